@@ -17,33 +17,6 @@ import (
 
 var providers = sync.OnceValue(lab.Providers)
 
-// language lists what Terraform itself allows in each kind of block, as name:type. The empty kind is a file.
-var language = map[string]string{
-	"":              "resource:block data:block variable:block locals:block output:block module:block provider:block terraform:block moved:block removed:block import:block check:block",
-	"resource":      "count:number for_each:map|set depends_on:list provider:provider lifecycle:block provisioner:block connection:block dynamic:block",
-	"data":          "count:number for_each:map|set depends_on:list provider:provider lifecycle:block dynamic:block",
-	"module":        "source:string version:string count:number for_each:map|set depends_on:list providers:map",
-	"provider":      "alias:string",
-	"variable":      "type:type default:any description:string sensitive:bool nullable:bool ephemeral:bool validation:block",
-	"output":        "value:any description:string sensitive:bool ephemeral:bool depends_on:list precondition:block",
-	"terraform":     "required_version:string required_providers:block backend:block cloud:block",
-	"cloud":         "organization:string hostname:string workspaces:block",
-	"workspaces":    "name:string project:string tags:map|set",
-	"lifecycle":     "create_before_destroy:bool prevent_destroy:bool ignore_changes:list replace_triggered_by:list precondition:block postcondition:block",
-	"provisioner":   "when:create|destroy on_failure:fail|continue connection:block",
-	"dynamic":       "for_each:collection iterator:name content:block",
-	"moved":         "from:address to:address",
-	"removed":       "from:address lifecycle:block provisioner:block connection:block",
-	"import":        "to:address id:string for_each:map|set provider:provider",
-	"check":         "assert:block data:block",
-	"validation":    conditionArguments,
-	"precondition":  conditionArguments,
-	"postcondition": conditionArguments,
-	"assert":        conditionArguments,
-}
-
-const conditionArguments = "condition:bool error_message:string"
-
 // contentsOf lists the arguments and blocks that a block can hold.
 func contentsOf(request Request, within *block) []symbol {
 	var symbols []symbol
@@ -54,30 +27,12 @@ func contentsOf(request Request, within *block) []symbol {
 			}
 		}
 	}
-	builtIn := language[within.kind]
-	if within.kind == "lifecycle" && within.parent.kind == "removed" {
-		builtIn = "destroy:bool"
-	}
-	symbols = append(symbols, listed(builtIn, "argument")...)
+	symbols = append(symbols, builtIn(within)...)
 	if within.kind == "module" {
 		for _, input := range declared(calledBy(request, within), "variable") {
 			input.Kind = "argument"
 			symbols = append(symbols, input)
 		}
-	}
-	return symbols
-}
-
-// listed reads a list of name:type.
-func listed(entries, kind string) []symbol {
-	var symbols []symbol
-	for entry := range strings.FieldsSeq(entries) {
-		name, detail, _ := strings.Cut(entry, ":")
-		option := Option{Label: name, Kind: kind, Detail: strings.ReplaceAll(detail, "|", " or ")}
-		if detail == "block" {
-			option.Kind = "block"
-		}
-		symbols = append(symbols, symbol{Option: option})
 	}
 	return symbols
 }
@@ -93,10 +48,10 @@ func labelsOf(keyword string, within *block) []symbol {
 			}
 		}
 	case "provisioner":
-		symbols = listed("file local-exec remote-exec", "type")
+		symbols = words("type", "", "file", "local-exec", "remote-exec")
 	case "dynamic":
 		if schema := schemaOf(within); schema != nil {
-			symbols = listed(strings.Join(slices.Sorted(maps.Keys(schema.Blocks)), " "), "block")
+			symbols = words("block", "", slices.Sorted(maps.Keys(schema.Blocks))...)
 		}
 	}
 	return symbols

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// symbol is a word that can stand at some place, and what can follow it after a dot.
+// symbol is a word that can stand at some position, and what can follow it after a dot.
 type symbol struct {
 	Option
 	description string
@@ -32,7 +32,7 @@ func Hover(request Request) Explanation {
 	text := request.Files[request.File]
 	from, to := wordAround(text, toBytes(text, request.Offset))
 	found, ok := named(candidates(request, from), text[from:to])
-	if !ok || found.Detail == "" {
+	if !ok || found.Detail == "" || found.Kind == "keyword" {
 		return Explanation{}
 	}
 	title := found.Label + ": " + found.Detail
@@ -62,22 +62,39 @@ var (
 
 // candidates lists the words that can start at a byte of the request's file.
 func candidates(request Request, from int) []symbol {
-	text := request.Files[request.File]
+	text, _ := cutAfter(request.Files[request.File], from)
 	tokens := lex(text)
-	within, inValue := outline(text, tokens).at(from)
+	within, value := outline(text, tokens).at(from)
 	line := text[strings.LastIndexByte(text[:from], '\n')+1 : from]
-	if header := firstLabel().FindStringSubmatch(line); header != nil && !inValue {
+	if header := firstLabel().FindStringSubmatch(line); header != nil && value == nil {
 		return labelsOf(header[1], within)
 	}
 	switch {
-	case inText(tokens, from) || !strings.HasSuffix(request.File, ".tf"):
+	case inText(tokens, from):
 		return nil
-	case inValue:
-		return follow(scope(request, within), traversal().FindString(line))
-	case strings.TrimSpace(line) == "":
+	case value != nil:
+		return inValue(request, within, value, positionIn(tokens, value, from), traversal().FindString(line))
+	case isConfiguration(request.File) && strings.TrimSpace(line) == "":
 		return contentsOf(request, within)
 	}
 	return nil
+}
+
+func isConfiguration(name string) bool { return strings.HasSuffix(name, ".tf") }
+
+// inValue lists the words that can stand at a position in an argument's value, after a path that may be empty.
+func inValue(request Request, within *block, value *argument, p position, path string) []symbol {
+	if p.inner().isText() {
+		return nil
+	}
+	if only, found := reserved(within, value.name, p); found {
+		return follow(only, path)
+	}
+	symbols, takesName := grammar(p)
+	if takesName && isConfiguration(request.File) {
+		symbols = slices.Concat(words("reference", "loop variable", p.loopVariables()...), symbols, scope(request, within, value))
+	}
+	return follow(symbols, path)
 }
 
 // inText reports whether a byte is in a comment or in the literal part of a string.

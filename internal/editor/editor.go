@@ -44,7 +44,7 @@ type Completions struct {
 // Option is one word on offer.
 type Option struct {
 	Label string `json:"label"`
-	// Kind is "type", "argument", "block", "reference" or "function", and empty at the console.
+	// Kind is "type", "argument", "block", "reference", "function" or "keyword", and empty at the console.
 	Kind     string `json:"kind"`
 	Detail   string `json:"detail,omitempty"`
 	Required bool   `json:"required,omitempty"`

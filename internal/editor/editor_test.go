@@ -61,6 +61,14 @@ func TestComplete(t *testing.T) {
 		{"module \"b\" {\n source = \"./net\"\n c‸\n}", "cidr", "size"},
 		{"output \"b\" { value = module.net.‸ }", "vpc_id", "cidr"},
 		{"locals {\n b = local.‸\n}", "team", "size"},
+		{instance + "  for_each = e‸\n}", "element", "each"},
+		{instance + "  for_each = {}\n ami = e‸\n}", "each", "count"},
+		{"removed {\n from = aws_instance.a\n provisioner \"local-exec\" {\n command = self.‸", "public_ip", "var"},
+		// What is still open at the cursor hides nothing further down.
+		{instance + "  ami = var.‸\n\nvariable \"later\" {}", "later", "var"},
+		{instance + "  ami = lower(var.‸\n}\nvariable \"later\" {}", "later", "var"},
+		{instance + "  ami = \"${var.‸\n}\nvariable \"later\" {}", "later", "var"},
+		{instance + "  ami = \"var.‸", "", "size"},
 	} {
 		got := labels(Complete(at(test.text)))
 		if test.offered != "" && !slices.Contains(got, test.offered) || slices.Contains(got, test.withheld) {
@@ -152,7 +160,8 @@ func TestFormat(t *testing.T) {
 
 func TestHelpTakesAnyHalfTypedText(t *testing.T) {
 	pieces := []string{
-		"resource", "dynamic", "content", "lifecycle", "module", "var", "a", "🍵", " ", "\n", `"`, "{", "}", "[", ")", "=", ".", "${", "#", "/*", "<<E\n",
+		"resource", "dynamic", "content", "lifecycle", "module", "var", "a", "for", "in", "type", "variable", "ignore_changes", "removed", "provisioner", "when", "[", "]", "(", ",", ":", "%{",
+		"🍵", " ", "\n", `"`, "{", "}", ")", "=", ".", "${", "#", "/*", "<<E\n",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")

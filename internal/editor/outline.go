@@ -1,7 +1,9 @@
 package editor
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -28,6 +30,21 @@ type argument struct {
 func lex(source string) hclsyntax.Tokens {
 	tokens, _ := hclsyntax.LexConfig([]byte(source), "", hcl.InitialPos) // Lint reports the faults.
 	return tokens
+}
+
+var declaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\n((resource|data|variable|output|module) +"|locals *\{)`)
+})
+
+// cutAfter parts source at the first declaration after a byte, so that a bracket or quote which is still open there
+// does not swallow the rest.
+func cutAfter(source string, offset int) (head, rest string) {
+	found := declaration().FindStringIndex(source[offset:])
+	if found == nil {
+		return source, ""
+	}
+	cut := offset + found[0] + len("\n")
+	return source[:cut], source[cut:]
 }
 
 func outline(source string, tokens hclsyntax.Tokens) *block {
@@ -79,8 +96,8 @@ func endsLine(token hclsyntax.Token) bool {
 	return token.Type == hclsyntax.TokenNewline || token.Type == hclsyntax.TokenComment && token.Bytes[len(token.Bytes)-1] == '\n'
 }
 
-// at finds the innermost block around a byte, and whether the byte is in an argument's value.
-func (b *block) at(offset int) (inner *block, inValue bool) {
+// at finds the innermost block around a byte, and the argument whose value holds it, if one does.
+func (b *block) at(offset int) (*block, *argument) {
 	for _, child := range b.blocks {
 		if child.from <= offset && offset <= child.to {
 			return child.at(offset)
@@ -88,10 +105,10 @@ func (b *block) at(offset int) (inner *block, inValue bool) {
 	}
 	for _, argument := range b.arguments {
 		if argument.from <= offset && offset <= argument.to {
-			return b, true
+			return b, &argument
 		}
 	}
-	return b, false
+	return b, nil
 }
 
 func (b *block) label(index int) string {

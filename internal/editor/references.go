@@ -34,9 +34,17 @@ func group(label string, members []symbol) symbol {
 	return symbol{Option: Option{Label: label, Kind: "reference"}, members: func() []symbol { return members }}
 }
 
-// scope lists the names with which an expression in a block can begin.
-func scope(request Request, within *block) []symbol {
-	blocks := module(request.Files, path.Dir(request.File))
+// moduleAround outlines the module of the request's file, which is being typed at a byte.
+func moduleAround(request Request, offset int) []*block {
+	head, rest := cutAfter(request.Files[request.File], offset)
+	files := maps.Clone(request.Files)
+	files[request.File] = head
+	return slices.Concat(module(files, path.Dir(request.File)), outline(rest, lex(rest)).blocks)
+}
+
+// scope lists the names with which the value of an argument in a block can begin.
+func scope(request Request, within *block, value *argument) []symbol {
+	blocks := moduleAround(request, value.from)
 	var locals, calls []symbol
 	for _, b := range blocks {
 		switch b.kind {
@@ -56,9 +64,9 @@ func scope(request Request, within *block) []symbol {
 		group("local", locals),
 		group("module", calls),
 		group("data", byType(blocks, "data")),
-		group("path", listed("module:string root:string cwd:string", "reference")),
-		group("terraform", listed("workspace:string", "reference")),
-	}, byType(blocks, "resource"), enclosing(within), functions())
+		group("path", words("reference", "string", "module", "root", "cwd")),
+		group("terraform", words("reference", "string", "workspace")),
+	}, byType(blocks, "resource"), enclosing(within, value), functions())
 }
 
 // declared lists a module's variables or outputs.
@@ -99,24 +107,35 @@ func object(label string, resource *block) symbol {
 }
 
 // enclosing lists the names that only the surrounding blocks give: self, count, each and iterators.
-func enclosing(within *block) []symbol {
+func enclosing(within *block, value *argument) []symbol {
 	var symbols []symbol
 	hasSelf := false
 	for b := within; b != nil; b = b.parent {
 		switch {
+		case b == within && (value.name == "for_each" || value.name == "count"):
+			// What decides the instances cannot refer to one of them.
 		case b.kind == "dynamic":
-			symbols = append(symbols, group(cmp.Or(b.value("iterator"), b.label(0)), listed("key:any value:any", "reference")))
+			symbols = append(symbols, group(cmp.Or(b.value("iterator"), b.label(0)), words("reference", "any", "key", "value")))
 		case b.value("for_each") != "":
-			symbols = append(symbols, group("each", listed("key:string value:any", "reference")))
+			symbols = append(symbols, group("each", terms("reference", term{"key", "string"}, term{"value", "any"})))
 		case b.value("count") != "":
-			symbols = append(symbols, group("count", listed("index:number", "reference")))
+			symbols = append(symbols, group("count", words("reference", "number", "index")))
 		}
 		hasSelf = hasSelf || b.kind == "provisioner" || b.kind == "connection" || b.kind == "postcondition"
-		if hasSelf && (b.kind == "resource" || b.kind == "data") {
+		switch {
+		case hasSelf && (b.kind == "resource" || b.kind == "data"):
 			symbols = append(symbols, object("self", b))
+		case hasSelf && b.kind == "removed":
+			symbols = append(symbols, object("self", removedBy(b)))
 		}
 	}
 	return symbols
+}
+
+// removedBy stands in for the resource block that a removed block names.
+func removedBy(removed *block) *block {
+	steps := strings.Split(removed.value("from"), ".")
+	return &block{kind: "resource", labels: steps[max(len(steps)-2, 0):]}
 }
 
 var functions = sync.OnceValue(func() []symbol {
