@@ -171,7 +171,7 @@ func TestEditorHelp(t *testing.T) {
 	tab.Hover(editor+" span", "instance_type")
 	tab.Sees(".hover", "instance_type: string")
 	tab.ClickText(".finding button", "main.tf:5")
-	tab.Press(kb.End + kb.Enter + "user_data_r")
+	tab.Press(kb.End + kb.Enter + "  user_data_r")
 	tab.Sees(".cm-tooltip-autocomplete", "user_data_replace_on_change")
 	tab.screenshot("exercise-completion", chromedp.CaptureScreenshot())
 	tab.Click(".cm-tooltip-autocomplete li")

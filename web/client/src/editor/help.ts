@@ -1,9 +1,13 @@
-import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
+import type { CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import type { EditorState, Extension } from "@codemirror/state";
 import { hoverTooltip } from "@codemirror/view";
 import { h } from "../lib/dom";
 import { request } from "../lib/http";
+import { completionList } from "./completion";
 import type { Completions, Explanation, Files } from "./types";
+
+// These order only words that match equally well. An exact match leads by 100.
+const boosts: Record<string, number> = { keyword: 1, function: -1 };
 
 /** Completion and hover text for one HCL file, from the providers' schemas on the server. */
 export function schemaHelp(file: string, files: () => Files): Extension {
@@ -14,6 +18,7 @@ export function schemaHelp(file: string, files: () => Files): Extension {
     );
 
   async function complete(context: CompletionContext): Promise<CompletionResult | null> {
+    if (context.state.readOnly) return null;
     if (!context.explicit && !context.matchBefore(/[A-Za-z_][\w-]*|[\w\]]\./)) return null;
     const answer = await query<Completions>("complete", context.state, context.pos);
     if (!answer?.options) return null;
@@ -24,7 +29,7 @@ export function schemaHelp(file: string, files: () => Files): Extension {
         label,
         type: kind,
         detail: required ? `${detail}, required` : detail,
-        boost: required ? 2 : kind === "function" ? -1 : 0,
+        boost: required ? 2 : (boosts[kind] ?? 0),
       })),
     };
   }
@@ -36,5 +41,5 @@ export function schemaHelp(file: string, files: () => Files): Extension {
     return { pos: answer.from, end: answer.to, above: true, create: () => ({ dom }) };
   });
 
-  return [autocompletion({ override: [complete], icons: false }), hover];
+  return [completionList(complete), hover];
 }

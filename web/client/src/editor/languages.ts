@@ -9,6 +9,20 @@ export function isHCL(name: string): boolean {
   return /\.(tf|tfvars|hcl|tfrc|terraformrc|tfbackend)$/.test(name);
 }
 
+/** A template has the language of what it renders. */
+function rendered(name: string): string {
+  return name.replace(/\.(tftpl|tpl)$/, "");
+}
+
+function isYAML(name: string): boolean {
+  return /\.ya?ml$/.test(rendered(name));
+}
+
+/** YAML forbids indenting with tabs, and `terraform fmt` replaces them. */
+export function indentsWithSpaces(name: string): boolean {
+  return isHCL(name) || isYAML(name);
+}
+
 const colours = HighlightStyle.define([
   { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
   { tag: [tags.keyword, tags.typeName, tags.meta], color: "var(--violet)" },
@@ -19,10 +33,9 @@ const colours = HighlightStyle.define([
 ]);
 
 function grammar(name: string): Extension {
-  const rendered = name.replace(/\.(tftpl|tpl)$/, "");
   if (isHCL(name)) return hcl();
-  if (/\.ya?ml$/.test(rendered)) return yaml();
-  if (/\.(sh|bash)$/.test(rendered)) return StreamLanguage.define(shell);
+  if (isYAML(name)) return yaml();
+  if (/\.(sh|bash)$/.test(rendered(name))) return StreamLanguage.define(shell);
   return [];
 }
 

@@ -1,16 +1,33 @@
+import { diff } from "@codemirror/merge";
 import { h } from "../lib/dom";
 import type { Surface, SurfaceOwner } from "./types";
 
+// CodeMirror sets the same. Safari's smart quotes and dashes go by spellcheck.
+const verbatim = {
+  spellcheck: "false",
+  autocorrect: "off",
+  autocapitalize: "off",
+  autocomplete: "off",
+  writingsuggestions: "false",
+};
+
 /** An ordinary text area, for screen readers and for anyone who prefers one. */
 export function plainSurface(owner: SurfaceOwner): Surface {
-  const area = h("textarea", { class: "plain-editor", spellcheck: "false", autocapitalize: "off", wrap: "off" });
+  const area = h("textarea", { class: "plain-editor", wrap: "off", ...verbatim });
+  const selections = new Map<string, [number, number]>();
+  let shown = "";
   area.addEventListener("input", () => owner.edited(area.value));
   return {
     element: area,
     show(name, text, readOnly) {
       area.setAttribute("aria-label", `${owner.label} ${name}`);
       area.readOnly = readOnly;
-      if (area.value !== text) area.value = text;
+      if (name === shown) return change(area, text);
+      selections.set(shown, [area.selectionStart, area.selectionEnd]);
+      shown = name;
+      area.value = text;
+      const [start, end] = selections.get(name) ?? [0, 0];
+      area.setSelectionRange(start, end);
     },
     // A text area cannot mark its text. The status line lists the problems.
     underline() {},
@@ -25,4 +42,11 @@ export function plainSurface(owner: SurfaceOwner): Surface {
     },
     destroy: () => area.remove(),
   };
+}
+
+/** Changes only what differs, since setting the value would send the cursor to the end. */
+function change(area: HTMLTextAreaElement, text: string): void {
+  for (const { fromA, toA, fromB, toB } of diff(area.value, text, { scanLimit: 2000 }).toReversed()) {
+    area.setRangeText(text.slice(fromB, toB), fromA, toA, "preserve");
+  }
 }

@@ -1,9 +1,8 @@
-import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
-import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { closeCompletion } from "@codemirror/autocomplete";
+import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { Chunk, diff } from "@codemirror/merge";
-import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, Text, Transaction } from "@codemirror/state";
 import {
   Decoration,
@@ -16,6 +15,7 @@ import {
 } from "@codemirror/view";
 import { find, h } from "../lib/dom";
 import { schemaHelp } from "./help";
+import { commonKeys, typingKeys } from "./keys";
 import { isHCL, languageFor } from "./languages";
 import type { Problem, Surface, SurfaceOwner } from "./types";
 
@@ -23,29 +23,34 @@ const basics: Extension = [
   lineNumbers(),
   highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
   bracketMatching(),
-  keymap.of([...searchKeymap, ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter")]),
+  commonKeys,
 ];
 
-const typing: Extension = [
+const editing: Extension = [
   history(),
   highlightActiveLine(),
   highlightActiveLineGutter(),
-  indentOnInput(),
-  closeBrackets(),
-  keymap.of([
-    ...closeBracketsKeymap,
-    ...historyKeymap,
-    ...lintKeymap,
-    { key: "Tab", run: acceptCompletion },
-    indentWithTab,
-  ]),
+  keymap.of([...historyKeymap, ...lintKeymap]),
 ];
 
-// Escape frees Tab until another key is pressed, even when it also closes a list of completions.
-// CodeMirror allows only two seconds, so this has to come after its own handler.
-const wayOut = EditorView.domEventObservers({
-  keydown: ({ key }, view) => key === "Escape" && queueMicrotask(() => view.setTabFocusMode(600_000)),
-});
+/**
+ * Puts the cursor back when the focus comes by keyboard. If the text was redrawn meanwhile, as for
+ * another file, the browser's own cursor is left at some line's start.
+ */
+function keepCursor(): Extension {
+  let pointed = false;
+  return EditorView.domEventObservers({
+    pointerdown() {
+      pointed = true;
+    },
+    blur() {
+      pointed = false;
+    },
+    focus(_, view) {
+      if (!pointed) view.focus();
+    },
+  });
+}
 
 const differences = new Compartment();
 const differentLine = Decoration.line({ class: "cm-different" });
@@ -62,6 +67,8 @@ export class RichSurface implements Surface {
 
   show(name: string, text: string, readOnly: boolean): void {
     if (name !== this.name) {
+      // A choice left standing would take the first Enter after the learner came back.
+      closeCompletion(this.view);
       this.states.set(this.name, this.view.state);
       this.name = name;
       this.view.setState(this.states.get(name) ?? EditorState.create({ doc: text, extensions: this.setup(readOnly) }));
@@ -81,8 +88,9 @@ export class RichSurface implements Surface {
   private setup(readOnly: boolean): Extension {
     return [
       nonce(),
-      readOnly ? EditorState.readOnly.of(true) : [typing, wayOut],
+      readOnly ? EditorState.readOnly.of(true) : [editing, typingKeys(this.name)],
       basics,
+      keepCursor(),
       languageFor(this.name),
       isHCL(this.name) ? schemaHelp(this.name, this.owner.files) : [],
       differences.of([]),
