@@ -127,7 +127,8 @@ func (e *Exercise) runSetup(on *stage, script string, at hcl.Range) error {
 			return e.faultf(at, "setup failed at `%s` (add `|| true` if it should):\n%s", command, Tail(result.Output, 25))
 		}
 	}
-	on.world.Session.Dir = lab.Work
+	on.world.Session.Dir, on.world.Session.Status = lab.Work, 0
+	on.world.MarkGenerated()
 	return nil
 }
 

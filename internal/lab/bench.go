@@ -28,6 +28,10 @@ type bench struct {
 	backends  map[string]command.OpenBackend
 	views     map[string]func() any
 	records   []command.Record
+	// asking is the run of terraform that waits at a prompt, as far as it has come.
+	asking *command.Record
+	// generated names the files in Work that tools have made.
+	generated []string
 
 	cloud   *cloud.Cloud
 	aws     *awscli.CLI

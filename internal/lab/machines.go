@@ -29,6 +29,7 @@ func (b *bench) connectMachines() {
 		return tools.Lookup(name)
 	}
 	maps.Copy(b.commands, everywhere)
+	b.commands["ssh-keygen"] = b.generating(everywhere["ssh-keygen"])
 	maps.Copy(b.commands, b.fleet.Commands())
 	b.commands["flyway"] = flyway.Command(b.fleet)
 	ssm.New(b.fleet).AddTo(b.aws)

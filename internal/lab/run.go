@@ -15,7 +15,7 @@ import (
 // script leaves are there for the next.
 type Script struct {
 	Text string
-	// Answers are the lines of standard input.
+	// Answers are the lines of standard input. At a terminal, one may be Interrupt or EndOfInput.
 	Answers []string
 	// Terminal says that a person gives the answers: they are echoed, and a script that wants one
 	// more stops with NeedsInput. MoreInput has only the second effect.
@@ -35,12 +35,17 @@ type Result struct {
 	Start, End time.Duration
 	Events     []sim.Event
 	// Terraform has each run of terraform, on any computer, in the order in which they ended.
+	// With NeedsInput, the last may be one that waits at its prompt.
 	Terraform []command.Record
 	// Halt is set if the simulator gave up.
 	Halt *sim.Halt
 	// NeedsInput means that the script stopped at a prompt, and that the world is now unfit to keep:
 	// run the script again on the earlier world, with one more answer.
 	NeedsInput bool
+	// Answered is how many of the answers the script read.
+	Answered int
+	// Interrupted means that Ctrl+C ended it.
+	Interrupted bool
 }
 
 const (
@@ -63,21 +68,30 @@ func (w *World) Run(script Script) Result {
 
 	result := Result{Exit: 1, Start: b.sim.Elapsed()}
 	finished := false
-	b.sim.Go(func() {
+	task := b.sim.Go(func() {
 		result.Exit, w.Session = p.Continue(w.Session, script.Text)
 		finished = true
 		b.sim.Notify(&keyboard.stopped)
 	})
-	if !b.sim.Await(&keyboard.stopped, scriptLimit, func() bool { return finished || keyboard.wanted }) {
+	if !b.sim.Await(&keyboard.stopped, scriptLimit, func() bool { return finished || keyboard.wanted || keyboard.interrupted }) {
 		b.sim.TooLarge("a command that was still running after %d simulated days", scriptLimit/(24*time.Hour))
 	}
 	result.End, result.NeedsInput = b.sim.Elapsed(), keyboard.wanted
-	if screen.frozen = !finished; finished {
+	result.Answered = keyboard.answered
+	if keyboard.interrupted {
+		task.Kill()
+		finished = true
+		result.Exit, result.Interrupted = statusInterrupted, true
+		w.Session.Status = statusInterrupted
+	}
+	screen.frozen = !finished
+	if finished {
 		b.settle(settleLimit)
 	} else {
 		b.settle(0)
 	}
 	w.Clock = b.sim.State()
+	w.noteGenerated(b.generated)
 
 	if result.Halt = b.sim.Halted(); result.Halt != nil {
 		result.Exit = max(result.Exit, 1)
@@ -85,6 +99,9 @@ func (w *World) Run(script Script) Result {
 	}
 	result.Stdout, result.Stderr, result.Output = screen.stdout.String(), screen.stderr.String(), screen.both.String()
 	result.Events, result.Terraform = b.sim.Events(), b.records
+	if result.NeedsInput && b.asking != nil {
+		result.Terraform = append(result.Terraform, *b.asking)
+	}
 	return result
 }
 
@@ -132,30 +149,4 @@ func (s *screen) announce(halt *sim.Halt) {
 		s.stderr.WriteString(message)
 		s.both.WriteString(message)
 	}
-}
-
-// keyboard gives a script its answers, a line at a time.
-type keyboard struct {
-	script  Script
-	screen  *screen
-	line    strings.Reader
-	wanted  bool
-	stopped sim.Signal
-}
-
-func (k *keyboard) Read(into []byte) (int, error) {
-	switch {
-	case k.line.Len() > 0:
-	case len(k.script.Answers) > 0:
-		answer := k.script.Answers[0] + "\n"
-		k.script.Answers = k.script.Answers[1:]
-		if k.line.Reset(answer); k.script.Terminal {
-			k.screen.both.WriteString(answer)
-		}
-	case k.script.Terminal || k.script.MoreInput:
-		k.wanted = true
-		k.screen.sim.Notify(&k.stopped)
-		k.screen.sim.Sleep(scriptLimit) // Run kills the script here
-	}
-	return k.line.Read(into)
 }

@@ -7,11 +7,13 @@ import (
 )
 
 func (b *bench) connectTerraform() {
-	terraform := func(p *shell.Process) int {
+	terraform := b.generating(func(p *shell.Process) int {
 		env := b.terraformEnv(p)
 		env.Color, env.Quiet = b.script.Color, b.script.Quiet
+		env.Stdin = catchingInterrupts(p.Stdin)
+		env.Asking = func(record *command.Record) { b.asking = record }
 		return command.Run(env, p.Args[1:])
-	}
+	})
 	b.commands["terraform"], b.commands["tofu"] = terraform, terraform
 	b.backends["s3"] = b.openS3
 }

@@ -4,9 +4,6 @@ package lab
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tfdojo/tfdojo/internal/cloud"
@@ -36,8 +33,10 @@ type World struct {
 	Workstation *vfs.FS       `json:"workstation"`
 	Session     shell.Session `json:"session"`
 	// Draft names the files that SetFiles put in Work.
-	Draft []string    `json:"draft,omitempty"`
-	Cloud cloud.State `json:"cloud"`
+	Draft []string `json:"draft,omitempty"`
+	// Generated names the files in Work that are not the learner's, in order.
+	Generated []string    `json:"generated,omitempty"`
+	Cloud     cloud.State `json:"cloud"`
 
 	Pipelines pipeline.State `json:"pipelines,omitzero"`
 	HCP       hcp.State      `json:"hcp,omitzero"`
@@ -89,28 +88,3 @@ func Decode(data []byte) (*World, error) {
 
 // Disk is the workstation's disk, with the learner's rights.
 func (w *World) Disk() *vfs.FS { return w.Workstation.As(User) }
-
-// SetFiles makes these the learner's files. It removes those that it set before and that are now
-// missing, and leaves whatever commands have made. A script that starts with #! is executable.
-func (w *World) SetFiles(files map[string]string) error {
-	disk := w.Disk()
-	for _, name := range w.Draft {
-		if _, kept := files[name]; !kept {
-			if err := disk.RemoveAll(vfs.Abs(Work, name)); err != nil {
-				return err
-			}
-		}
-	}
-	w.Draft = slices.Sorted(maps.Keys(files))
-	if err := disk.PutTree(Work, files); err != nil {
-		return err
-	}
-	for _, name := range w.Draft {
-		if strings.HasPrefix(files[name], "#!") {
-			if err := disk.Chmod(vfs.Abs(Work, name), 0o755); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}

@@ -108,6 +108,7 @@ func (sh *interpreter) process(args []string) *Process {
 	return &Process{
 		Host: sh.host, Args: args, Env: sh.environment(), Dir: sh.dir, User: sh.user,
 		Stdin: sh.streams.stdin(), Stdout: sh.streams.writer(1), Stderr: sh.streams.writer(2),
-		Terminal: sh.terminal, Background: sh.detached, depth: sh.depth, umask: sh.umask, descriptors: &sh.streams,
+		Terminal: sh.terminal, Background: sh.detached, OnCreate: sh.onCreate,
+		depth: sh.depth, umask: sh.umask, descriptors: &sh.streams,
 	}
 }

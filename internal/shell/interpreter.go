@@ -22,6 +22,7 @@ type interpreter struct {
 	dir      string
 	dirStack []string
 	umask    fs.FileMode
+	onCreate func(name string)
 	began    time.Duration
 	terminal bool
 	detached bool
@@ -68,7 +69,7 @@ const maxDepth = 200
 func newInterpreter(p *Process, dash bool, script string) *interpreter {
 	sh := &interpreter{
 		host: p.Host, user: p.User, dir: p.Dir, terminal: p.Terminal, depth: p.depth, dash: dash, script: script,
-		detached: p.Background, umask: p.umask, began: p.Sim().Elapsed(),
+		detached: p.Background, umask: p.umask, onCreate: p.OnCreate, began: p.Sim().Elapsed(),
 		vars:      make(map[string]expand.Variable, len(p.Env)),
 		functions: map[string]*syntax.Stmt{}, options: map[string]bool{}, traps: map[string]string{},
 		streams: streams{{reader: p.Stdin}, {writer: p.Stdout}, {writer: p.Stderr}},
@@ -127,7 +128,9 @@ func (sh *interpreter) source(text string) {
 	if sh.dash {
 		language, text = syntax.LangPOSIX, asDashReads(text)
 	}
+	empty := true
 	for stmt, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(text)) {
+		empty = false
 		if err != nil {
 			sh.syntaxError(err)
 			return
@@ -135,6 +138,9 @@ func (sh *interpreter) source(text string) {
 		if sh.stmt(stmt); sh.leave != staying {
 			return
 		}
+	}
+	if empty {
+		sh.status = 0
 	}
 }
 

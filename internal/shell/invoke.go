@@ -57,6 +57,8 @@ type Session struct {
 	Variables map[string]Variable `json:"variables,omitempty"`
 	// Functions holds the text of each body.
 	Functions map[string]string `json:"functions,omitempty"`
+	// Status is $?.
+	Status int `json:"status,omitempty"`
 }
 
 // Variable is a string variable of a Session.
@@ -78,8 +80,12 @@ func (p *Process) Continue(session Session, script string) (int, Session) {
 	for _, name := range slices.Sorted(maps.Keys(session.Functions)) {
 		sh.source(name + "() " + session.Functions[name])
 	}
+	sh.status = session.Status
 	sh.source(script)
-	return sh.finish(), sh.session(p.Env)
+	status := sh.finish()
+	after := sh.session(p.Env)
+	after.Status = status
+	return status, after
 }
 
 // session leaves out what the shell merely inherited.

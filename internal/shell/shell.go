@@ -50,7 +50,9 @@ type Process struct {
 	Terminal bool
 	// Background says that nobody waits for the process, as after &.
 	Background bool
-	depth      int
+	// OnCreate, if set, is told of each file that the process or its children make.
+	OnCreate func(name string)
+	depth    int
 	// umask holds the rights that new files lack, beyond the usual ones.
 	umask fs.FileMode
 	// descriptors are those of the shell that started the process, if one did.
@@ -91,7 +93,7 @@ func (p *Process) Child() *Process {
 func (p *Process) Sim() *sim.Sim { return p.Host.Sim }
 
 // Files is the disk, with the rights of the process's user.
-func (p *Process) Files() *vfs.FS { return p.Host.Files.As(p.User) }
+func (p *Process) Files() *vfs.FS { return p.Host.Files.As(p.User).OnCreate(p.OnCreate) }
 
 // Abs resolves a path from the working folder.
 func (p *Process) Abs(name string) string { return vfs.Abs(p.Dir, name) }

@@ -23,7 +23,8 @@ const (
 // FS is a disk as one user sees it. Errors are *fs.PathError, worded as on Linux.
 type FS struct {
 	*disk
-	user string
+	user    string
+	created func(name string)
 }
 
 type disk struct {
@@ -46,6 +47,11 @@ func New() *FS {
 
 // As returns the same disk with the rights of user, who owns what is made through it.
 func (f *FS) As(user string) *FS { return &FS{disk: f.disk, user: user} }
+
+// OnCreate returns the same view, which tells created of each file that is made or moved through it.
+func (f *FS) OnCreate(created func(name string)) *FS {
+	return &FS{disk: f.disk, user: f.user, created: created}
+}
 
 // User is whose rights apply.
 func (f *FS) User() string { return f.user }

@@ -107,7 +107,21 @@ func (f *FS) add(at place, fresh *node) error {
 	}
 	fresh.Owner = f.user
 	at.folder.adopt(at.base, fresh)
+	f.announce(at.path, fresh)
 	return nil
+}
+
+// announce reports the files at and below a node that has just got its name.
+func (f *FS) announce(name string, n *node) {
+	if f.created == nil {
+		return
+	}
+	if !n.Mode.IsDir() {
+		f.created(name)
+	}
+	for base, child := range n.Children {
+		f.announce(path.Join(name, base), child)
+	}
 }
 
 func (n *node) adopt(base string, child *node) {
@@ -177,6 +191,7 @@ func (f *FS) Rename(from, to string) error {
 		}
 		delete(source.folder.Children, source.base)
 		target.folder.adopt(target.base, source.node)
+		f.announce(target.path, source.node)
 	}
 	return failure("rename", to, err)
 }

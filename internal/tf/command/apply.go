@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
@@ -81,6 +82,8 @@ func (o *operation) confirm() bool {
 	o.printf("\n")
 	answer, err := o.ask(question, description)
 	switch {
+	case errors.Is(err, ErrInterrupted):
+		o.fail("error asking for approval: interrupted", "")
 	case err != nil:
 		o.printf("\n")
 		o.fail("error asking for approval: EOF", "Nobody is there to answer. Apply a saved plan, or give -auto-approve.")

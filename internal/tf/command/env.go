@@ -2,6 +2,7 @@
 package command
 
 import (
+	"errors"
 	"io"
 
 	"github.com/hashicorp/hcl/v2"
@@ -49,7 +50,12 @@ type Env struct {
 
 	// Observe, if set, is given the record when the command ends.
 	Observe func(Record)
+	// Asking, if set, is given the record so far when the command asks a question, and nil once it has the answer.
+	Asking func(*Record)
 }
+
+// ErrInterrupted, from Stdin, is Ctrl+C at a prompt.
+var ErrInterrupted = errors.New("interrupted")
 
 // Record is one run of terraform as data. What it points to is shared, and must not be changed.
 type Record struct {

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -236,9 +237,21 @@ func (r *run) ask(question, description string) (string, error) {
 		r.printf("  %s\n\n", strings.ReplaceAll(description, "\n", "\n  "))
 	}
 	r.printf("  %s ", r.paint(render.Bold, "Enter a value:"))
+	if r.Asking != nil {
+		soFar := r.record
+		soFar.Dir = r.Dir
+		r.Asking(&soFar)
+	}
 	answer, err := r.readLine()
-	if err == nil {
+	if r.Asking != nil {
+		r.Asking(nil)
+	}
+	switch {
+	case err == nil:
 		r.printf("\n")
+	case errors.Is(err, ErrInterrupted):
+		r.input = false
+		r.printf("Interrupt received.\nPlease wait for Terraform to exit or data loss may occur.\nGracefully shutting down...\n")
 	}
 	return answer, err
 }
