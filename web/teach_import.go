@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/labstack/echo/v4"
 
@@ -27,6 +28,9 @@ type importedFile struct {
 func (s *Server) importLearners(c echo.Context, d desk) error {
 	return s.importFiles(c, d, func(result *importedFile, archive *store.Archive) (err error) {
 		name := cmp.Or(archive.Name, strings.TrimSuffix(result.File, path.Ext(result.File)))
+		if !utf8.ValidString(name) {
+			return fail(http.StatusBadRequest, "This file's name would be the learner's, and it is not UTF-8. Rename the file.")
+		}
 		result.Learner, result.RecoveryCode, err = s.workshop.Enrol(c.Request().Context(), d.Room.ID, name)
 		if refused := explain(err); refused != nil && refused.status == http.StatusConflict {
 			return fail(refused.status, "%s is already in this room. To add this file to their work, import it on their own page.", name)

@@ -23,7 +23,9 @@ type Answer struct {
 
 // Answers reads an exercise's answers.txtar.
 func Answers(exercise *course.Exercise) (answers []*Answer, problems []course.Problem) {
-	text := exercise.Files()[course.AnswersFile]
+	text := course.TrimMarkers(exercise.Files()[course.AnswersFile], func(line string) bool {
+		return strings.HasPrefix(line, "-- ") && strings.HasSuffix(line, " --")
+	})
 	for _, file := range txtar.Parse([]byte(text)).Files {
 		line := course.LineOf(text, "-- "+file.Name+" --")
 		report := func(format string, args ...any) {

@@ -123,7 +123,7 @@ func (c *checker) choose() (lessons []*course.Lesson, exercises []*course.Exerci
 	for _, lesson := range lessons {
 		exercises = append(exercises, lesson.Exercises...)
 		for _, id := range lesson.Listed() {
-			c.addLoading(func(file string) bool { return path.Dir(file) == "exercises/"+id })
+			c.addLoading(func(file string) bool { return strings.HasPrefix(file, "exercises/"+id+"/") })
 		}
 	}
 	return lessons, distinct(exercises), nil

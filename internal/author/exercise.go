@@ -64,13 +64,13 @@ func (r *review) checkFiles() {
 		top, rest, _ := strings.Cut(name, "/")
 		overlay, _, _ := strings.Cut(rest, "/")
 		switch {
-		case !slices.Contains([]string{course.SpecFile, course.TaskFile, course.AnswersFile, "start", "solution", "before", "steps", "home", "registry"}, top):
+		case course.Stray(name):
 			r.reportf(r.exercise.Path(name), 1, "nothing reads this file")
 		case top == "steps" && !overlays[overlay]:
 			r.reportf(r.exercise.Path(name), 1, "no step has overlay = %q", overlay)
 		case top == "solution" && r.exercise.ReadOnly(rest):
 			r.reportf(r.exercise.Path(name), 1, "the solution cannot change a read-only file")
-		case top == "solution" && path.Ext(name) == ".tf" && content != course.Deleted:
+		case top == "solution" && path.Ext(name) == ".tf" && !course.IsDeleted(content):
 			r.require(string(hclwrite.Format([]byte(content))) == content, r.exercise.Path(name), 1, "format this file: tfdojo tf fmt")
 		}
 	}

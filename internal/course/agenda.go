@@ -1,6 +1,7 @@
 package course
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"strings"
@@ -42,7 +43,10 @@ func (c *Course) Agendas() (agendas []Agenda, problems []Problem) {
 func (c *Course) readAgenda(source Source, name string) (Agenda, []Problem) {
 	file := "content/" + name
 	agenda := Agenda{ID: strings.TrimSuffix(path.Base(name), ".hcl")}
-	text, err := readText(source.Content, name)
+	text, err := readText(source.Content, "content", name)
+	if problem, notText := errors.AsType[Problem](err); notText {
+		return agenda, []Problem{problem}
+	}
 	if err != nil {
 		return agenda, []Problem{problemf(file, 1, "%v", err)}
 	}

@@ -1,5 +1,5 @@
 // Package course loads lessons and exercises from files and renders their Markdown.
-// Loading reads only what a table of contents needs; the rest is read when first asked for.
+// Loading parses only what a table of contents needs; the rest is parsed when first asked for.
 package course
 
 import (

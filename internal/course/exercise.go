@@ -3,6 +3,7 @@ package course
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -20,6 +21,12 @@ const (
 	TaskFile    = "task.md"
 	AnswersFile = "answers.txtar"
 )
+
+// Stray reports whether nothing reads the file with this path from an exercise's folder.
+func Stray(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	return !slices.Contains([]string{SpecFile, TaskFile, AnswersFile, "start", "solution", "before", "steps", "home", "registry"}, top)
+}
 
 // Panels are the tabs that an exercise can show under its editor, in their order.
 var Panels = []string{"result", "plan", "timeline", "graph", "traffic", "pipeline", "console"}
@@ -65,6 +72,7 @@ type Bundle struct {
 type contents struct {
 	files, starter Files
 	bundle         Bundle
+	notText        []Problem
 	err            error
 }
 
@@ -101,7 +109,10 @@ func readHeading(file, text string) (Heading, []Problem) {
 
 // readExercise returns neither an exercise nor problems if there is no exercise.hcl.
 func (c *Course) readExercise(source Source, id string) (*Exercise, []Problem) {
-	text, err := readText(source.Exercises, path.Join(id, SpecFile))
+	text, err := readText(source.Exercises, "exercises", path.Join(id, SpecFile))
+	if problem, notText := errors.AsType[Problem](err); notText {
+		return nil, []Problem{problem}
+	}
 	if err != nil {
 		return nil, nil
 	}
@@ -114,10 +125,16 @@ func (c *Course) readExercise(source Source, id string) (*Exercise, []Problem) {
 		return nil, problems
 	}
 	exercise.contents = sync.OnceValue(func() *contents { return readContents(source, id) })
+	if !source.tested && len(exercise.contents().notText) > 0 {
+		return nil, exercise.contents().notText
+	}
 	exercise.task = sync.OnceValue(func() *Task { return renderTask(exercise.Path(TaskFile), exercise.Files()[TaskFile]) })
 	exercise.spec = sync.OnceValues(func() (*Spec, []Problem) {
 		if err := exercise.contents().err; err != nil {
 			return &Spec{}, []Problem{problemf(exercise.Path(SpecFile), 1, "%v", err)}
+		}
+		if problems := exercise.contents().notText; len(problems) > 0 {
+			return &Spec{}, problems
 		}
 		return ParseSpec(exercise.Bundle())
 	})
@@ -125,7 +142,9 @@ func (c *Course) readExercise(source Source, id string) (*Exercise, []Problem) {
 }
 
 func readContents(source Source, id string) *contents {
-	files, err := readTree(source.Exercises, id)
+	files, notText, err := readTree(source.Exercises, "exercises", id)
+	// An editor's swap file must not take the exercise out of a course that is being written.
+	notText = slices.DeleteFunc(notText, func(problem Problem) bool { return Stray(strings.TrimPrefix(problem.File, "exercises/"+id+"/")) })
 	graded := maps.Clone(files)
 	maps.DeleteFunc(graded, func(name, _ string) bool {
 		return name == TaskFile || name == AnswersFile || strings.HasPrefix(name, "solution/")
@@ -135,7 +154,7 @@ func readContents(source Source, id string) *contents {
 		_, _ = fmt.Fprintf(hash, "%s\x00%s\x00", name, graded[name])
 	}
 	bundle := Bundle{ID: id, Version: hex.EncodeToString(hash.Sum(nil)[:12]), Files: graded}
-	return &contents{files: files, starter: Below(files, "start"), bundle: bundle, err: err}
+	return &contents{files: files, starter: Below(files, "start"), bundle: bundle, notText: notText, err: err}
 }
 
 // Path is the path of one of the exercise's files from the course's folder.

@@ -1,15 +1,13 @@
 package course
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Files are texts by their slash-separated path.
@@ -18,13 +16,17 @@ type Files = map[string]string
 // Deleted, as the whole content of a file that is laid over others, removes that file.
 const Deleted = "(deleted)\n"
 
+// IsDeleted reports whether content is Deleted, whatever blank space follows.
+func IsDeleted(content string) bool { return trimEnd(content) == trimEnd(Deleted) }
+
 // Overlay returns base with each layer laid over it in turn.
 func Overlay(base Files, layers ...Files) Files {
 	files := make(Files, len(base))
 	maps.Copy(files, base)
 	for _, layer := range layers {
 		for name, content := range layer {
-			if files[name] = content; content == Deleted {
+			files[name] = content
+			if IsDeleted(content) {
 				delete(files, name)
 			}
 		}
@@ -57,32 +59,21 @@ func Names(files Files) []string {
 	return slices.SortedFunc(maps.Keys(files), func(a, b string) int { return strings.Compare(rank(a), rank(b)) })
 }
 
-// Text turns a file as an editor saved it into UTF-8 with no byte order mark, LF line ends
-// and a final newline.
-func Text(saved string) string {
-	// The decoder replaces what it cannot read, so it has no error to report.
-	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), saved)
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	return text
-}
-
-func readText(tree fs.FS, name string) (string, error) {
-	data, err := fs.ReadFile(tree, name)
-	return Text(string(data)), err
-}
-
-func readTree(tree fs.FS, dir string) (Files, error) {
-	files := Files{}
-	return files, fs.WalkDir(tree, dir, func(name string, entry fs.DirEntry, err error) error {
+// readTree reads the files below dir, as readText does. One that is not text is empty, and has a Problem.
+func readTree(tree fs.FS, top, dir string) (files Files, notText []Problem, err error) {
+	files = Files{}
+	err = fs.WalkDir(tree, dir, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || path.Base(name) == ".DS_Store" {
 			return err
 		}
-		files[strings.TrimPrefix(name, dir+"/")], err = readText(tree, name)
+		files[strings.TrimPrefix(name, dir+"/")], err = readText(tree, top, name)
+		if problem, refused := errors.AsType[Problem](err); refused {
+			notText = append(notText, problem)
+			return nil
+		}
 		return err
 	})
+	return files, notText, err
 }
 
 func problemf(file string, line int, format string, args ...any) Problem {

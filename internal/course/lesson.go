@@ -40,10 +40,21 @@ type frontMatter struct {
 	Terms     map[string]string `yaml:"terms"`
 }
 
+// cutFrontMatter cuts a lesson at its second line of ---. The head keeps the first, and so its line numbers.
+func cutFrontMatter(source string) (head, body string, found bool) {
+	lines := strings.Split(source, "\n")
+	isRule := func(line string) bool { return trimEnd(line) == "---" }
+	length := slices.IndexFunc(lines[1:], isRule)
+	if !isRule(lines[0]) || length < 0 {
+		return "", "", false
+	}
+	return "---\n" + strings.Join(lines[1:1+length], "\n"), strings.Join(lines[length+2:], "\n"), true
+}
+
 // newLesson fails only with a Problem.
 func newLesson(id, file, source string) (*Lesson, error) {
-	head, body, closed := strings.Cut(source, "\n---\n")
-	if !closed || !strings.HasPrefix(head, "---\n") {
+	head, body, found := cutFrontMatter(source)
+	if !found {
 		return nil, problemf(file, 1, "a lesson starts with front matter between two lines of ---")
 	}
 	var front frontMatter

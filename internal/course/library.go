@@ -19,10 +19,15 @@ type Source struct {
 	Content, Exercises fs.FS
 	// Dir is where they are on disk. It is empty for the built-in course.
 	Dir string
+
+	// tested spares loading from reading every exercise's files to see that they are text.
+	tested bool
 }
 
 // Builtin is the course inside the binary.
-func Builtin() Source { return Source{Content: content.Files, Exercises: exercises.Files} }
+func Builtin() Source {
+	return Source{Content: content.Files, Exercises: exercises.Files, tested: true}
+}
 
 // Folder is the course whose content/ and exercises/ are in dir.
 func Folder(dir string) Source {
@@ -53,7 +58,14 @@ func Open(sources ...Source) (*Library, error) {
 	if library.course, err = Load(sources...); err != nil {
 		return nil, err
 	}
+	warnOfProblems(library.course)
 	return library, nil
+}
+
+func warnOfProblems(loaded *Course) {
+	for _, problem := range loaded.Problems {
+		slog.Warn("a part of the course was left out", "reason", problem.Error())
+	}
 }
 
 // Current returns the course, and a new one once its files have changed.
@@ -70,6 +82,7 @@ func (l *Library) Current() *Course {
 			slog.Warn("the course was not reloaded", "reason", err)
 		} else {
 			l.course = fresh
+			warnOfProblems(fresh)
 		}
 	}
 	l.checked = time.Now()

@@ -50,7 +50,10 @@ func Load(sources ...Source) (*Course, error) {
 }
 
 func readManifest(source Source) (listed manifest, text string, err error) {
-	text, err = readText(source.Content, "course.hcl")
+	text, err = readText(source.Content, filepath.Join(source.Dir, "content"), "course.hcl")
+	if problem, notText := errors.AsType[Problem](err); notText {
+		return listed, "", problem
+	}
 	if err != nil {
 		return listed, "", fmt.Errorf("%s is not a course: it has no readable %s", source.Dir, ManifestFile)
 	}
@@ -84,9 +87,13 @@ func (c *Course) add(source Source) error {
 	}
 	for _, entry := range listed.Templates {
 		dir := path.Join("playground", entry.ID)
-		files, err := readTree(source.Content, dir)
+		files, notText, err := readTree(source.Content, "content", dir)
 		if err != nil {
 			c.report(ManifestFile, LineOf(text, `template "`+entry.ID), "put the template's files in content/%s", dir)
+			continue
+		}
+		if notText != nil {
+			c.Problems = append(c.Problems, notText...)
 			continue
 		}
 		c.Templates = append(c.Templates, &Template{ID: entry.ID, Title: entry.Title, Summary: entry.Summary, Files: files})
@@ -96,13 +103,17 @@ func (c *Course) add(source Source) error {
 
 func (c *Course) addLesson(source Source, track *Track, id string, line int) {
 	name := path.Join(track.ID, id+".md")
-	text, err := readText(source.Content, name)
+	text, err := readText(source.Content, "content", name)
+	refusal, notText := errors.AsType[Problem](err)
 	switch {
 	case !ValidID(id) || !ValidID(track.ID):
 		c.report(ManifestFile, line, "%q in %q: %s", id, track.ID, idRule)
 		return
 	case c.lessons[id] != nil:
 		c.report(ManifestFile, line, "the lesson %q is listed twice", id)
+		return
+	case notText:
+		c.Problems = append(c.Problems, refusal)
 		return
 	case err != nil:
 		c.report("content/"+name, 1, "this lesson is listed in %s but not written", ManifestFile)

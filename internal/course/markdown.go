@@ -136,7 +136,7 @@ func (d *document) words(root ast.Node) string {
 		if isText {
 			words.Write(part.Value(d.source))
 		}
-		if node.Type() == ast.TypeBlock || isText && part.SoftLineBreak() {
+		if node.Type() == ast.TypeBlock || isText && (part.SoftLineBreak() || part.HardLineBreak()) {
 			words.WriteByte(' ')
 		}
 	})
@@ -168,19 +168,4 @@ func (d *document) survey(prose *Prose) {
 func anchor(title string) string {
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return strings.Join(words, "-")
-}
-
-const debriefHeading = "\n## Debrief\n"
-
-func renderTask(file, source string) *Task {
-	job, debrief, _ := strings.Cut(source, debriefHeading)
-	first, second := parse(file, job, 1), parse(file, debrief, strings.Count(job+debriefHeading, "\n")+1)
-	task := &Task{
-		Markdown: job, HTML: first.html(first.root),
-		DebriefMarkdown: strings.TrimSpace(debrief), Debrief: second.html(second.root),
-	}
-	task.Text = first.words(first.root)
-	first.survey(&task.Prose)
-	second.survey(&task.Prose)
-	return task
 }

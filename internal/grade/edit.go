@@ -56,7 +56,7 @@ func (p *playing) edit(step *course.Step) (edits []string, err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(layer)) {
-		if layer[name] == course.Deleted {
+		if course.IsDeleted(layer[name]) {
 			edits = append(edits, "deleted "+name)
 		} else {
 			edits = append(edits, "wrote "+name)

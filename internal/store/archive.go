@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/grade"
@@ -44,13 +44,25 @@ var errNotArchive = errors.New("it is not a tfdojo progress file, or not a whole
 
 // ReadArchive reads and checks a progress file. Its error completes the sentence "This file cannot be imported: ".
 func ReadArchive(r io.Reader) (*Archive, error) {
+	saved, err := io.ReadAll(r)
+	if err != nil {
+		return nil, errNotArchive
+	}
+	text, unreadable := course.ExactText(string(saved))
+	if unreadable >= 0 {
+		return nil, notUTF8(text[:unreadable])
+	}
 	var archive Archive
-	err := json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop))).Decode(&archive)
+	err = json.Unmarshal([]byte(text), &archive)
 	switch {
 	case archive.Format == archiveFormat && archive.Version > archiveVersion:
 		return nil, errors.New("it was made by a newer tfdojo, so upgrade this one first")
 	case err != nil || archive.Format != archiveFormat || archive.Version < 1:
 		return nil, errNotArchive
+	}
+	// The standard decoder has replaced any half of a surrogate pair, such as \ud800, without a word.
+	if fault := firstFault(text); fault != nil {
+		return nil, notUTF8(text[:fault.ByteOffset])
 	}
 	for id, at := range archive.Lessons {
 		if !course.ValidID(id) || !plausible(at) {
@@ -66,6 +78,23 @@ func ReadArchive(r io.Reader) (*Archive, error) {
 		return nil, errors.New("its entry for the playground is damaged")
 	}
 	return &archive, nil
+}
+
+// firstFault is where text stops being JSON whose strings are all Unicode, or nil.
+func firstFault(text string) *jsontext.SyntacticError {
+	_, err := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true)).ReadValue()
+	fault, _ := errors.AsType[*jsontext.SyntacticError](err)
+	return fault
+}
+
+// notUTF8 names the place in a progress file that follows before.
+func notUTF8(before string) error {
+	fault := firstFault(before)
+	if fault == nil || fault.JSONPointer == "" {
+		return errors.New("it is not UTF-8 text. Export it again, and do not save it from an editor")
+	}
+	place := strings.Join(slices.Collect(fault.JSONPointer.Tokens()), "/")
+	return fmt.Errorf("it holds text that is not UTF-8, at %.200q. Export it again, and do not save it from an editor", place)
 }
 
 // sound reports whether Export could have written w.

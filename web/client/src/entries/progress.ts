@@ -12,7 +12,7 @@ async function importFile(file: File): Promise<HTMLElement> {
     const added = `Added ${plural(drafts, "draft")}, ${plural(attempts, "attempt")} and ${plural(lessons, "lesson")}. `;
     return h("p", { class: "notice good" }, added, h("a", { href: "/progress" }, "Show them"));
   } catch (error) {
-    return h("p", { class: "notice bad" }, messageOf(error));
+    return h("p", { class: "notice bad" }, `${file.name}: ${messageOf(error)}`);
   }
 }
 
