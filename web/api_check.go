@@ -31,11 +31,15 @@ func (s *Server) check(c echo.Context, ws workspace) error {
 		return err
 	}
 	attempt, err := s.store.RecordAttempt(ctx, ws.learner, ws.id, body.Files, verdict)
+	if err != nil {
+		return err
+	}
+	shown, err := s.verdictToShow(c, ws, verdict)
 	result := struct {
 		*grade.Verdict
 		Attempt int64         `json:"attempt"`
 		Debrief template.HTML `json:"debrief,omitzero"`
-	}{Verdict: verdict, Attempt: attempt.ID}
+	}{Verdict: shown, Attempt: attempt.ID}
 	if verdict.Status == grade.Passed {
 		result.Debrief = ws.exercise.Task().Debrief
 	}

@@ -114,6 +114,10 @@ func (s *Server) getHistory(c echo.Context, ws workspace) error {
 
 func (s *Server) getAttempt(c echo.Context, ws workspace) error {
 	attempt, err := s.store.Attempt(c.Request().Context(), ws.learner, ws.id, number(c, "n"))
+	if err != nil {
+		return err
+	}
+	attempt.Verdict, err = s.verdictToShow(c, ws, attempt.Verdict)
 	return answer(c, attempt, err)
 }
 

@@ -38,8 +38,8 @@ func TestBuiltinCourse(t *testing.T) {
 		t.Error("no exercise was checked")
 	}
 	for _, rule := range advice.Rules() {
-		if builtin.Lesson(rule.Lesson) == nil && !builtin.Planned(rule.Lesson) {
-			t.Errorf("the advice %s names the lesson %s, which is not in the course", rule.ID, rule.Lesson)
+		if found := builtin.ExplainAdvice(rule.ID, nil); found.Lesson != rule.Lesson {
+			t.Errorf("the advice %s needs a section in the lesson %s, and leads to %q", rule.ID, rule.Lesson, found.Lesson)
 		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/grade"
-	"github.com/tfdojo/tfdojo/internal/grade/advice"
 	"github.com/tfdojo/tfdojo/internal/grade/outline"
 )
 
@@ -93,7 +92,7 @@ func (r *review) checkHeading() {
 		fault("minutes", "say how many minutes the exercise takes")
 	}
 	for _, id := range r.spec.Setup.Quiet {
-		if !slices.ContainsFunc(advice.Rules(), func(rule *advice.Rule) bool { return rule.ID == id }) {
+		if !isAdviceRule(id) {
 			fault("no_advice", "there is no advice rule %q", id)
 		}
 	}

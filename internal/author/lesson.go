@@ -14,6 +14,8 @@ func (c *checker) checkLesson(ctx context.Context, lesson *course.Lesson) {
 	page := lesson.Page()
 	c.add(page.Problems...)
 	c.checkLinks(lesson.File, page.Links, lesson)
+	c.checkPassages(lesson)
+	c.checkAdvice(lesson)
 	has := func(met bool, what string) { c.require(met, lesson.File, 1, "a lesson needs %s", what) }
 	has(slices.ContainsFunc(page.Examples, func(example *course.Example) bool { return !example.Hidden }), "an example: a ```sh run block")
 	has(slices.ContainsFunc(page.Parts, func(part course.Part) bool { return part.Question != nil }), "a ```question block")
@@ -59,8 +61,7 @@ func (c *checker) checkLinks(file string, links []course.Link, here *course.Less
 
 func (c *checker) exists(target *url.URL, here *course.Lesson) bool {
 	hasSection := func(lesson *course.Lesson) bool {
-		return lesson != nil && (target.Fragment == "" ||
-			slices.ContainsFunc(lesson.Page().Contents, func(section course.Section) bool { return section.ID == target.Fragment }))
+		return lesson != nil && (target.Fragment == "" || lesson.Page().HasAnchor(target.Fragment))
 	}
 	switch dir, id := path.Split(target.Path); {
 	case target.Path == "":

@@ -64,10 +64,11 @@ func (c *checkCmd) grade(a *app, pool *worker.Pool, exercise *course.Exercise, f
 	if err != nil {
 		return err
 	}
+	shown := verdict.ForLearner(exercise, func(string) int { return c.Hints })
 	if c.JSON {
-		err = a.printJSON(verdict)
+		err = a.printJSON(shown)
 	} else {
-		printVerdict(a, exercise, verdict, c.Hints)
+		printVerdict(a, exercise, shown, c.Hints)
 	}
 	if err == nil && c.Record && grade.Screen(files) == nil {
 		err = c.record(a, grade.Normalise(files), verdict)

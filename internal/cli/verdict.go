@@ -14,7 +14,7 @@ func printVerdict(a *app, exercise *course.Exercise, verdict *grade.Verdict, hin
 	a.printf("%s\n\n", exercise.Title)
 	for _, diagnostic := range verdict.Diagnostics {
 		a.printf("%s%s: %s\n", grade.Place(diagnostic.File, diagnostic.Line), diagnostic.Severity, diagnostic.Summary)
-		a.printf("%s%s\n", indent(diagnostic.Detail), lessonLine(exercise, diagnostic.Lesson))
+		a.printf("%s%s\n", indent(diagnostic.Detail), lessonLine(exercise, diagnostic.Explanation))
 	}
 	if verdict.Status == grade.Failed {
 		printRuns(a, verdict.Runs)
@@ -36,7 +36,7 @@ func printVerdict(a *app, exercise *course.Exercise, verdict *grade.Verdict, hin
 		}
 	}
 	for _, advice := range verdict.Advice {
-		a.printf("\n%sadvice: %s\n%s", grade.Place(advice.File, advice.Line), advice.Message, lessonLine(exercise, advice.Lesson))
+		a.printf("\n%sadvice: %s\n%s", grade.Place(advice.File, advice.Line), advice.Message, lessonLine(exercise, advice.Explanation))
 	}
 	a.printf("\n%s\n", conclusion(exercise, verdict))
 }
@@ -93,9 +93,9 @@ func indent(text string) string {
 	return "    " + strings.ReplaceAll(text, "\n", "\n    ") + "\n"
 }
 
-func lessonLine(exercise *course.Exercise, id string) string {
-	if lesson := exercise.Course.Lesson(id); lesson != nil {
-		return indent("Lesson: " + lesson.Title + " (/lessons/" + id + ")")
+func lessonLine(exercise *course.Exercise, explanation course.Explanation) string {
+	if lesson := exercise.Course.Lesson(explanation.Lesson); lesson != nil {
+		return indent("Lesson: " + lesson.Title + " (" + explanation.URL() + ")")
 	}
 	return ""
 }

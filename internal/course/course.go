@@ -64,11 +64,6 @@ func (c *Course) Template(id string) *Template {
 	return find(c.Templates, func(template *Template) bool { return template.ID == id })
 }
 
-// Explains returns the first lesson that explains an error heading, or nil.
-func (c *Course) Explains(heading string) *Lesson {
-	return find(c.Lessons, func(lesson *Lesson) bool { return lesson.Explains(heading) })
-}
-
 // Exercises lists the track's exercises in order.
 func (t *Track) Exercises() []*Exercise {
 	var all []*Exercise

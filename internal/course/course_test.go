@@ -90,9 +90,6 @@ More.
 	if terms := loaded.Glossary(); terms[0].Name != "apply" || terms[1].Definition != "A <code>place</code>." {
 		t.Errorf("glossary: %+v", terms)
 	}
-	if loaded.Explains("Cycle: a, b") == nil || loaded.Explains("Other") != nil {
-		t.Error("Explains must match the start of a heading")
-	}
 }
 
 func TestLessonFaults(t *testing.T) {

@@ -21,6 +21,8 @@ type Lesson struct {
 	Exercises []*Exercise
 	// Errors are the error headings that it explains.
 	Errors []string
+	// Advice has, by the id of each advice rule that it explains, the anchor of the section that does.
+	Advice map[string]string
 	// Previous and Next are in course order, and nil at the ends.
 	Previous, Next *Lesson
 	// Page renders the lesson, once.
@@ -37,6 +39,7 @@ type frontMatter struct {
 	BuildsOn  []string          `yaml:"builds_on"`
 	Exercises []string          `yaml:"exercises"`
 	Errors    []string          `yaml:"errors"`
+	Advice    map[string]string `yaml:"advice"`
 	Terms     map[string]string `yaml:"terms"`
 }
 
@@ -68,15 +71,10 @@ func newLesson(id, file, source string) (*Lesson, error) {
 		return nil, problemf(file, 1, "the front matter needs a title, a summary and minutes")
 	}
 	return &Lesson{
-		ID: id, Title: front.Title, Summary: front.Summary, Minutes: front.Minutes, File: file, Errors: front.Errors,
-		Page:   sync.OnceValue(func() *Page { return renderLesson(file, body, strings.Count(head, "\n")+3) }),
+		ID: id, Title: front.Title, Summary: front.Summary, Minutes: front.Minutes, File: file, Errors: front.Errors, Advice: front.Advice,
+		Page:   sync.OnceValue(func() *Page { return renderLesson(file, body, strings.Count(head, "\n")+3, front.Errors) }),
 		source: source, front: front,
 	}, nil
-}
-
-// Explains reports whether heading starts with one of the lesson's error headings.
-func (l *Lesson) Explains(heading string) bool {
-	return slices.ContainsFunc(l.Errors, func(known string) bool { return strings.HasPrefix(heading, known) })
 }
 
 // Terms lists the words that the lesson adds to the glossary.
@@ -91,6 +89,12 @@ func (l *Lesson) Terms() []Term {
 
 // Line is the number of the first line of the lesson's file that holds part, or 1.
 func (l *Lesson) Line(part string) int { return LineOf(l.source, part) }
+
+// ErrorLine is the number of the line on which the front matter lists an error heading.
+func (l *Lesson) ErrorLine(heading string) int {
+	list := strings.Index(l.source, "\nerrors:") + 1
+	return strings.Count(l.source[:list], "\n") + LineOf(l.source[list:], heading)
+}
 
 // Listed has the ids of the exercises that the lesson names, even those that could not be loaded.
 func (l *Lesson) Listed() []string { return l.front.Exercises }

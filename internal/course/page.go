@@ -1,6 +1,9 @@
 package course
 
-import "html/template"
+import (
+	"html/template"
+	"slices"
+)
 
 // Page is a rendered lesson.
 type Page struct {
@@ -10,7 +13,19 @@ type Page struct {
 	Examples []*Example
 	// Recap is what stands under the heading "Recap". It is also among the Parts.
 	Recap template.HTML
+	// Passages are by the error heading that they explain. A heading that the prose does not name has none.
+	Passages map[string]Passage
 	Prose
+}
+
+// HasAnchor reports whether a link can lead to id: a section's, or a passage's.
+func (p *Page) HasAnchor(id string) bool {
+	for _, passage := range p.Passages {
+		if passage.ID == id {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.Contents, func(section Section) bool { return section.ID == id })
 }
 
 // Prose is what search and `course check` need to know of a Markdown file.

@@ -24,9 +24,12 @@ type pageBuilder struct {
 	inRecap   bool
 }
 
-func renderLesson(file, body string, firstLine int) *Page {
+const recapHeading = "Recap"
+
+func renderLesson(file, body string, firstLine int, errorHeadings []string) *Page {
 	builder := &pageBuilder{document: parse(file, body, firstLine), files: Files{}, pending: Files{}}
 	builder.page.Text = builder.words(builder.root)
+	builder.page.Passages = builder.markPassages(errorHeadings)
 	builder.survey(&builder.page.Prose)
 	for node := builder.root.FirstChild(); node != nil; node = node.NextSibling() {
 		if err := builder.add(node); err != nil {
@@ -76,7 +79,7 @@ func (b *pageBuilder) addHeading(node *ast.Heading) {
 	}
 	b.inRecap = false
 	b.addHTML(b.html(node))
-	b.inRecap = title == "Recap"
+	b.inRecap = title == recapHeading
 }
 
 func (b *pageBuilder) addFence(node *ast.FencedCodeBlock) error {

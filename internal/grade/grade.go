@@ -157,7 +157,8 @@ func (a *attempt) advise(structure *outline.Outline) []Advice {
 		if given && a.spec.Locks(found.File) || repeated || slices.Contains(a.spec.Setup.Quiet, found.Rule.ID) {
 			continue
 		}
-		all = append(all, Advice{ID: found.Rule.ID, Message: found.Rule.Message, File: found.File, Line: found.Line, Lesson: found.Rule.Lesson})
+		usual := course.Explanation{Lesson: found.Rule.Lesson}
+		all = append(all, Advice{ID: found.Rule.ID, Message: found.Rule.Message, File: found.File, Line: found.Line, Explanation: usual})
 	}
 	return all[:min(len(all), maxAdvice)]
 }

@@ -65,8 +65,8 @@ type Diagnostic struct {
 	Detail   string `json:"detail"`
 	File     string `json:"file"`
 	Line     int    `json:"line"`
-	// Lesson is the id of the lesson that explains Summary, if one does.
-	Lesson string `json:"lesson,omitempty"`
+	// Explanation is the passage that explains Summary, if one does.
+	course.Explanation
 }
 
 // Place starts a line of text so that editors can jump to a file. It is empty if there is none.
@@ -84,7 +84,7 @@ type Advice struct {
 	Message string `json:"message"`
 	File    string `json:"file"`
 	Line    int    `json:"line"`
-	Lesson  string `json:"lesson,omitempty"`
+	course.Explanation
 }
 
 // StepRef names a step in one playing of a scenario.
@@ -159,25 +159,37 @@ func Refuse(spec *course.Spec, status Status, reasons ...Diagnostic) *Verdict {
 	return verdict
 }
 
-// Link points error headings to the lessons that explain them, the exercise's own first,
+// Link points errors and advice to the passages that explain them, those of the exercise's own lesson first,
 // and drops what a learner cannot use: links to lessons that the course lacks, and each Fault.
 func (v *Verdict) Link(exercise *course.Exercise) {
 	for index := range v.Checks {
 		v.Checks[index].Fault = ""
 	}
 	for index, diagnostic := range v.Diagnostics {
-		lessons := []*course.Lesson{exercise.Lesson, exercise.Course.Explains(diagnostic.Summary)}
-		if found := slices.IndexFunc(lessons, func(lesson *course.Lesson) bool {
-			return lesson != nil && lesson.Explains(diagnostic.Summary)
-		}); found >= 0 {
-			v.Diagnostics[index].Lesson = lessons[found].ID
-		}
+		v.Diagnostics[index].Explanation = exercise.Course.ExplainError(diagnostic.Summary, exercise.Lesson)
 	}
 	for index, advice := range v.Advice {
-		if exercise.Course.Lesson(advice.Lesson) == nil {
-			v.Advice[index].Lesson = ""
+		found := exercise.Course.ExplainAdvice(advice.ID, exercise.Lesson)
+		// Where no lesson gives a section, the start of the rule's usual lesson will do.
+		if found.Lesson == "" && exercise.Course.Lesson(advice.Lesson) != nil {
+			found.Lesson = advice.Lesson
 		}
+		v.Advice[index].Explanation = found
 	}
+}
+
+// ForLearner is the verdict without its advice for as long as a goal that is not met has a closed hint. opened counts
+// a goal's open hints. An exercise is mostly built on the very habit that a rule describes, so the advice would be the answer.
+func (v *Verdict) ForLearner(exercise *course.Exercise, opened func(goal string) int) *Verdict {
+	failed := v.FailedChecks()
+	stillClosed := func(goal course.Goal) bool {
+		return slices.Contains(failed, goal.ID) && opened(goal.ID) < len(goal.Hints)
+	}
+	shown := *v
+	if slices.ContainsFunc(exercise.Goals(), stillClosed) {
+		shown.Advice = []Advice{}
+	}
+	return &shown
 }
 
 // Halted is the verdict on an answer that the simulator gave up on.

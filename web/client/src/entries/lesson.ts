@@ -1,6 +1,7 @@
 import "../styles/lesson.css";
 import { fill, find, h } from "../lib/dom";
 import { request } from "../lib/http";
+import { returnToTarget } from "../lib/scroll";
 import { drawPicture, inWords } from "../pictures/draw";
 import { drawGraph } from "../pictures/graph";
 import { coloured } from "../pictures/output";
@@ -47,6 +48,7 @@ function followContents(): void {
 }
 
 drawExamples();
+returnToTarget();
 for (const question of all<HTMLFormElement>(".question")) {
   question.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -3,10 +3,19 @@ import { button, type Child, h, withCode } from "../lib/dom";
 import { outputBlock } from "../pictures/output";
 import { statusText, toneOf } from "../pictures/status";
 import { goalText, hintButton } from "./goals";
-import { type Check, type Diagnostic, failures, type Run, type Step, suspect, type Verdict } from "./verdict";
+import {
+  type Check,
+  type Diagnostic,
+  type Explanation,
+  failures,
+  type Run,
+  type Step,
+  suspect,
+  type Verdict,
+} from "./verdict";
 
-function lessonLink(id: string | undefined, text: string): Child {
-  return id && h("a", { href: `/lessons/${id}` }, text);
+function lessonLink({ lesson, anchor }: Explanation, text: string): Child {
+  return lesson && h("a", { href: `/lessons/${lesson}${anchor ? `#${anchor}` : ""}` }, text);
 }
 
 function finding(tone: string, title: Child, text: Child, ...links: Child[]): HTMLElement {
@@ -23,10 +32,10 @@ function failedCheck({ desk }: Bench, { id, goal, message, file, line }: Check):
   return finding("bad", title, withCode(message), desk.link(file, line), hintButton(id));
 }
 
-function diagnostic({ desk }: Bench, { severity, summary, detail, file, line, lesson }: Diagnostic): HTMLElement {
+function diagnostic({ desk }: Bench, { severity, summary, detail, file, line, ...where }: Diagnostic): HTMLElement {
   const error = severity === "error";
   const title = `${error ? "Error" : "Warning"}: ${summary}`;
-  const links = [desk.link(file, line), lessonLink(lesson, "Read about this")];
+  const links = [desk.link(file, line), lessonLink(where, "Read about this")];
   return finding(error ? "bad" : "warn", title, detail, links);
 }
 
@@ -88,8 +97,8 @@ export function drawResult(bench: Bench, verdict: Verdict): Child {
     failures(verdict).map((check) => failedCheck(bench, check)),
     verdict.diagnostics.map((found) => diagnostic(bench, found)),
   ].flat();
-  const advice = verdict.advice.map(({ message, file, line, lesson }) =>
-    finding("plain", "Advice", withCode(message), bench.desk.link(file, line), lessonLink(lesson, "Read why")),
+  const advice = verdict.advice.map(({ message, file, line, ...where }) =>
+    finding("plain", "Advice", withCode(message), bench.desk.link(file, line), lessonLink(where, "Read why")),
   );
   return [
     findings.length > 0 && h("ul", { class: "findings" }, findings),

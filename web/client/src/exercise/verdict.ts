@@ -18,13 +18,17 @@ export interface Check {
   step?: StepRef;
 }
 
-export interface Diagnostic {
+export interface Explanation {
+  lesson?: string;
+  anchor?: string;
+}
+
+export interface Diagnostic extends Explanation {
   severity: string;
   summary: string;
   detail: string;
   file: string;
   line: number;
-  lesson?: string;
 }
 
 export interface Step {
@@ -48,7 +52,7 @@ export interface Verdict {
   status: "passed" | "failed" | "invalid" | "unsupported" | "too_large";
   checks: Check[];
   diagnostics: Diagnostic[];
-  advice: { message: string; file: string; line: number; lesson?: string }[];
+  advice: ({ message: string; file: string; line: number } & Explanation)[];
   runs?: Run[];
 }
 

@@ -1,0 +1,44 @@
+package web_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/grade"
+	"github.com/tfdojo/tfdojo/web/browsertest"
+)
+
+func TestNoStarterGetsAdviceBeforeItsHints(t *testing.T) {
+	builtin := sure(course.Load(course.Builtin()))
+	c := newCaller(t, browsertest.Serve(t, builtin, nil))
+	for _, exercise := range builtin.Exercises {
+		route := "/api/v1/exercises/" + exercise.ID + "/check"
+		verdict := decoded[grade.Verdict](c.post(route, map[string]any{"files": exercise.Starter()}).is(http.StatusOK))
+		if len(verdict.Advice) > 0 {
+			t.Errorf("%s: with every hint closed, the starter is told %q", exercise.ID, verdict.Advice[0].Message)
+		}
+	}
+}
+
+func TestPassGetsItsAdvice(t *testing.T) {
+	untyped := greeting("hello") + "variable \"spare\" {\n  default = 1\n}\n"
+	alone(t).post(greetAPI+"/check", map[string]any{"files": course.Files{"main.tf": untyped}}).
+		is(http.StatusOK, `"status":"passed"`, `"id":"variable-without-type"`)
+}
+
+func TestImportsRefuseTextThatIsNotUnicode(t *testing.T) {
+	v, home := newVenue(t, nil), alone(t)
+	home.save(greetAPI, 0, "café")
+	exported := home.get("/api/v1/export").body
+	const place = "exercises/greet/draft/files/main.tf"
+	instructor, board := v.instructor(), boardOf(v.Workshop.Current())
+	for _, damage := range []string{"\xe9", `\ud800`} {
+		damaged := strings.Replace(exported, "é", damage, 1)
+		home.post("/api/v1/import", damaged).is(http.StatusBadRequest, "not UTF-8", place)
+		instructor.upload(board+"/import", "Newcomer.json", damaged).is(http.StatusOK, "Newcomer.json", "not imported", "not UTF-8", place)
+	}
+	instructor.upload(board+"/import", "Newcomer\xe9.json", exported).is(http.StatusOK, "not imported", "Rename the file")
+	instructor.get(board).is(http.StatusOK).lacks("Newcomer")
+}
