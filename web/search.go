@@ -62,16 +62,25 @@ func (s *searcher) follow(current *course.Course) error {
 func searchDocuments(current *course.Course) []store.Document {
 	var documents []store.Document
 	for _, lesson := range current.Lessons {
-		url := "/lessons/" + lesson.ID
-		documents = append(documents,
-			store.Document{Kind: "lesson", Title: course.Plain(lesson.Title), URL: url, Text: course.Plain(lesson.Summary) + " " + lesson.Page().Text})
+		text := course.Plain(lesson.Summary) + " " + lesson.Page().Text
+		documents = append(documents, store.Document{Kind: "lesson", Title: course.Plain(lesson.Title), URL: lessonURL(lesson), Text: text})
 		for _, heading := range lesson.Errors {
-			documents = append(documents, store.Document{Kind: "error", Title: heading, URL: url, Text: "Explained in “" + course.Plain(lesson.Title) + "”."})
+			documents = append(documents, errorDocument(lesson, heading))
 		}
+	}
+	for _, term := range current.Glossary() {
+		documents = append(documents,
+			store.Document{Kind: "term", Title: course.Plain(term.Name), URL: "/glossary#" + term.ID, Text: term.Text, Page: lessonURL(term.Lesson)})
 	}
 	for _, exercise := range current.Exercises {
 		documents = append(documents,
 			store.Document{Kind: "exercise", Title: course.Plain(exercise.Title), URL: "/exercises/" + exercise.ID, Text: exercise.Task().Text})
 	}
 	return documents
+}
+
+func errorDocument(lesson *course.Lesson, heading string) store.Document {
+	where := course.Explanation{Lesson: lesson.ID, Anchor: lesson.Page().Passages[heading].ID}
+	text := "Explained in “" + course.Plain(lesson.Title) + "”."
+	return store.Document{Kind: "error", Title: heading, URL: where.URL(), Text: text, Page: lessonURL(lesson)}
 }
