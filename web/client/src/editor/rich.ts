@@ -72,7 +72,11 @@ export class RichSurface implements Surface {
       this.states.set(this.name, this.view.state);
       this.name = name;
       this.view.setState(this.states.get(name) ?? EditorState.create({ doc: text, extensions: this.setup(readOnly) }));
-      this.view.dispatch({ effects: EditorView.scrollIntoView(this.view.state.selection.main) });
+      // CodeMirror's scrollIntoView would move the page too, and on a phone that takes the task out of sight.
+      this.view.requestMeasure({
+        read: (view) => view.lineBlockAt(view.state.selection.main.head).top - view.scrollDOM.clientHeight / 2,
+        write: (top, view) => view.scrollDOM.scrollTo(0, top),
+      });
     }
     // Changing only what differs keeps the cursor in place, and Undo takes it back in one step.
     const changes = diff(this.view.state.doc.toString(), text, { scanLimit: 2000 }).map((change) => ({

@@ -1,7 +1,6 @@
 import "../styles/lesson.css";
 import { fill, find, h } from "../lib/dom";
 import { request } from "../lib/http";
-import { returnToTarget } from "../lib/scroll";
 import { drawPicture, inWords } from "../pictures/draw";
 import { drawGraph } from "../pictures/graph";
 import { coloured } from "../pictures/output";
@@ -45,6 +44,12 @@ function followContents(): void {
     document.getElementById(decodeURIComponent(link.hash.slice(1)))?.getBoundingClientRect().top ?? Infinity;
   const current = links.findLast((link) => top(link) < innerHeight / 3);
   for (const link of links) link.setAttribute("aria-current", String(link === current));
+}
+
+/** Goes to a link's target again, once drawing has pushed it down. After a reload or Back, the reader's own place stands. */
+function returnToTarget(): void {
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (arrival?.type === "navigate") document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }
 
 drawExamples();
