@@ -141,17 +141,6 @@ func (e *Exercise) World() (*lab.World, error) {
 	return base.world.Clone(), nil
 }
 
-// Restore returns files with the read-only ones as the exercise gives them.
-func (e *Exercise) Restore(files course.Files) course.Files {
-	restored := course.Overlay(files)
-	for name, content := range e.starter {
-		if e.spec.Locks(name) {
-			restored[name] = content
-		}
-	}
-	return restored
-}
-
 // faultf reports a mistake of the exercise's author.
 func (e *Exercise) faultf(at hcl.Range, format string, args ...any) error {
 	return course.Problem{File: e.spec.File, Line: at.Start.Line, Message: fmt.Sprintf(format, args...)}

@@ -30,11 +30,12 @@ func (e *Exercise) Grade(files course.Files) (*Verdict, error) {
 		verdict, err = Halted(e.spec, halt), nil
 	}
 	if refused, isRefusal := errors.AsType[*Refusal](err); isRefusal {
-		return Refuse(e.spec, refused.Status, refused.Diagnostic), nil
+		verdict, err = Refuse(e.spec, refused.Status, refused.Diagnostic), nil
 	}
 	if err != nil {
 		return nil, err
 	}
+	verdict.Diagnostics = append(verdict.Diagnostics, e.refusedChanges(files)...)
 	for index, diagnostic := range verdict.Diagnostics {
 		verdict.Diagnostics[index].File = original(diagnostic.File, files)
 	}

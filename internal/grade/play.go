@@ -128,7 +128,9 @@ func (p *playing) take(step *course.Step) (*played, error) {
 	}
 	done := &played{stage: p.stage, step: step, edits: edits}
 	if step.Runbook {
-		p.runRunbook(done)
+		if err := p.runRunbook(done); err != nil {
+			return nil, err
+		}
 	} else {
 		if err := p.exercise.decodeFor(p.variant, step.Run, &done.command); err != nil {
 			return nil, err
@@ -143,17 +145,25 @@ func (p *playing) take(step *course.Step) (*played, error) {
 const maxRunbookCommands = 200
 
 // runRunbook goes on after a command fails, as the learner did at the console.
-func (p *playing) runRunbook(done *played) {
+// It fails with a *Refusal if one changes a read-only file.
+func (p *playing) runRunbook(done *played) error {
 	name := p.exercise.spec.Runbook
 	commands := Commands(p.answer[name])
 	done.command = strings.Join(commands, "\n")
 	if len(commands) > maxRunbookCommands {
 		done.result.Halt = sim.New(sim.State{}).TooLarge("a runbook of more than %d commands", maxRunbookCommands)
-		return
+		return nil
 	}
 	var results []lab.Result
+	before := p.world.Files()
 	for _, command := range commands {
 		result := Type(p.world, command)
+		if changed := p.exercise.ChangedReadOnly(before, p.world.Files()); len(changed) > 0 {
+			refused := refusal(Invalid, name, readOnlyChanged,
+				"This command changes %s, which is read-only. Reach the goals without that change.", changed[0])
+			refused.Line = course.LineOf(p.answer[name], command)
+			return refused
+		}
 		results = append(results, result)
 		done.commands = append(done.commands, commandView{Command: command, Exit: result.Exit, Output: result.Output})
 		if result.Halt != nil {
@@ -164,6 +174,7 @@ func (p *playing) runRunbook(done *played) {
 		}
 	}
 	done.result = Join(results)
+	return nil
 }
 
 // Replay plays a scenario with files up to and including one step. It returns the world after that
@@ -200,7 +211,7 @@ func (e *Exercise) admit(files course.Files) (*attempt, error) {
 		_, given := e.starter[name]
 		base := strings.TrimSuffix(path.Base(name), ".json")
 		switch {
-		case given && e.spec.Locks(name):
+		case e.ReadOnly(name):
 		case base == "override.tf" || strings.HasSuffix(base, "_override.tf"):
 			return nil, refusal(Invalid, name, "Override files are not graded",
 				"Terraform would merge %s over the other files, the read-only ones too. Make the change in the block itself, and delete this file.", name)

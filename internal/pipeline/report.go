@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// report prints a run's jobs and steps, and the log of each step that withLog picks.
+// report prints a run's jobs and steps, and the log of each step that withLog picks. A job's summary counts as a step.
 func report(out io.Writer, r *run, withLog func(*job, Step) bool) {
 	fmt.Fprintf(out, "Run %d: %s (%s, %s)\n", r.ID, r.Workflow, r.Event, r.Branch)
 	for _, j := range r.Jobs {
@@ -25,6 +25,10 @@ func report(out io.Writer, r *run, withLog func(*job, Step) bool) {
 			if withLog(j, step) {
 				indent(out, "      ", step.Log)
 			}
+		}
+		if j.Summary != "" && withLog(j, Step{Name: "Summary"}) {
+			fmt.Fprintln(out, "  Summary")
+			indent(out, "      ", j.Summary)
 		}
 	}
 	fmt.Fprintf(out, "\nRun %d: %s\n", r.ID, cmp.Or(r.Conclusion, r.Status))
