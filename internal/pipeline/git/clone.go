@@ -71,8 +71,9 @@ type Update struct {
 	Before, After string
 }
 
-// alwaysIgnored stands for a global ignore file, so that state never reaches a runner by accident.
-const alwaysIgnored = ".git\n.tfdojo/\n.terraform/\n*.tfstate\n*.tfstate.*\nterraform.tfstate.d/\n"
+// alwaysIgnored stands for a global ignore file, so that state never reaches a runner by accident,
+// and the task that `tfdojo start` writes is no change to the repository.
+const alwaysIgnored = ".git\n.tfdojo/\n/TASK.md\n.terraform/\n*.tfstate\n*.tfstate.*\nterraform.tfstate.d/\n"
 
 type ignoreRule struct {
 	glob                 string
@@ -91,7 +92,7 @@ func ignoreRules(dir, text string) []ignoreRule {
 		if !strings.Contains(line, "/") {
 			line = "**/" + line
 		}
-		rule.glob = path.Join(dir, line)
+		rule.glob = path.Join(".", dir, line)
 		rules = append(rules, rule)
 	}
 	return rules
