@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/course"
@@ -13,14 +12,12 @@ import (
 )
 
 type checkCmd struct {
-	ID     string `arg:"" help:"The exercise, from tfdojo list."`
-	Dir    string `arg:"" help:"The folder that holds your answer."`
-	JSON   bool   `name:"json" help:"Print the verdict as JSON."`
-	Watch  bool   `help:"Grade again whenever a file changes, until interrupted."`
-	Record bool   `help:"Store the attempt in your progress."`
-	Hints  int    `type:"counter" name:"hint" help:"Show a hint for each goal that is not met. Repeat it for more."`
+	answerArgs
+	JSON   bool `name:"json" help:"Print the verdict as JSON."`
+	Watch  bool `help:"Grade again whenever a file changes, until interrupted."`
+	Record bool `help:"Store the attempt, and the hints shown, in your progress."`
+	Hints  int  `type:"counter" name:"hint" help:"Show a hint for each goal that is not met. Repeat it for more."`
 	dataFlag
-	courseFlags
 }
 
 const watchInterval = 300 * time.Millisecond
@@ -31,47 +28,66 @@ func (c *checkCmd) Run(a *app) error {
 		return err
 	}
 	defer pool.Close()
-	exercise, err := c.exercise(c.ID)
+	exercise, dir, err := c.find()
 	if err != nil {
 		return err
 	}
-	files, err := readAnswer(c.Dir, exercise)
-	for err == nil {
-		if err = c.grade(a, pool, exercise, files); !c.Watch || err != nil && !errors.As(err, new(exitCode)) {
-			break
+	if dir == "" {
+		return fmt.Errorf("name the folder that holds your answer: tfdojo check %s DIR", exercise.ID)
+	}
+	c.Dir = dir
+	found, err := openAnswer(c.Dir, exercise)
+	if err != nil {
+		return err
+	}
+	for {
+		err := c.grade(a, pool, exercise, found)
+		if !c.Watch || err != nil && !errors.As(err, new(exitCode)) {
+			return err
 		}
 		_, _ = fmt.Fprintf(a.stderr, "\nWatching %s. Press Ctrl+C to stop.\n\n", c.Dir)
-		files, err = c.awaitChange(exercise, files), nil
+		found = c.awaitChange(a, exercise, found)
 	}
-	return err
 }
 
-// awaitChange returns the files once they differ and have been the same twice running, so that it
+// awaitChange returns the answer once it differs and has been the same twice running, so that it
 // never catches an editor half-way through a save.
-func (c *checkCmd) awaitChange(exercise *course.Exercise, graded course.Files) course.Files {
-	for last := graded; ; {
+func (c *checkCmd) awaitChange(a *app, exercise *course.Exercise, graded answer) answer {
+	last, failures := graded, 0
+	for {
 		time.Sleep(watchInterval)
-		files, err := readAnswer(c.Dir, exercise)
-		if err == nil && !maps.Equal(files, graded) && maps.Equal(files, last) {
-			return files
+		found, err := openAnswer(c.Dir, exercise)
+		switch {
+		case err != nil:
+			failures++
+		case !found.equal(graded) && found.equal(last):
+			return found
+		default:
+			failures = 0
 		}
-		last = files
+		if failures == 2 {
+			a.notify(err.Error())
+		}
+		last = found
 	}
 }
 
-func (c *checkCmd) grade(a *app, pool *worker.Pool, exercise *course.Exercise, files course.Files) error {
+func (c *checkCmd) grade(a *app, pool *worker.Pool, exercise *course.Exercise, found answer) error {
+	files := found.files
 	verdict, err := pool.Check(a.ctx, "", exercise, files)
 	if err != nil {
 		return err
 	}
+	verdict.Diagnostics = append(verdict.Diagnostics, found.warnings...)
 	shown := verdict.ForLearner(exercise, func(string) int { return c.Hints })
 	if c.JSON {
 		err = a.printJSON(shown)
 	} else {
 		printVerdict(a, exercise, shown, c.Hints)
 	}
+	a.notify(ungradedNotices(c.Dir, exercise.ID)...)
 	if err == nil && c.Record && grade.Screen(files) == nil {
-		err = c.record(a, grade.Normalise(files), verdict)
+		err = c.record(a, exercise, grade.Normalise(files), verdict)
 	}
 	if err == nil && verdict.Status != grade.Passed {
 		return exitCode(1)
@@ -79,15 +95,19 @@ func (c *checkCmd) grade(a *app, pool *worker.Pool, exercise *course.Exercise, f
 	return err
 }
 
-func (c *checkCmd) record(a *app, files course.Files, verdict *grade.Verdict) error {
-	dir, err := c.dir()
-	if err != nil {
+func (c *checkCmd) record(a *app, exercise *course.Exercise, files course.Files, verdict *grade.Verdict) error {
+	return c.withProgress(func(stored *store.Store) error {
+		_, err := stored.RecordAttempt(a.ctx, store.Local, exercise.ID, files, verdict)
+		for index, goal := range exercise.Goals() {
+			if c.JSON || verdict.Checks[index].Passed {
+				continue
+			}
+			// Opening stops at the count that it is given, so hints that are open already stay as they are.
+			shown := min(c.Hints, len(goal.Hints))
+			for range shown {
+				err = errors.Join(err, stored.OpenHint(a.ctx, store.Local, exercise.ID, goal.ID, shown))
+			}
+		}
 		return err
-	}
-	progress, err := store.Open(dir)
-	if err != nil {
-		return err
-	}
-	_, err = progress.RecordAttempt(a.ctx, store.Local, c.ID, files, verdict)
-	return errors.Join(err, progress.Close())
+	})
 }

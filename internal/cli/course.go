@@ -130,7 +130,7 @@ func (c *courseInspectCmd) Run(a *app) error {
 	}
 	files, err := author.NamedAnswer(exercise, c.Answer)
 	if info, failure := os.Stat(c.Answer); err != nil && failure == nil && info.IsDir() {
-		files, err = readAnswer(c.Answer, exercise)
+		files, err = readAnswer(a, c.Answer, exercise)
 	}
 	if err != nil {
 		return err

@@ -1,174 +1,195 @@
 package cli
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"strings"
-	"time"
-
-	"golang.org/x/term"
+	"path/filepath"
+	"slices"
 
 	"github.com/tfdojo/tfdojo/internal/folder"
-	"github.com/tfdojo/tfdojo/internal/lab"
-	"github.com/tfdojo/tfdojo/internal/shell"
-	"github.com/tfdojo/tfdojo/internal/sim"
-	"github.com/tfdojo/tfdojo/internal/worker"
 )
 
-type tfCmd struct {
-	Args []string `arg:"" optional:"" help:"Terraform's own command and flags."`
+type labCmd struct {
+	Status labStatusCmd `cmd:"" default:"1" help:"Say whose lab this folder has, and which files differ in it. This is the default."`
+	Save   labSaveCmd   `cmd:"" help:"Put the lab's changes to files in your folder. What they replace is kept."`
+	Drop   labDropCmd   `cmd:"" help:"Forget the lab's changes to files, so that it sees yours again."`
+	Reset  labResetCmd  `cmd:"" help:"Start the lab again. Your files stay as they are."`
 }
 
-func (c *tfCmd) Run(a *app) error {
-	return withTerminal(a, func(t *terminal) error {
-		return t.run(folder.Request{Terraform: append([]string{}, c.Args...)})
-	})
-}
+var errNoLab = errors.New("this folder has no lab yet: `tfdojo start ID DIR` gives one an exercise's, and `tfdojo tf` or `tfdojo sh` an empty one")
 
-type shCmd struct {
-	Script *string `short:"c" name:"command" placeholder:"SCRIPT" help:"Run this Bash text, in place of reading commands."`
-}
+type labStatusCmd struct{}
 
-func (c *shCmd) Run(a *app) error {
-	return withTerminal(a, func(t *terminal) error {
-		if c.Script != nil {
-			return t.run(folder.Request{Script: lab.Script{Text: *c.Script}})
-		}
-		if t.interactive {
-			return t.converse()
-		}
-		text, err := io.ReadAll(t.input)
-		if err != nil {
-			return err
-		}
-		return t.run(folder.Request{Script: lab.Script{Text: string(text)}})
-	})
-}
-
-// terminal joins the lab of the current folder to this program's streams.
-type terminal struct {
-	*app
-	pool        *worker.Pool
-	input       *bufio.Reader
-	interactive bool
-	session     shell.Session
-}
-
-func withTerminal(a *app, use func(*terminal) error) error {
-	// One person waits here, for configurations that may be far larger than an exercise.
-	pool, err := worker.New(worker.Options{Workers: 1, CPU: 20 * time.Second, Memory: 1 << 30})
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
-	return use(&terminal{app: a, pool: pool, input: bufio.NewReader(a.stdin), interactive: isTerminal(a.stdin)})
-}
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-func (t *terminal) converse() error {
-	t.printf("The lab's shell. Type help, or exit.\n")
-	for text := ""; ; {
-		if text == "" {
-			t.printf("lab$ ")
-		} else {
-			t.printf("> ")
-		}
-		line, err := t.input.ReadString('\n')
-		if err != nil || text == "" && strings.TrimSpace(line) == "exit" {
-			return nil //nolint:nilerr // The end of input ends the shell.
-		}
-		if text += line; shell.Incomplete(text) {
-			continue
-		}
-		err = t.run(folder.Request{Script: lab.Script{Text: text}, Session: t.session})
-		if _, ended := errors.AsType[exitCode](err); !ended {
-			return err
-		}
-		text = ""
-	}
-}
-
-// run runs one command to its end, and returns its exitCode. At each prompt it starts again with one
-// more answer, and shows only what is new.
-func (t *terminal) run(request folder.Request) error {
+func (*labStatusCmd) Run(a *app) error {
 	place, err := folder.Find(".")
 	if err != nil {
 		return err
 	}
-	request.Env, request.MoreInput = terraformSettings(os.Environ()), true
-	request.Color = isTerminal(t.stdout) && os.Getenv("NO_COLOR") == ""
-	for shown := (&folder.Outcome{}); ; {
-		outcome, err := t.pool.InFolder(t.ctx, place, request)
-		if halt, ok := errors.AsType[*sim.Halt](err); ok {
-			fmt.Fprintln(t.stderr, "tfdojo:", halt)
-			return exitCode(1)
-		} else if err != nil {
-			return err
-		}
-		if !outcome.NeedsInput {
-			if err := place.Save(outcome); err != nil {
-				return err
-			}
-		}
-		if t.show(outcome, shown); !outcome.NeedsInput {
-			t.session = outcome.Session
-			return exitCode(outcome.Exit)
-		}
-		shown = outcome
-		t.answer(&request.Script)
+	exists, err := place.HasLab()
+	if err != nil {
+		return err
+	}
+	if !exists {
+		a.printf("There is no lab here yet. `tfdojo start ID DIR` makes an exercise's, and `tfdojo tf` or `tfdojo sh` an empty one.\n")
+		return nil
+	}
+	started, err := place.Exercise()
+	if err != nil {
+		return err
+	}
+	differences, err := place.Differences()
+	if err != nil {
+		return err
+	}
+	a.printf("%s has %s.\n", place.Root, whoseLab(started))
+	if differences == nil {
+		a.printf("It sees your files as they are.\n")
+	} else {
+		a.printf("It differs from your real files:\n\n")
+		printDifferences(a, place, differences)
+		a.printf("\n%s\n", copyRemedy)
+	}
+	a.notify(readOnlyNotices(place)...)
+	return nil
+}
+
+func whoseLab(started *folder.Exercise) string {
+	if started == nil {
+		return "a lab of no exercise"
+	}
+	return "the lab of " + started.ID
+}
+
+func printDifferences(a *app, place folder.Folder, differences []folder.Difference) {
+	for _, difference := range differences {
+		a.printf("  %-9s  %s\n", difference.Kind, fromHere(place, difference.Name))
 	}
 }
 
-func (t *terminal) show(outcome, shown *folder.Outcome) {
-	if sameFile(t.stdout, t.stderr) {
-		t.printf("%s", bytes.TrimPrefix(outcome.Output, shown.Output))
-		return
-	}
-	t.printf("%s", bytes.TrimPrefix(outcome.Stdout, shown.Stdout))
-	fmt.Fprintf(t.stderr, "%s", bytes.TrimPrefix(outcome.Stderr, shown.Stderr))
+// filesArg chooses among the lab's changes. Embed it in a subcommand.
+type filesArg struct {
+	Files []string `arg:"" optional:"" name:"file" help:"Files or folders. The default is all, except what Terraform and the tools generated."`
 }
 
-func sameFile(a, b io.Writer) bool {
-	var infos []os.FileInfo
-	for _, stream := range []io.Writer{a, b} {
-		if file, ok := stream.(*os.File); ok {
-			if info, err := file.Stat(); err == nil {
-				infos = append(infos, info)
-			}
-		}
+// locate returns the folder, and the names as paths from its root.
+func (f filesArg) locate() (place folder.Folder, names []string, err error) {
+	place, err = folder.Find(".")
+	if err != nil {
+		return place, nil, err
 	}
-	return len(infos) == 2 && os.SameFile(infos[0], infos[1])
+	for _, file := range f.Files {
+		whole, err := filepath.Abs(file)
+		if err != nil {
+			return place, nil, err
+		}
+		name, err := filepath.Rel(place.Root, whole)
+		if err != nil || !filepath.IsLocal(name) {
+			return place, nil, fmt.Errorf("%s is outside the lab's folder, %s", file, place.Root)
+		}
+		names = append(names, filepath.ToSlash(name))
+	}
+	return place, names, nil
 }
 
-// answer reads one line from a person, or all that a pipe holds.
-func (t *terminal) answer(script *lab.Script) {
-	for script.MoreInput {
-		line, err := t.input.ReadString('\n')
-		if script.MoreInput = err == nil; line != "" {
-			script.Answers = append(script.Answers, strings.TrimSuffix(line, "\n"))
-		}
-		if t.interactive {
-			return
-		}
+const noChanges = "The lab has no changes to your files.\n"
+
+type labSaveCmd struct{ filesArg }
+
+func (c *labSaveCmd) Run(a *app) error {
+	place, names, err := c.locate()
+	if err != nil {
+		return err
 	}
+	saved, backup, err := place.SaveCopies(names)
+	switch {
+	case err != nil:
+	case saved == nil:
+		a.printf(noChanges)
+	default:
+		a.printf("Your folder now has the lab's changes:\n")
+		printDifferences(a, place, saved)
+	}
+	if backup != "" {
+		a.printf("What they replaced is in %s.\n", backup)
+	}
+	return err
 }
 
-// terraformSettings picks the TF_ variables. Real tokens stay out.
-func terraformSettings(environment []string) map[string]string {
-	settings := map[string]string{}
-	for _, entry := range environment {
-		name, value, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, "TF_") && !strings.HasPrefix(name, "TF_TOKEN_") {
-			settings[name] = value
-		}
+type labDropCmd struct{ filesArg }
+
+func (c *labDropCmd) Run(a *app) error {
+	place, names, err := c.locate()
+	if err != nil {
+		return err
 	}
-	return settings
+	dropped, err := place.DropCopies(names)
+	switch {
+	case err != nil:
+	case dropped == nil:
+		a.printf(noChanges)
+	default:
+		a.printf("The lab has forgotten these changes:\n")
+		printDifferences(a, place, dropped)
+	}
+	return err
+}
+
+type labResetCmd struct{ exerciseArg }
+
+func (c *labResetCmd) Run(a *app) error {
+	place, err := folder.Find(".")
+	if err != nil {
+		return err
+	}
+	lost, _ := place.Differences() // a damaged lab is what this command is for
+	backup, err := c.reset(a, place)
+	if err != nil {
+		return err
+	}
+	lost = slices.DeleteFunc(lost, func(d folder.Difference) bool { return d.Kind == folder.Generated })
+	if backup != "" {
+		a.printf("The old lab is in %s.\n", backup)
+	}
+	if len(lost) > 0 {
+		a.printf("These changes were only in the old lab: %s. What you wrote is in its folder \"files\".\n", listDifferences(place, lost))
+	}
+	return nil
+}
+
+func (c *labResetCmd) reset(a *app, place folder.Folder) (backup string, err error) {
+	started, err := place.Exercise()
+	id := c.ID
+	switch {
+	case id != "":
+	case errors.Is(err, folder.ErrNoExercise):
+		return "", err
+	case started != nil:
+		id = started.ID
+	default:
+		return resetToEmpty(a, place)
+	}
+	flags := c.courseFlags
+	if started != nil && started.ID == id {
+		flags = flags.orThoseOf(started)
+	}
+	exercise, err := flags.exercise(id)
+	if err != nil {
+		return "", fmt.Errorf("%w\nThe lab is as it was. If the course has moved, say where it is with --course or --add-course", err)
+	}
+	backup, err = beginLab(a, place, flags, exercise)
+	if err == nil {
+		a.printf("The lab in %s is now as %s begins. Your files are as they were.\n", place.Root, id)
+	}
+	return backup, err
+}
+
+func resetToEmpty(a *app, place folder.Folder) (backup string, err error) {
+	if exists, damage := place.HasLab(); !exists && damage == nil {
+		return "", errNoLab
+	}
+	backup, err = place.Reset(nil, nil)
+	if err == nil {
+		a.printf("The lab in %s is now empty. Your files are as they were. For an exercise's lab, run `tfdojo lab reset ID`.\n", place.Root)
+	}
+	return backup, err
 }

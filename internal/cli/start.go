@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/folder"
 )
 
 // taskFile is written beside the starter files, and is no part of an answer.
@@ -29,15 +30,44 @@ func (c *startCmd) Run(a *app) error {
 	if err := writeNew(a, c.Dir, files); err != nil {
 		return err
 	}
-	a.printf("\nRead %s, do the job, and then run: tfdojo check %s %s\n", filepath.Join(c.Dir, taskFile), c.ID, c.Dir)
+	if err := c.giveLab(a, exercise); err != nil {
+		return err
+	}
+	a.printf("\nRead %s, do the job, and then run: tfdojo check %s %s%s\n", filepath.Join(c.Dir, taskFile), c.ID, shellWord(c.Dir), c.asTyped())
+	a.printf("In that folder, `tfdojo tf` is Terraform and `tfdojo sh` the console.\n")
+	return nil
+}
+
+func (c *startCmd) giveLab(a *app, exercise *course.Exercise) error {
+	place, err := folder.At(c.Dir)
+	if err != nil {
+		return err
+	}
+	exists, err := place.HasLab()
+	if err != nil {
+		return err
+	}
+	if !exists {
+		if _, err := beginLab(a, place, c.courseFlags, exercise); err != nil {
+			return err
+		}
+		a.printf("made   the exercise's lab, in %s\n", filepath.Join(c.Dir, ".tfdojo"))
+		return nil
+	}
+	started, err := place.Exercise()
+	if err != nil {
+		return err
+	}
+	a.printf("kept   %s (already there). To start afresh, run in that folder: tfdojo lab reset %s%s\n",
+		whoseLab(started), c.ID, c.asTyped())
 	return nil
 }
 
 func taskText(exercise *course.Exercise) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "# %s\n\n%s\n\n## Goals\n\n", exercise.Title, strings.TrimSpace(exercise.Task().Markdown))
-	for _, goal := range exercise.Goals() {
-		fmt.Fprintf(&text, "- %s\n", goal.Text)
+	for index, goal := range exercise.Goals() {
+		fmt.Fprintf(&text, "%d. %s\n", index+1, goal.Text)
 	}
 	heading := "\n## Read-only files\n\nGrading uses the originals of these, whatever you do to them.\n\n"
 	for _, name := range course.Names(exercise.Starter()) {
@@ -46,8 +76,21 @@ func taskText(exercise *course.Exercise) string {
 			heading = ""
 		}
 	}
+	text.WriteString(commandsText)
 	return text.String()
 }
+
+const commandsText = `
+## On the command line
+
+In the exercise's folder:
+
+    tfdojo tf plan      Terraform, in the exercise's lab
+    tfdojo sh           the console
+    tfdojo lab reset    start the lab again, and keep your files
+    tfdojo check        grade your files
+    tfdojo hint         the next hint; there are also "solution" and "debrief"
+`
 
 // writeNew writes those of files that are not yet in dir, and reports on each.
 func writeNew(a *app, dir string, files course.Files) error {
@@ -79,5 +122,8 @@ func createFile(name, content string) error {
 		return err
 	}
 	_, err = file.WriteString(content)
-	return errors.Join(err, file.Close())
+	if err := errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(name)) // or the next run would keep half a file
+	}
+	return nil
 }

@@ -4,8 +4,6 @@ package folder
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -13,15 +11,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"github.com/tfdojo/tfdojo/internal/lab"
 	"github.com/tfdojo/tfdojo/internal/shell"
+	"github.com/tfdojo/tfdojo/internal/vfs"
 )
 
 const (
-	dataDir = ".tfdojo"
-	labFile = dataDir + "/lab.json"
+	dataDir      = ".tfdojo"
+	labFile      = dataDir + "/lab.json"
+	exerciseFile = dataDir + "/exercise.json"
+	replacedDir  = dataDir + "/replaced"
 )
 
 // Folder is the tree that a lab sees, and a place in it.
@@ -31,22 +30,32 @@ type Folder struct {
 	Dir string
 }
 
+// At returns the tree of dir itself.
+func At(dir string) (Folder, error) {
+	root, err := filepath.Abs(dir)
+	return Folder{Root: root, Dir: "."}, err
+}
+
 // Find returns the tree of the nearest .tfdojo at or above dir, or else that of dir.
 func Find(dir string) (Folder, error) {
-	dir, err := filepath.Abs(dir)
+	own, err := At(dir)
 	if err != nil {
 		return Folder{}, err
 	}
-	for root := dir; ; root = filepath.Dir(root) {
-		if info, err := os.Stat(filepath.Join(root, dataDir)); err == nil && info.IsDir() {
-			below, err := filepath.Rel(root, dir)
+	for root := own.Root; ; root = filepath.Dir(root) {
+		// One that is not a folder counts too: to pass it over would begin a second lab unnoticed.
+		if _, err := os.Lstat(filepath.Join(root, dataDir)); err == nil {
+			below, err := filepath.Rel(root, own.Root)
 			return Folder{Root: root, Dir: filepath.ToSlash(below)}, err
 		}
 		if root == filepath.Dir(root) {
-			return Folder{Root: dir, Dir: "."}, nil
+			return own, nil
 		}
 	}
 }
+
+// Path is the real path of a slash-separated one from Root.
+func (f Folder) Path(name string) string { return filepath.Join(f.Root, filepath.FromSlash(name)) }
 
 // Request is one command.
 type Request struct {
@@ -56,6 +65,14 @@ type Request struct {
 	Terraform []string
 	// Session is from the last Outcome of an interactive shell.
 	Session shell.Session
+	// Seen is from the Outcome that stopped at a prompt, when the command runs again with the answer.
+	Seen *Snapshot
+}
+
+// formats reports whether the request is for a top-level terraform fmt.
+func (r Request) formats() bool {
+	index := slices.IndexFunc(r.Terraform, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	return index >= 0 && r.Terraform[index] == "fmt"
 }
 
 // Outcome is what a command did. Nothing of it is kept until Save.
@@ -63,154 +80,116 @@ type Outcome struct {
 	Exit                   int
 	Stdout, Stderr, Output []byte
 	NeedsInput             bool
-	Session                shell.Session
+	// Seen is set with NeedsInput.
+	Seen    *Snapshot
+	Session shell.Session
 	// Lab is the new content of the lab's file, or nil if that has not changed.
 	Lab []byte
 	// Files are the real files to write.
-	Files map[string][]byte
+	Files map[string]RealWrite
 	// Before is the checksum of the lab's file as the command found it.
 	Before string
+	Report
 }
 
-// Run runs a command. It only reads, so it can be killed at any moment.
-func (f Folder) Run(request Request) (*Outcome, error) {
-	root, err := os.OpenRoot(f.Root)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	stored, err := readLab(root)
-	if err != nil {
-		return nil, err
-	}
-	view, err := mount(withoutToolData{root.FS()}, stored)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Join(f.Root, labFile), err)
-	}
-	view.world.Session = request.Session
-	if request.Session.Dir == "" {
-		view.world.Session.Dir = path.Join(lab.Work, f.Dir)
-	}
-	if request.Terraform != nil {
-		request.Text = lab.Command(append([]string{"terraform"}, f.inLab(request.Terraform)...)...)
-	}
-	request.Env = f.settingsInLab(request.Env)
-	result := view.world.Run(request.Script)
-	outcome := &Outcome{
-		Exit: result.Exit, NeedsInput: result.NeedsInput, Session: view.world.Session, Before: checksum(stored),
-		Stdout: []byte(result.Stdout), Stderr: []byte(result.Stderr), Output: []byte(result.Output),
-	}
-	if result.NeedsInput {
-		return outcome, nil
-	}
-	if request.Terraform != nil && len(result.Terraform) > 0 {
-		if outcome.Files, err = view.realWrites(result.Terraform[len(result.Terraform)-1]); err != nil {
-			refusal := []byte("Error: " + err.Error() + "\n")
-			return &Outcome{Exit: 1, Stderr: refusal, Output: refusal}, nil //nolint:nilerr // The learner's mistake is output.
-		}
-	}
-	outcome.Lab, err = view.changed(stored, outcome.Files)
-	return outcome, err
-}
-
-func readLab(root *os.Root) ([]byte, error) {
-	stored, err := root.ReadFile(labFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return stored, err
-}
-
-// inLab turns the real paths that arguments name into the lab's.
-func (f Folder) inLab(args []string) []string {
-	args = slices.Clone(args)
-	for i, arg := range args {
-		flag, name, _ := strings.Cut(arg, "=")
-		if flag += "="; !slices.Contains([]string{"-chdir=", "-out=", "-var-file=", "-backend-config="}, flag) {
-			flag, name = "", arg
-		}
-		if inside, ok := f.labPath(name); ok {
-			args[i] = flag + inside
-		}
-	}
-	return args
-}
-
-// settingsInLab does the same for environment variables, and drops those that point out of the tree.
-func (f Folder) settingsInLab(env map[string]string) map[string]string {
-	env = maps.Clone(env)
-	for _, name := range []string{"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR", "TF_DATA_DIR"} {
-		if inside, ok := f.labPath(env[name]); ok {
-			env[name] = inside
-		} else if filepath.IsAbs(env[name]) {
-			delete(env, name)
-		}
-	}
-	return env
-}
-
-func (f Folder) labPath(real string) (string, bool) {
-	below, err := filepath.Rel(f.Root, real)
-	return path.Join(lab.Work, filepath.ToSlash(below)), err == nil && filepath.IsLocal(below)
+// Report is what a person must be told, since their real files do not show it.
+type Report struct {
+	// Differences are between the lab's files and the real ones, after the command.
+	Differences []Difference
+	// Made names those of them that are new files of this command.
+	Made []string
+	// Overtaken are the lab copies that went because the real file changed.
+	Overtaken []vfs.Change
+	// Backup is the folder in which Save has kept those, or "".
+	Backup string
+	// Tampered names the read-only files that the command changed. That is not kept.
+	Tampered []string
+	// Locks names the real lock files of which the command changed the lab's copy.
+	Locks []string
+	// Edited names the real files that changed while a prompt waited.
+	Edited []string
+	// Refused says, by name, why a real file or folder could not be read.
+	Refused map[string]string
 }
 
 // ErrChanged means that another command saved the lab while this one ran.
 var ErrChanged = errors.New("another tfdojo command changed this lab meanwhile, so this one was not kept; run it again")
 
-// Save keeps what a command did.
-func (f Folder) Save(outcome *Outcome) error {
-	root, err := os.OpenRoot(f.Root)
+// Run runs a command. It only reads, so it can be killed at any moment.
+func (f Folder) Run(request Request) (*Outcome, error) {
+	stored, err := f.load()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer root.Close()
-	if outcome.Lab != nil {
-		if err := saveLab(root, outcome); err != nil {
-			return err
-		}
+	before := checksum(stored.encoded)
+	if request.Seen != nil && request.Seen.Lab != before {
+		return nil, ErrChanged
 	}
-	for name, data := range outcome.Files {
-		if err := root.WriteFile(name, data, 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func saveLab(root *os.Root, outcome *Outcome) error {
-	if err := root.MkdirAll(dataDir, 0o755); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(root.Name(), dataDir, "lock"))
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
-	stored, err := readLab(root)
+	tree, err := f.openFor(stored)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if checksum(stored) != outcome.Before {
-		return ErrChanged
+	defer tree.Close()
+	if request.Seen != nil {
+		tree.seen = *request.Seen
 	}
-	if stored == nil {
-		if err := root.WriteFile(dataDir+"/.gitignore", []byte("*\n"), 0o644); err != nil {
-			return err
+	view, err := mount(tree, stored, request.formats())
+	if err != nil {
+		return nil, err
+	}
+	result, session := f.play(view.world, request)
+	if tree.lost != nil {
+		return nil, tree.lost
+	}
+	outcome := &Outcome{
+		Exit: result.Exit, NeedsInput: result.NeedsInput, Session: session, Before: before,
+		Stdout: []byte(result.Stdout), Stderr: []byte(result.Stderr), Output: []byte(result.Output),
+	}
+	refused := maps.Clone(tree.refused)
+	if !result.NeedsInput && request.Terraform != nil && len(result.Terraform) > 0 {
+		outcome.Files, err = view.realWrites(result.Terraform[len(result.Terraform)-1])
+		if err != nil {
+			refusal := []byte("Error: " + err.Error() + "\n")
+			return &Outcome{Exit: 1, Stderr: refusal, Output: refusal}, nil //nolint:nilerr // The learner's mistake is output.
 		}
 	}
-	if err := root.WriteFile(labFile+".new", outcome.Lab, 0o600); err != nil {
-		return err
+	copies := view.copies(outcome.Files)
+	outcome.Report = view.report(copies, outcome.Files)
+	outcome.Refused = refused
+	if result.NeedsInput {
+		tree.seen.Lab = before
+		outcome.Seen = &tree.seen
+		return outcome, nil
 	}
-	return root.Rename(labFile+".new", labFile)
+	// Terraform plans on without a variables file that it cannot read, and such a plan must not pass for the real one.
+	if len(outcome.Tampered) > 0 || request.Terraform != nil && len(refused) > 0 {
+		outcome.Exit = 1
+	}
+	if request.Seen != nil {
+		outcome.Edited = tree.edited()
+	}
+	outcome.Lab, err = stored.after(copies)
+	return outcome, err
 }
 
-// withoutToolData hides real state, plugins and history: the lab has its own.
-type withoutToolData struct{ fs.FS }
-
-func (tree withoutToolData) ReadDir(name string) ([]fs.DirEntry, error) {
-	entries, err := fs.ReadDir(tree.FS, name)
-	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return lab.IsToolData(entry.Name()) }), err
+// play runs the request, and returns the session that it leaves. The world keeps its own, which is
+// what an exercise's setup left and what every new shell starts with.
+func (f Folder) play(world *lab.World, request Request) (lab.Result, shell.Session) {
+	login := world.Session
+	defer func() { world.Session = login }()
+	request.Env = f.settingsInLab(request.Env)
+	world.Session = request.Session
+	if request.Session.Dir == "" {
+		world.Session = login
+		world.Session.Dir = path.Join(lab.Work, f.Dir)
+		world.Session.Variables = maps.Clone(login.Variables)
+		for name := range request.Env {
+			delete(world.Session.Variables, name)
+		}
+	}
+	if request.Terraform != nil {
+		request.Text = lab.Command(append([]string{"terraform"}, f.inLab(request.Terraform)...)...)
+	}
+	result := world.Run(request.Script)
+	return result, world.Session
 }
-
-// Stat does not open the file, which would wait for ever on a named pipe.
-func (tree withoutToolData) Stat(name string) (fs.FileInfo, error) { return fs.Stat(tree.FS, name) }

@@ -83,6 +83,9 @@ func Reason(err error) string {
 	if cause, ok := errors.AsType[*errno](err); ok {
 		return string(cause.text[0]-'a'+'A') + cause.text[1:]
 	}
+	if placed, ok := errors.AsType[*fs.PathError](err); ok {
+		return placed.Err.Error()
+	}
 	return err.Error()
 }
 

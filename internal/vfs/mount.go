@@ -7,19 +7,35 @@ import (
 	"slices"
 )
 
+// Source is a tree to mount. Names are slash-separated paths from its top, which is ".".
+type Source interface {
+	List(dir string) ([]Entry, error)
+	// Read returns content that the caller must not change.
+	Read(name string) ([]byte, error)
+}
+
+// Entry is a file, folder or link of a Source.
+type Entry struct {
+	Name string
+	Mode fs.FileMode
+	Size int64
+	// Target is where a link leads.
+	Target string `json:",omitempty"`
+}
+
 // origin ties a node to a file of a mounted tree, until the node is changed.
 type origin struct {
-	tree   fs.FS
-	name   string
-	size   int64
-	loaded bool
-	// listed holds a folder's entries as they were found.
+	tree Source
+	name string
+	size int64
+	// opened says that a folder has been listed, and listed holds its entries as they were found.
+	opened bool
 	listed []string
 }
 
-// Mount shows tree at dir, owned by the user. Files are read when first needed and never
-// written: changes stay on this disk, and Changes lists them.
-func (f *FS) Mount(dir string, tree fs.FS) error {
+// Mount shows tree at dir, owned by the user. Files are read when needed, take no room on this disk
+// and are never written: changes stay on this disk, and Changes lists them.
+func (f *FS) Mount(dir string, tree Source) error {
 	at, err := f.removable(dir)
 	if err != nil {
 		return failure("mount", dir, err)
@@ -28,54 +44,59 @@ func (f *FS) Mount(dir string, tree fs.FS) error {
 	return failure("mount", dir, f.add(at, &node{Mode: fs.ModeDir | 0o755, origin: &origin{tree: tree, name: "."}}))
 }
 
+func (n *node) content() ([]byte, error) {
+	if n.origin != nil && n.Mode.IsRegular() {
+		return n.origin.tree.Read(n.origin.name)
+	}
+	return n.Data, nil
+}
+
+// load gives a mounted folder its entries.
 func (d *disk) load(n *node) error {
-	if n.origin == nil || n.origin.loaded {
+	if n.origin == nil || n.origin.opened {
 		return nil
 	}
 	from := *n.origin // clones share the old one
-	from.loaded = true
-	if n.Mode.IsDir() {
-		return d.loadFolder(n, &from)
-	}
-	if from.size > MaxBytes {
-		return ErrFull
-	}
-	data, err := fs.ReadFile(from.tree, from.name)
+	from.opened = true
+	entries, err := from.tree.List(from.name)
 	if err != nil {
-		return ErrPermission
-	}
-	if err := d.reserve(len(data), 0); err != nil {
 		return err
 	}
-	n.Data, n.origin = data, &from
-	return nil
-}
-
-func (d *disk) loadFolder(n *node, from *origin) error {
-	entries, err := fs.ReadDir(from.tree, from.name)
-	if err != nil {
-		return ErrPermission
+	linkBytes := 0
+	for _, entry := range entries {
+		linkBytes += len(entry.Target)
 	}
-	if err := d.reserve(0, len(entries)); err != nil {
+	if err := d.reserve(linkBytes, len(entries)); err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		name := path.Join(from.name, entry.Name())
-		// A link that leaves the tree fails here; it stays unseen, like a device or a socket.
-		info, err := fs.Stat(from.tree, name)
-		if err != nil || !info.IsDir() && !info.Mode().IsRegular() {
-			continue
-		}
-		mode := info.Mode().Type() | info.Mode().Perm() | 0o600
-		n.adopt(entry.Name(), &node{Mode: mode, Owner: n.Owner, origin: &origin{tree: from.tree, name: name, size: info.Size()}})
-		from.listed = append(from.listed, entry.Name())
+		tie := &origin{tree: from.tree, name: path.Join(from.name, entry.Name), size: entry.Size}
+		n.adopt(entry.Name, &node{Mode: entry.Mode, Owner: n.Owner, Data: []byte(entry.Target), origin: tie})
+		from.listed = append(from.listed, entry.Name)
 	}
-	n.origin = from
+	n.origin = &from
 	return nil
 }
 
 // detach makes n and all below it this disk's own.
 func (d *disk) detach(n *node) error {
+	if n.Mode.IsDir() {
+		return d.detachFolder(n)
+	}
+	data, err := n.content()
+	if err != nil {
+		return err
+	}
+	if err := d.reserve(len(data)-len(n.Data), 0); err != nil {
+		return err
+	}
+	if n.origin != nil {
+		n.Data, n.origin = slices.Clip(data), nil
+	}
+	return nil
+}
+
+func (d *disk) detachFolder(n *node) error {
 	if err := d.load(n); err != nil {
 		return err
 	}
@@ -127,8 +148,8 @@ func (n *node) changesBelow(name string, found []Change) []Change {
 // Apply makes a change again, to the mount at dir.
 func (f *FS) Apply(dir string, change Change) error {
 	name := path.Join(dir, change.Name)
-	if change.Mode.IsDir() {
-		return f.MkdirAll(name, change.Mode)
+	if change.Mode.IsDir() && f.IsDir(name) {
+		return nil
 	}
 	if err := f.RemoveAll(name); err != nil || change.Removed {
 		return err

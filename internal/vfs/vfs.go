@@ -4,6 +4,7 @@ package vfs
 
 import (
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -85,9 +86,23 @@ func (f *FS) MarshalJSON() ([]byte, error) { return json.Marshal(f.root) }
 // UnmarshalJSON restores a disk, as root sees it.
 func (f *FS) UnmarshalJSON(data []byte) error {
 	*f = *New()
-	err := json.Unmarshal(data, f.root)
+	if err := json.Unmarshal(data, f.root); err != nil {
+		return err
+	}
+	if !f.root.whole() {
+		return errors.New("a file of the disk is null")
+	}
 	f.bytes, f.files = f.root.usage()
-	return err
+	return nil
+}
+
+func (n *node) whole() bool {
+	for _, child := range n.Children {
+		if child == nil || !child.whole() {
+			return false
+		}
+	}
+	return true
 }
 
 // Abs resolves name from the folder dir.
@@ -228,13 +243,11 @@ func (f *FS) ReadFile(name string) ([]byte, error) {
 	if err == nil && at.node.Mode.IsDir() {
 		err = ErrIsDir
 	}
-	if err == nil {
-		err = f.load(at.node)
-	}
 	if err != nil {
 		return nil, failure("open", name, err)
 	}
-	return slices.Clip(at.node.Data), nil
+	data, err := at.node.content()
+	return slices.Clip(data), failure("open", name, err)
 }
 
 // ReadDir lists a folder by name.

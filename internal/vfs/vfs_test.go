@@ -62,8 +62,34 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+// source makes a map a tree to mount.
+type source fstest.MapFS
+
+func (s source) Read(name string) ([]byte, error) { return fstest.MapFS(s).ReadFile(name) }
+
+func (s source) List(dir string) ([]vfs.Entry, error) {
+	found, err := fstest.MapFS(s).ReadDir(dir)
+	var entries []vfs.Entry
+	for _, entry := range found {
+		entries = append(entries, vfs.Entry{Name: entry.Name(), Mode: entry.Type() | 0o700})
+	}
+	return entries, err
+}
+
+func TestAMountedFileTakesNoRoomUntilItIsChanged(t *testing.T) {
+	disk := vfs.New()
+	must(t, disk.Mkdir("/m", 0o755), disk.Mount("/m", source{"big": {Data: make([]byte, vfs.MaxBytes+1)}}))
+	if data, err := disk.ReadFile("/m/big"); len(data) != vfs.MaxBytes+1 {
+		t.Errorf("read %d bytes: %v", len(data), err)
+	}
+	if err := disk.AppendFile("/m/big", []byte("x")); !errors.Is(err, vfs.ErrFull) {
+		t.Errorf("appending gave %v", err)
+	}
+	must(t, disk.Put("/other", "there is room"))
+}
+
 func TestChangesRebuildAMount(t *testing.T) {
-	tree := fstest.MapFS{"kept": {Data: []byte("1")}, "edited": {}, "old/moved": {Data: []byte("2")}}
+	tree := source{"kept": {Data: []byte("1")}, "edited": {}, "old/moved": {Data: []byte("2")}}
 	mount := func() *vfs.FS {
 		disk := vfs.New()
 		must(t, disk.Mkdir("/m", 0o755), disk.Mount("/m", tree))
