@@ -2,6 +2,7 @@ package author
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type Answer struct {
 	Layer course.Files
 	Line  int
 }
+
+var blankLinesAtEnd = regexp.MustCompile(`\n\s*$`)
 
 // Answers reads an exercise's answers.txtar.
 func Answers(exercise *course.Exercise) (answers []*Answer, problems []course.Problem) {
@@ -42,7 +45,7 @@ func Answers(exercise *course.Exercise) (answers []*Answer, problems []course.Pr
 		if index < 0 {
 			index, answers = len(answers), append(answers, &Answer{Name: name, Fails: strings.Join(parts[1:length-1], ""), Layer: course.Files{}, Line: line})
 		}
-		content := strings.TrimRight(string(file.Data), "\n") + "\n"
+		content := blankLinesAtEnd.ReplaceAllString(string(file.Data), "") + "\n"
 		if patched, isDiff := strings.CutSuffix(fileName, ".diff"); isDiff {
 			var err error
 			if content, err = course.Patch(course.Overlay(exercise.Solution(), answers[index].Layer)[patched], content); err != nil {

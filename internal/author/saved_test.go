@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -26,7 +27,8 @@ func everyKindOfFile() course.Files {
 	files := course.Overlay(author.NewCourse("x"), author.NewExercise("x", author.Sample()))
 	files["content/course.hcl"] += "template \"p\" {\n  title = \"P\"\n  summary = \"S\"\n}\n"
 	files["content/playground/p/main.tf"] = "# Empty.\n"
-	files["content/agendas/day.hcl"] = "title = \"Day\"\nsummary = \"S\"\n"
+	files["content/agendas/day.hcl"] = "title = \"Day\"\nsummary = \"S\"\nnotes = <<-EOT\n  Talk.\nEOT\n"
+	files["exercises/x/exercise.hcl"] += "locals {\n  text = <<EOT\nHello.\nEOT\n}\n"
 	files["exercises/x/start/old.tf"] = "# Old.\n"
 	files["exercises/x/solution/old.tf"] = course.Deleted
 	files[answersFile] += "-- reject/invalid/gone/main.tf --\n(deleted)\n"
@@ -54,10 +56,13 @@ func meaning(t *testing.T, files course.Files) map[string]any {
 	}
 	page, exercise := loaded.Lessons[0].Page(), loaded.Exercises[0]
 	answers, problems := author.Answers(exercise)
-	if problems != nil || page.Problems != nil {
-		t.Fatal(problems, page.Problems)
+	_, specProblems := exercise.Spec()
+	agendas, agendaProblems := loaded.Agendas()
+	if problems = slices.Concat(problems, page.Problems, specProblems, agendaProblems); len(problems) > 0 {
+		t.Fatal(problems)
 	}
 	all := map[string]any{"contents": page.Contents, "recap": page.Recap, "task": exercise.Task(), "solution": exercise.Solution()}
+	all["agenda"] = agendas[0].Notes
 	for index, part := range page.Parts {
 		all[fmt.Sprint("part ", index)] = []any{part.HTML, part.Question, part.Diagram}
 	}
@@ -71,7 +76,7 @@ func meaning(t *testing.T, files course.Files) map[string]any {
 }
 
 func TestSpacesAfterAMarkerChangeNothing(t *testing.T) {
-	marker := regexp.MustCompile("(?m)^(---|## .*|-- .* --|```.*|\\(deleted\\)|- \\[.\\] .*|.* -> .*)$")
+	marker := regexp.MustCompile("(?m)^(---|## .*|-- .* --|```.*|\\(deleted\\)|- \\[.\\] .*|.* -> .*|.*EOT|-  .*)$")
 	want := meaning(t, everyKindOfFile())
 	for _, blank := range []string{" ", "   ", "\t", " \r"} {
 		files := everyKindOfFile()
@@ -81,6 +86,17 @@ func TestSpacesAfterAMarkerChangeNothing(t *testing.T) {
 		if diff := cmp.Diff(want, meaning(t, files)); diff != "" {
 			t.Errorf("with %q: %s", blank, diff)
 		}
+	}
+}
+
+func TestSpacesAfterEveryLineLeaveTheAnswersReadable(t *testing.T) {
+	files := everyKindOfFile()
+	want := meaning(t, files)
+	files[answersFile] = strings.ReplaceAll(files[answersFile], "\n", "  \n")
+	trailing := regexp.MustCompile(` +\n`)
+	bare := cmp.Transformer("bare", func(text string) []byte { return trailing.ReplaceAll([]byte(text), []byte("\n")) })
+	if diff := cmp.Diff(want, meaning(t, files), bare); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -145,6 +145,8 @@ func readContents(source Source, id string) *contents {
 	files, notText, err := readTree(source.Exercises, "exercises", id)
 	// An editor's swap file must not take the exercise out of a course that is being written.
 	notText = slices.DeleteFunc(notText, func(problem Problem) bool { return Stray(strings.TrimPrefix(problem.File, "exercises/"+id+"/")) })
+	// Grading cuts expressions out of this text, so it must be the one that is parsed.
+	files[SpecFile] = trimHeredocMarkers(files[SpecFile])
 	graded := maps.Clone(files)
 	maps.DeleteFunc(graded, func(name, _ string) bool {
 		return name == TaskFile || name == AnswersFile || strings.HasPrefix(name, "solution/")

@@ -221,7 +221,7 @@ func ValidID(id string) bool {
 }
 
 func decode(name, text string, into any) []Problem {
-	file, diagnostics := hclsyntax.ParseConfig([]byte(text), name, hcl.InitialPos)
+	file, diagnostics := hclsyntax.ParseConfig([]byte(trimHeredocMarkers(text)), name, hcl.InitialPos)
 	if !diagnostics.HasErrors() {
 		diagnostics = gohcl.DecodeBody(file.Body, nil, into)
 	}

@@ -3,6 +3,7 @@ package course
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -37,9 +38,18 @@ func replaceLines(text, before, after string) (string, error) {
 	if before == "" {
 		return text + after, nil
 	}
-	if count := strings.Count("\n"+text, "\n"+before); count != 1 {
-		first, _, _ := strings.Cut(before, "\n")
-		return "", fmt.Errorf("the diff's old lines, from %q on, must occur once in the file, and occur %d times", first, count)
+	lines, old := slices.Collect(strings.Lines(text)), slices.Collect(strings.Lines(before))
+	var found []int
+	for start := range len(lines) - len(old) + 1 {
+		if slices.EqualFunc(lines[start:start+len(old)], old, lookAlike) {
+			found = append(found, start)
+		}
 	}
-	return strings.Replace("\n"+text, "\n"+before, "\n"+after, 1)[1:], nil
+	if len(found) != 1 {
+		return "", fmt.Errorf("the diff's old lines, from %q on, must occur once in the file, and occur %d times", trimEnd(old[0]), len(found))
+	}
+	return strings.Join(slices.Replace(lines, found[0], found[0]+len(old), after), ""), nil
 }
+
+// lookAlike reports whether two lines differ only in the spaces that end them, which an author cannot see.
+func lookAlike(a, b string) bool { return trimEnd(a) == trimEnd(b) }

@@ -3,6 +3,7 @@ package course
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -59,5 +60,10 @@ func TrimMarkers(text string, isMarker func(line string) bool) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+var heredocMarker = regexp.MustCompile(`<<-?[\w-]+$`)
+
+// trimHeredocMarkers lets spaces follow the <<EOT of the course's own HCL files. HCL refuses them, in words that do not say so.
+func trimHeredocMarkers(text string) string { return TrimMarkers(text, heredocMarker.MatchString) }
 
 func trimEnd(line string) string { return strings.TrimRight(line, " \t\n") }
