@@ -15,16 +15,24 @@ func TestOnlyAChosenCompletionIsTaken(t *testing.T) {
 	_, _, tab := visit(t, "/exercises/greet")
 	const value = "locals {\n  a = "
 	const kind = "variable \"a\" {\n  type = "
+	const ignored = "resource \"terraform_data\" \"a\" {\nlifecycle {\nignore_changes = "
+	const declared = "variable \"message\" {}\n" + value
 	for _, test := range []struct {
 		about, typed, first, keys, want string
 	}{
 		{"Enter after a keyword", value + "true", "true", kb.Enter, value + "true\n"},
 		{"Enter after null", value + "null", "null", kb.Enter, value + "null\n"},
 		{"Enter after a type", kind + "string", "string", kb.Enter, kind + "string\n"},
+		{"Enter after all", ignored + "all", "all", kb.Enter, ignored + "all\n"},
+		{"Enter after a reference", declared + "var.message", "message", kb.Enter, declared + "var.message\n"},
 		{"Enter after a word that begins others", value + "trim", "trim", kb.Enter, value + "trim\n"},
 		{"Enter after half a word", value + "tr", "true", kb.Enter, value + "tr\n"},
 		{"Tab after a keyword", value + "true", "true", kb.Tab, value + "true  "},
 		{"Tab after a name of one's own", value + "key", "keys", kb.Tab, value + "key "},
+		{"Enter after moving up", value + "true", "true", kb.ArrowUp + kb.Enter, "locals {\n\n  a = true"},
+		{"Enter after a page up", value + "true", "true", kb.PageUp + kb.Home + kb.Enter, "\n" + value + "true"},
+		{"Enter after a page down", value + "tr", "true", kb.PageDown + kb.Enter, value + "tr\n"},
+		{"Enter after choosing again", value + "tr", "true", kb.ArrowDown + kb.ArrowDown + kb.ArrowUp + kb.Enter, value + "true"},
 		{"Enter after choosing", value + "tr", "true", kb.ArrowDown + kb.Enter, value + "true"},
 		{"Tab after choosing", value + "true", "true", kb.ArrowDown + kb.ArrowDown + kb.Tab, value + "alltrue"},
 		{"typing on after choosing", value + "true", "true", kb.ArrowDown + kb.ArrowDown + kb.Backspace + "e" + kb.Enter, value + "true\n"},

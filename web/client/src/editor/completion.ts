@@ -7,10 +7,19 @@ import {
   setSelectedCompletion,
 } from "@codemirror/autocomplete";
 import { EditorState, type Extension, Prec } from "@codemirror/state";
-import { keymap } from "@codemirror/view";
+import { type KeyBinding, keymap } from "@codemirror/view";
 
-// Some Mac keyboards type a backtick with Option.
-const listKeys = completionKeymap.filter(({ mac }) => mac !== "Alt-`");
+// Only ↓ enters a list. These would land on some far entry when the learner meant to move the cursor.
+const keysWithinList = ["ArrowUp", "PageUp", "PageDown"];
+
+function onceChosen({ key, run }: KeyBinding): KeyBinding {
+  return { key, run: (view) => selectedCompletion(view.state) !== null && run?.(view) === true };
+}
+
+const listKeys = completionKeymap
+  // Some Mac keyboards type a backtick with Option.
+  .filter(({ mac }) => mac !== "Alt-`")
+  .map((binding) => (keysWithinList.includes(binding.key ?? "") ? onceChosen(binding) : binding));
 
 // Whoever types on after choosing has gone back to writing the word themselves.
 const forgetChoice = EditorState.transactionExtender.of(({ docChanged, startState }) =>
