@@ -151,6 +151,8 @@ func TestSolutionOpensBesideOnRequest(t *testing.T) {
 	tab.Sees("#beside .cm-different", `lower("HELLO")`)
 	tab.Sees(editor, "goodbye")
 	tab.Audit("exercise-solution")
+	tab.Fill(editor, "output \"greeting\" {\n  # mine\n  value = lower(\"HELLO\")\n}\n")
+	tab.Sees("#beside .cm-below-gap", "value")
 	tab.Go(site.URL + "/progress")
 	tab.Sees("#record", "solution seen")
 }

@@ -54,6 +54,7 @@ function keepCursor(): Extension {
 
 const differences = new Compartment();
 const differentLine = Decoration.line({ class: "cm-different" });
+const belowGap = Decoration.line({ class: "cm-below-gap" });
 
 /** CodeMirror, with an undo history and a cursor for each file. */
 export class RichSurface implements Surface {
@@ -126,7 +127,10 @@ export class RichSurface implements Surface {
     const { doc } = this.view.state;
     const lines = [];
     for (const { fromB, toB } of Chunk.build(Text.of(other.split("\n")), doc, { scanLimit: 2000 })) {
-      for (let at = fromB; at < Math.min(toB, doc.length); at = doc.lineAt(at).to + 1) {
+      const end = Math.min(toB, doc.length);
+      // Lines that only the other text has leave nothing to colour here, so their place is marked.
+      if (fromB >= end) lines.push(belowGap.range(doc.lineAt(end).from));
+      for (let at = fromB; at < end; at = doc.lineAt(at).to + 1) {
         lines.push(differentLine.range(doc.lineAt(at).from));
       }
     }
