@@ -66,8 +66,8 @@ func fillIn(t *testing.T, v *venue, pattern string, learner pupil) string {
 		workspace = store.Playground
 	}
 	n := sure(v.Store.RecordAttempt(ctx, learner.id, "greet", store.Files{}, &grade.Verdict{Status: grade.Passed})).ID
-	sure(v.Store.ReplaceDraft(ctx, learner.id, workspace, store.Files{"a.tf": ""}, store.Reset))
-	sure(v.Store.ReplaceDraft(ctx, learner.id, workspace, store.Files{"main.tf": greeting("x")}, store.Reset))
+	sure(v.Store.ReplaceDraft(ctx, learner.id, workspace, store.Files{"a.tf": ""}, nil, store.Reset))
+	sure(v.Store.ReplaceDraft(ctx, learner.id, workspace, store.Files{"main.tf": greeting("x")}, nil, store.Reset))
 	if strings.Contains(pattern, "snapshots") {
 		n = sure(v.Store.Snapshots(ctx, learner.id, workspace))[0].ID
 	}

@@ -2,13 +2,14 @@ package web
 
 import (
 	"errors"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/grade"
 	"github.com/tfdojo/tfdojo/internal/picture"
 	"github.com/tfdojo/tfdojo/internal/store"
 	"github.com/tfdojo/tfdojo/internal/worker"
@@ -19,12 +20,17 @@ const maxCommand = 16 << 10
 
 // consoleResult is a worker's outcome without the world, which stays on the server.
 type consoleResult struct {
-	Command    string       `json:"command"`
-	Output     string       `json:"output"`
-	Exit       int          `json:"exit"`
-	NeedsInput bool         `json:"needs_input"`
-	Pictures   picture.Set  `json:"pictures"`
-	Draft      *store.Draft `json:"draft,omitempty"`
+	Command    string      `json:"command"`
+	Output     string      `json:"output"`
+	Exit       int         `json:"exit"`
+	NeedsInput bool        `json:"needs_input"`
+	Pictures   picture.Set `json:"pictures"`
+	// Earlier are the pictures of earlier commands that still stand.
+	Earlier picture.Set `json:"earlier,omitzero"`
+	// Revision is the lab's, once the outcome is stored.
+	Revision int64            `json:"revision,omitzero"`
+	Standing *worker.Standing `json:"standing,omitempty"`
+	Draft    *store.Draft     `json:"draft,omitempty"`
 }
 
 func resultOf(outcome *worker.Outcome) consoleResult {
@@ -33,19 +39,14 @@ func resultOf(outcome *worker.Outcome) consoleResult {
 	}
 }
 
-func (s *Server) getConsole(c echo.Context, ws workspace) error {
-	lab, err := s.store.Lab(c.Request().Context(), ws.learner, ws.id)
-	return answer(c, echo.Map{"history": append([]store.Command{}, lab.History...)}, err)
-}
-
-func (s *Server) resetLab(c echo.Context, ws workspace) error {
-	return done(c, s.store.ResetLab(c.Request().Context(), ws.learner, ws.id))
-}
+var errLabMoved = fail(http.StatusConflict, "This lab has been used in another tab, so that had no effect. The console now shows what happened there.")
 
 func (s *Server) runCommand(c echo.Context, ws workspace) error {
 	var body struct {
 		Command string   `json:"command"`
 		Answers []string `json:"answers"`
+		// Revision is the lab's when it showed the prompt that the last answer is for.
+		Revision *int64 `json:"revision"`
 	}
 	if err := readJSON(c, &body); err != nil {
 		return err
@@ -57,81 +58,117 @@ func (s *Server) runCommand(c echo.Context, ws workspace) error {
 	if err != nil {
 		return err
 	}
-	lab, err := s.store.Lab(c.Request().Context(), ws.learner, ws.id)
+	lab, err := s.lab(c, ws)
 	if err != nil {
 		return err
 	}
+	if body.Revision != nil && *body.Revision != lab.Revision {
+		return errLabMoved
+	}
 	line := worker.Line{World: lab.World, Files: draft.Files, Command: body.Command, Answers: body.Answers}
+	if answersPrompt(line, lab.Screen.Prompt) {
+		line.Files = lab.Screen.Prompt.Files
+	}
+	if lab.Screen.Replay != nil {
+		line.Seen = lab.Screen.Replay.Seen
+	}
 	outcome, err := s.pool.Console(c.Request().Context(), queueOf(c), ws.exercise, line)
 	if err != nil {
 		return err
 	}
-	return s.keepOutcome(c, ws, lab, draft.Revision, outcome)
-}
-
-// keepOutcome stores what a command did to lab, and to the draft that was at revision, and answers with it.
-func (s *Server) keepOutcome(c echo.Context, ws workspace, lab store.Lab, revision int64, outcome *worker.Outcome) error {
-	result := resultOf(outcome)
-	if outcome.NeedsInput {
-		return answer(c, result, nil)
+	if edited := ws.changed(line.Files, draft.Files); len(edited) > 0 && !outcome.NeedsInput {
+		outcome.Note("this command began before you changed " + strings.Join(edited, ", ") + ", and did not see that change.")
 	}
-	if outcome.World != nil {
-		lab.World = outcome.World
+	edit, err := s.editOf(c, ws, outcome)
+	if err != nil {
+		return err
 	}
-	lab.History = append(lab.History, store.Command{Command: outcome.Command, Output: outcome.Output, Exit: outcome.Exit})
-	var edit *store.Draft
-	if outcome.Files != nil {
-		if err := checkSize(outcome.Files); err != nil {
-			return err
-		}
-		edit = &store.Draft{Files: outcome.Files, Revision: revision}
+	if lab.Screen.Replay != nil && outcome.World != nil {
+		lab.Screen.Replay.Seen, _ = merge(line.Files, outcome.Before, outcome.Files)
 	}
-	var err error
-	result.Draft, err = s.store.SaveLab(c.Request().Context(), ws.learner, ws.id, lab, edit)
-	if errors.Is(err, store.ErrStale) {
-		return fail(http.StatusConflict, "Another tab used this lab at the same moment, so this command had no effect. Run it again.")
-	}
+	result, err := s.keepOutcome(c, ws, record(lab, ws, line, outcome), edit, outcome)
 	return answer(c, result, err)
 }
 
-// playStep runs a scenario up to one step, on the files in the body or else on the draft.
-func (s *Server) playStep(c echo.Context, ws workspace) (*worker.Outcome, error) {
-	var body struct {
-		grade.StepRef
-		Files course.Files `json:"files"`
+// answersPrompt reports whether line goes on from a prompt that is waiting.
+func answersPrompt(line worker.Line, prompt *store.Prompt) bool {
+	return prompt != nil && line.Command == prompt.Command &&
+		len(line.Answers) > len(prompt.Answers) && slices.Equal(line.Answers[:len(prompt.Answers)], prompt.Answers)
+}
+
+// record returns lab as a line has left it.
+func record(lab store.Lab, ws workspace, line worker.Line, outcome *worker.Outcome) store.Lab {
+	screen := &lab.Screen
+	screen.Earlier = screen.Pictures.Over(screen.Earlier).Outlasting(outcome.Pictures)
+	screen.Pictures, screen.Prompt = outcome.Pictures.Passing(), nil
+	if outcome.NeedsInput {
+		screen.Prompt = &store.Prompt{Command: line.Command, Answers: line.Answers, Output: outcome.Output, Files: line.Files}
+		return lab
 	}
-	if err := readJSON(c, &body); err != nil {
-		return nil, err
+	command := store.Command{Command: outcome.Command, Output: outcome.Output, Exit: outcome.Exit, Dir: outcome.Dir}
+	if ws.exercise != nil && ws.exercise.Runbook != "" {
+		command.Answers, command.Files = line.Answers, ws.editable(line.Files)
 	}
-	if body.Files == nil {
-		draft, err := s.draft(c, ws)
-		if err != nil {
-			return nil, err
+	lab.History = lab.History.Add(command)
+	if outcome.World != nil {
+		lab.World = outcome.World
+	}
+	return lab
+}
+
+// editOf takes what a command did to the files into the draft as it is now, which may have been edited meanwhile.
+func (s *Server) editOf(c echo.Context, ws workspace, outcome *worker.Outcome) (edit store.LabEdit, err error) {
+	if outcome.Files == nil {
+		return edit, nil
+	}
+	draft, err := s.draft(c, ws)
+	if err != nil {
+		return edit, err
+	}
+	merged, clashes := merge(draft.Files, outcome.Before, outcome.Files)
+	changed := course.Changed(outcome.Before, outcome.Files)
+	if checkSize(merged) != nil {
+		merged, clashes = draft.Files, changed
+	}
+	if !maps.Equal(merged, draft.Files) {
+		edit.Draft = &store.Draft{Files: merged, Revision: draft.Revision}
+	}
+	if len(clashes) > 0 {
+		edit.Unmerged = maps.Clone(merged)
+		for _, name := range clashes {
+			course.CopyFile(edit.Unmerged, outcome.Files, name)
 		}
-		body.Files = draft.Files
+		outcome.Note("the editor keeps its own " + strings.Join(clashes, ", ") + ". This command's version is in History.")
 	}
-	if err := checkSize(body.Files); err != nil {
-		return nil, err
-	}
-	return s.pool.Replay(c.Request().Context(), queueOf(c), ws.exercise, body.Files, body.StepRef)
+	return edit, nil
 }
 
-func (s *Server) showStep(c echo.Context, ws workspace) error {
-	outcome, err := s.playStep(c, ws)
-	if err != nil {
-		return err
+// merge makes in draft each change from before to after, except in the files that it holds in some third way.
+func merge(draft, before, after course.Files) (merged course.Files, clashes []string) {
+	merged = maps.Clone(draft)
+	for _, name := range course.Changed(before, after) {
+		if sameText(draft, before, name) || sameText(draft, after, name) {
+			course.CopyFile(merged, after, name)
+		} else {
+			clashes = append(clashes, name)
+		}
 	}
-	return answer(c, resultOf(outcome), nil)
+	return merged, clashes
 }
 
-func (s *Server) replayStep(c echo.Context, ws workspace) error {
-	outcome, err := s.playStep(c, ws)
-	if err != nil {
-		return err
+func sameText(a, b course.Files, name string) bool {
+	first, inA := a[name]
+	second, inB := b[name]
+	return inA == inB && course.Text(first) == course.Text(second)
+}
+
+func (s *Server) keepOutcome(c echo.Context, ws workspace, lab store.Lab, edit store.LabEdit, outcome *worker.Outcome) (consoleResult, error) {
+	result := resultOf(outcome)
+	result.Earlier, result.Revision, result.Standing = lab.Screen.Earlier, lab.Revision+1, outcome.Standing
+	var err error
+	result.Draft, err = s.store.SaveLab(c.Request().Context(), ws.learner, ws.id, lab, edit)
+	if errors.Is(err, store.ErrStale) {
+		err = errLabMoved
 	}
-	lab, err := s.store.Lab(c.Request().Context(), ws.learner, ws.id)
-	if err != nil {
-		return err
-	}
-	return s.keepOutcome(c, ws, lab, 0, outcome)
+	return result, err
 }

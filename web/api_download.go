@@ -23,14 +23,32 @@ const (
 		"put your own in their place first.\n"
 )
 
-// download sends the draft as a zip. It holds none of the lab's state, lock file or providers, which real Terraform would reject.
-func (s *Server) download(c echo.Context, ws workspace) error {
+func (s *Server) downloadDraft(c echo.Context, ws workspace) error {
 	draft, err := s.draft(c, ws)
 	if err != nil {
 		return err
 	}
+	return s.download(c, ws, draft.Files)
+}
+
+// downloadFiles is for a page, whose text may not be the saved draft.
+func (s *Server) downloadFiles(c echo.Context, ws workspace) error {
+	var body struct {
+		Files course.Files `json:"files"`
+	}
+	if err := readJSON(c, &body); err != nil {
+		return err
+	}
+	if err := checkSize(body.Files); err != nil {
+		return err
+	}
+	return s.download(c, ws, body.Files)
+}
+
+// download sends files as a zip. It holds none of the lab's state, lock file or providers, which real Terraform would reject.
+func (s *Server) download(c echo.Context, ws workspace, draft course.Files) error {
 	// A name such as ../x would be unpacked outside the folder.
-	if refusal := grade.Screen(draft.Files); refusal != nil {
+	if refusal := grade.Screen(draft); refusal != nil {
 		return refusal
 	}
 	name, guide := "playground", downloadGuide
@@ -38,7 +56,7 @@ func (s *Server) download(c echo.Context, ws workspace) error {
 		name = ws.exercise.ID
 		guide += "\n# " + ws.exercise.Title + "\n\n" + ws.exercise.Task().Markdown
 	}
-	files := course.Overlay(course.Files{downloadGuideName: guide}, grade.Normalise(ws.withReadOnly(draft.Files)))
+	files := course.Overlay(course.Files{downloadGuideName: guide}, grade.Normalise(ws.withReadOnly(draft)))
 	archive, err := zipFiles(files, s.store.Now())
 	if err != nil {
 		return err

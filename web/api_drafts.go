@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -37,6 +38,18 @@ func (ws workspace) withReadOnly(files course.Files) course.Files {
 		}
 	}
 	return files
+}
+
+// editable returns the files that the learner may change, less the runbook.
+func (ws workspace) editable(files course.Files) course.Files {
+	files = maps.Clone(files)
+	maps.DeleteFunc(files, func(name, _ string) bool { return name == ws.exercise.Runbook || ws.exercise.ReadOnly(name) })
+	return files
+}
+
+// changed names the files that differ between two versions of the learner's work.
+func (ws workspace) changed(a, b course.Files) []string {
+	return append([]string{}, course.Changed(ws.withReadOnly(a), ws.withReadOnly(b))...)
 }
 
 func (s *Server) getDraft(c echo.Context, ws workspace) error {
@@ -83,61 +96,39 @@ func (s *Server) putDraft(c echo.Context, ws workspace) error {
 	}
 	saved, err := s.store.SaveDraft(c.Request().Context(), ws.learner, ws.id, store.Draft{Files: body.Files, Revision: body.Revision}, keep)
 	if errors.Is(err, store.ErrStale) {
-		return c.JSON(http.StatusConflict, struct {
-			failure
-			store.Draft
-		}{
-			failure{Code: "stale", Message: "This draft has newer work, from another tab or the console. Your text is kept in its history."},
-			ws.shown(saved),
-		})
+		return answerStale(c, ws.shown(saved), "Your text is kept in its history.")
 	}
 	return answer(c, saved, err)
 }
 
+func answerStale(c echo.Context, newer store.Draft, consequence string) error {
+	return c.JSON(http.StatusConflict, struct {
+		failure
+		store.Draft
+	}{failure{Code: "stale", Message: "This draft has newer work, from another tab or the console. " + consequence}, newer})
+}
+
+// replaceDraft takes an optional body, by which a page says which draft it means to replace.
 func (s *Server) replaceDraft(c echo.Context, ws workspace, files course.Files, why store.Reason) error {
-	saved, err := s.store.ReplaceDraft(c.Request().Context(), ws.learner, ws.id, files, why)
+	var body struct {
+		Revision *int64 `json:"revision"`
+		Owner    string `json:"owner"`
+	}
+	if c.Request().ContentLength != 0 {
+		if err := readJSON(c, &body); err != nil {
+			return err
+		}
+	}
+	if body.Owner != "" && body.Owner != ws.owner() {
+		body.Revision = new(int64(-1))
+	}
+	saved, err := s.store.ReplaceDraft(c.Request().Context(), ws.learner, ws.id, files, body.Revision, why)
+	if errors.Is(err, store.ErrStale) {
+		return answerStale(c, ws.shown(saved), "Nothing was replaced.")
+	}
 	return answer(c, saved, err)
 }
 
 func (s *Server) resetDraft(c echo.Context, ws workspace) error {
 	return s.replaceDraft(c, ws, ws.starter, store.Reset)
-}
-
-func (s *Server) getHistory(c echo.Context, ws workspace) error {
-	attempts, err := s.store.Attempts(c.Request().Context(), ws.learner, ws.id)
-	if err != nil {
-		return err
-	}
-	snapshots, err := s.store.Snapshots(c.Request().Context(), ws.learner, ws.id)
-	return answer(c, echo.Map{"attempts": attempts, "snapshots": snapshots}, err)
-}
-
-func (s *Server) getAttempt(c echo.Context, ws workspace) error {
-	attempt, err := s.store.Attempt(c.Request().Context(), ws.learner, ws.id, number(c, "n"))
-	if err != nil {
-		return err
-	}
-	attempt.Verdict, err = s.verdictToShow(c, ws, attempt.Verdict)
-	return answer(c, attempt, err)
-}
-
-func (s *Server) restoreAttempt(c echo.Context, ws workspace) error {
-	attempt, err := s.store.Attempt(c.Request().Context(), ws.learner, ws.id, number(c, "n"))
-	if err != nil {
-		return err
-	}
-	return s.replaceDraft(c, ws, attempt.Files, store.Restore)
-}
-
-func (s *Server) getSnapshot(c echo.Context, ws workspace) error {
-	snapshot, err := s.store.Snapshot(c.Request().Context(), ws.learner, ws.id, number(c, "n"))
-	return answer(c, snapshot, err)
-}
-
-func (s *Server) restoreSnapshot(c echo.Context, ws workspace) error {
-	snapshot, err := s.store.Snapshot(c.Request().Context(), ws.learner, ws.id, number(c, "n"))
-	if err != nil {
-		return err
-	}
-	return s.replaceDraft(c, ws, snapshot.Files, store.Restore)
 }

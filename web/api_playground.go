@@ -36,6 +36,11 @@ func (s *Server) getExample(c echo.Context) error {
 	return answer(c, shown[index], nil)
 }
 
+type openedExample struct {
+	Draft   store.Start `json:"draft"`
+	Command string      `json:"command"`
+}
+
 // openExample sets the playground up as the lesson's lab stands just before the example runs.
 func (s *Server) openExample(c echo.Context) error {
 	lesson, index, err := s.example(c)
@@ -46,8 +51,8 @@ func (s *Server) openExample(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	draft, err := s.store.StartOver(c.Request().Context(), visitorOf(c).Learner.ID, store.Playground, outcome.Files, outcome.World)
-	return answer(c, echo.Map{"draft": draft, "command": outcome.Command}, err)
+	start, err := s.store.StartOver(c.Request().Context(), visitorOf(c).Learner.ID, store.Playground, outcome.Files, outcome.World)
+	return answer(c, openedExample{start, outcome.Command}, err)
 }
 
 func (s *Server) openTemplate(c echo.Context) error {
@@ -55,6 +60,6 @@ func (s *Server) openTemplate(c echo.Context) error {
 	if template == nil {
 		return fail(http.StatusNotFound, "There is no template with that id.")
 	}
-	draft, err := s.store.StartOver(c.Request().Context(), visitorOf(c).Learner.ID, store.Playground, template.Files, nil)
-	return answer(c, draft, err)
+	start, err := s.store.StartOver(c.Request().Context(), visitorOf(c).Learner.ID, store.Playground, template.Files, nil)
+	return answer(c, start, err)
 }

@@ -135,7 +135,7 @@ func TestConsole(t *testing.T) {
 
 func TestExampleOpensInThePlayground(t *testing.T) {
 	c := alone(t)
-	const playground = "/api/v1/playground"
+	const playground = playgroundAPI
 	c.save(playground, 0, "mine").is(http.StatusOK)
 	c.get("/api/v1/lessons/outputs/examples/0").is(http.StatusOK, "from the lesson")
 	c.get("/api/v1/lessons/outputs/examples/1").is(http.StatusNotFound)

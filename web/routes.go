@@ -41,8 +41,10 @@ func (s *Server) courseRoutes() []route {
 	const exercise = "/api/v1/exercises/:id"
 	return []route{
 		{post, exercise + "/check", learner, s.inWorkspace(s.check)},
+		{get, exercise + "/attempts/:n/runs", learner, s.inWorkspace(s.getRuns)},
 		{post, exercise + "/step", learner, s.inWorkspace(s.showStep)},
 		{post, exercise + "/replay", learner, s.inWorkspace(s.replayStep)},
+		{post, exercise + "/runbook", learner, s.inWorkspace(s.writeRunbook)},
 		{get, exercise + "/hints", learner, s.inWorkspace(s.getHints)},
 		{post, exercise + "/hints", learner, s.inWorkspace(s.openHint)},
 		{get, exercise + "/solution", learner, s.inWorkspace(s.getSolution)},
@@ -72,6 +74,9 @@ func (s *Server) workspaceRoutes(base string) []route {
 		{get, base + "/console", learner, s.inWorkspace(s.getConsole)},
 		{post, base + "/console", learner, s.inWorkspace(s.runCommand)},
 		{del, base + "/console", learner, s.inWorkspace(s.resetLab)},
-		{get, base + "/download", learner, s.inWorkspace(s.download)},
+		{get, base + "/console/file", learner, s.inWorkspace(s.getLabFile)},
+		{post, base + "/console/return", learner, s.inWorkspace(s.returnToLab)},
+		{get, base + "/download", learner, s.inWorkspace(s.downloadDraft)},
+		{post, base + "/download", learner, s.inWorkspace(s.downloadFiles)},
 	}
 }

@@ -34,6 +34,30 @@ func Overlay(base Files, layers ...Files) Files {
 	return files
 }
 
+// Changed names the files that only one of a and b has, or that differ between them.
+func Changed(a, b Files) []string {
+	both := Files{}
+	maps.Copy(both, a)
+	maps.Copy(both, b)
+	return slices.DeleteFunc(Names(both), func(name string) bool { return SameFile(a, b, name) })
+}
+
+// SameFile reports whether a and b both lack a file, or hold it with the same text.
+func SameFile(a, b Files, name string) bool {
+	first, inA := a[name]
+	second, inB := b[name]
+	return inA == inB && first == second
+}
+
+// CopyFile makes one file in to as it is in from, which may lack it.
+func CopyFile(to, from Files, name string) {
+	if text, found := from[name]; found {
+		to[name] = text
+	} else {
+		delete(to, name)
+	}
+}
+
 // Below returns the files in the folder dir, by their path from it.
 func Below(files Files, dir string) Files {
 	below := Files{}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tfdojo/tfdojo/internal/course"
 )
@@ -70,6 +71,9 @@ func validName(name string) bool {
 	return fs.ValidPath(name) && name != "." && len(name) <= MaxNameBytes &&
 		!strings.ContainsAny(name, `\:`) && !strings.ContainsFunc(name, unicode.IsControl)
 }
+
+// IsText reports whether an editor can hold data and give it back unchanged.
+func IsText(data string) bool { return utf8.ValidString(data) && !strings.ContainsRune(data, 0) }
 
 // Normalise returns files as clean text, however an editor saved them.
 func Normalise(files course.Files) course.Files {

@@ -194,6 +194,10 @@ func (e *Exercise) Replay(files course.Files, to StepRef) (world *lab.World, com
 	}
 	err = story.play(scenario.Steps[:scenario.StepIndex(to.Step)+1], func(done *played) {
 		world, command, result = done.world, done.command, done.result
+		// Typed again, its lines must run as one script, as they did here.
+		if !done.step.Runbook && len(Pasted(command)) > 1 {
+			command = "{\n" + command + "\n}"
+		}
 	})
 	if result.Halt != nil {
 		err = nil

@@ -34,6 +34,41 @@ func Commands(script string) []string {
 	return commands
 }
 
+// Pasted cuts several lines that were entered at once, so that the lab comes to rest after each command, as it
+// does in a lesson or a runbook. Lines that need one shell from first to last stay whole.
+func Pasted(text string) []string {
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		return []string{text}
+	}
+	whole := false
+	syntax.Walk(file, func(node syntax.Node) bool {
+		whole = whole || outlivesLine(node)
+		return !whole
+	})
+	if commands := Commands(text); !whole && len(commands) > 1 && len(commands) <= maxRunbookCommands {
+		return commands
+	}
+	return []string{text}
+}
+
+// outlivesLine reports whether a later line could see an effect of node that a shell.Session does not keep.
+func outlivesLine(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.Stmt:
+		return node.Background
+	case *syntax.Assign:
+		return node.Array != nil || node.Index != nil
+	case *syntax.DeclClause:
+		return node.Variant.Value != "export"
+	case *syntax.CallExpr:
+		return len(node.Args) > 0 && slices.Contains(shellChangers, node.Args[0].Lit())
+	}
+	return false
+}
+
+var shellChangers = []string{"set", "shopt", "trap", "umask", "exec", "exit", "pushd", "mapfile", "readarray", "source", ".", "eval"}
+
 func isBlankOrComment(line string) bool {
 	line = strings.TrimSpace(line)
 	return line == "" || line[0] == '#'

@@ -22,21 +22,36 @@ func (w *World) GeneratedFiles() map[string]string { return w.filesThat(true) }
 
 func (w *World) filesThat(generated bool) map[string]string {
 	files := map[string]string{}
+	w.walkWork(func(name string, info vfs.Info) {
+		if !info.Mode().IsRegular() {
+			return
+		}
+		if data, err := w.Workstation.ReadFile(vfs.Abs(Work, name)); err == nil && w.isGenerated(name, data) == generated {
+			files[name] = string(data)
+		}
+	})
+	return files
+}
+
+// Links names the symbolic links in Work.
+func (w *World) Links() (names []string) {
+	w.walkWork(func(name string, info vfs.Info) {
+		if info.Type() == fs.ModeSymlink {
+			names = append(names, name)
+		}
+	})
+	return names
+}
+
+func (w *World) walkWork(visit func(name string, info vfs.Info)) {
 	// Root can read everything, and a missing Work holds no files.
 	_ = w.Workstation.Walk(Work, func(name string, info vfs.Info) error {
 		if info.IsDir() && isToolFolder(info.Name()) {
 			return fs.SkipDir
 		}
-		if !info.Mode().IsRegular() {
-			return nil
-		}
-		short := strings.TrimPrefix(name, Work+"/")
-		if data, err := w.Workstation.ReadFile(name); err == nil && w.isGenerated(short, data) == generated {
-			files[short] = string(data)
-		}
+		visit(strings.TrimPrefix(name, Work+"/"), info)
 		return nil
 	})
-	return files
 }
 
 // Drafted reports whether name is among the files of the last SetFiles.

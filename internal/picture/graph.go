@@ -11,6 +11,7 @@ import (
 
 // Graph is boxes and arrows.
 type Graph struct {
+	Origin
 	Nodes []Node   `json:"nodes"`
 	Edges []Edge   `json:"edges"`
 	Text  []string `json:"text"`

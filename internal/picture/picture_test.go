@@ -18,7 +18,7 @@ func draw(t *testing.T, world *lab.World, main, script string) Set {
 	if err := world.SetFiles(map[string]string{"main.tf": main}); err != nil {
 		t.Fatal(err)
 	}
-	return Draw(world, world.Run(lab.Script{Text: script}))
+	return Draw(script, world, world.Run(lab.Script{Text: script}))
 }
 
 func same[T any](t *testing.T, got, want T) {
@@ -59,7 +59,27 @@ resource "terraform_data" "still" {}
 }
 
 func TestNothingToShow(t *testing.T) {
-	same(t, draw(t, lab.New(), "hello", "ls; terraform plan"), Set{})
+	same(t, draw(t, lab.New(), "hello", "ls; terraform validate"), Set{})
+}
+
+func TestAFailedPlanIsDrawnAsFailed(t *testing.T) {
+	const unknownKeys = `
+resource "terraform_data" "a" {}
+resource "terraform_data" "b" { for_each = toset([terraform_data.a.id]) }
+`
+	const script = "terraform plan -target=terraform_data.a; terraform plan"
+	set := draw(t, lab.New(), unknownKeys, script)
+	same(t, set.Plan.Errors, []string{"Invalid for_each argument (main.tf line 3)"})
+	same(t, set.Plan.Command, script)
+	same(t, set.Graph, nil)
+	same(t, draw(t, lab.New(), "hello", "terraform apply").Plan.Errors, []string{"Argument or block definition required (main.tf line 1)"})
+}
+
+func TestANewPlanEndsEarlierPictures(t *testing.T) {
+	applied := Set{Plan: &Plan{}, Graph: &Graph{}, Timeline: &Timeline{}, Traffic: &Traffic{}}
+	same(t, applied.Outlasting(Set{Plan: &Plan{}}), Set{})
+	same(t, applied.Outlasting(Set{Timeline: &Timeline{}}), Set{Plan: &Plan{}, Graph: &Graph{}})
+	same(t, applied.Outlasting(Set{}), applied.Passing())
 }
 
 func TestALargeRunIsCutAndSaysSo(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 
 // Pipeline shows the latest workflow runs, newest first, and each workspace's queue.
 type Pipeline struct {
+	Origin
 	Runs       []WorkflowRun `json:"runs,omitempty"`
 	Workspaces []Workspace   `json:"workspaces,omitempty"`
 	Text       []string      `json:"text"`
@@ -25,6 +26,8 @@ type Stage struct {
 	Note   string  `json:"note,omitempty"`
 	Log    string  `json:"log,omitempty"`
 	Parts  []Stage `json:"parts,omitempty"`
+	// Summary is the Markdown that a job's steps wrote for its page.
+	Summary string `json:"summary,omitempty"`
 	// Decisions are what a person can do about a stage that waits for one.
 	Decisions []Decision `json:"decisions,omitempty"`
 }
@@ -106,7 +109,7 @@ func drawRun(run pipeline.Run) WorkflowRun {
 }
 
 func drawJob(job pipeline.Job) Stage {
-	stage := Stage{Title: job.Name, Status: cmp.Or(job.Conclusion, job.Status), Note: job.Reason}
+	stage := Stage{Title: job.Name, Status: cmp.Or(job.Conclusion, job.Status), Note: job.Reason, Summary: job.Summary}
 	if job.ApprovedBy != "" {
 		stage.Note = phrases("approved by "+job.ApprovedBy, job.Reason)
 	}

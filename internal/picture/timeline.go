@@ -12,6 +12,7 @@ import (
 
 // Timeline shows when things happened, in seconds from the first of them.
 type Timeline struct {
+	Origin
 	Seconds float64  `json:"seconds"`
 	Lanes   []Lane   `json:"lanes"`
 	Text    []string `json:"text"`

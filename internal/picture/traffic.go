@@ -11,6 +11,7 @@ import (
 
 // Traffic shows who answered the clients' requests, since they started.
 type Traffic struct {
+	Origin
 	Versions []string `json:"versions"`
 	Periods  []Period `json:"periods"`
 	Text     []string `json:"text"`

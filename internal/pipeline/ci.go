@@ -138,8 +138,10 @@ func (c *request) follow(runs []*run, seen map[*job]bool) int {
 	}
 	c.settle()
 	exit := 0
+	withLog := func(j *job, step Step) bool { return !seen[j] && c.wantsLog(step) }
+	withSummary := func(j *job) bool { return !seen[j] && !c.Has("log") }
 	for _, r := range runs {
-		report(c.p.Stdout, r, func(j *job, step Step) bool { return !seen[j] && c.wantsLog(step) })
+		report(c.p.Stdout, r, withLog, withSummary)
 		if r.Conclusion == Failure || slices.ContainsFunc(r.Jobs, func(j *job) bool { return j.Conclusion == Failure && !j.Tolerated }) {
 			exit = 1
 		}

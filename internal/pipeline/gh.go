@@ -249,7 +249,8 @@ func (c *request) viewRun(r *run) int {
 	if c.Has("json") {
 		return c.printJSON([]map[string]any{r.record()}, true)
 	}
-	report(c.p.Stdout, r, func(_ *job, step Step) bool { return c.Has("log") || c.Has("log-failed") && step.Outcome == Failure })
+	withLog := func(_ *job, step Step) bool { return c.Has("log") || c.Has("log-failed") && step.Outcome == Failure }
+	report(c.p.Stdout, r, withLog, func(*job) bool { return false }) // The real gh shows no summaries.
 	if c.Has("exit-status") && r.Conclusion == Failure {
 		return 1
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// report prints a run's jobs and steps, and the log of each step that withLog picks. A job's summary counts as a step.
-func report(out io.Writer, r *run, withLog func(*job, Step) bool) {
+// report prints a run's jobs and steps, and the log of each step that withLog picks, and the summary of each job that withSummary picks.
+func report(out io.Writer, r *run, withLog func(*job, Step) bool, withSummary func(*job) bool) {
 	fmt.Fprintf(out, "Run %d: %s (%s, %s)\n", r.ID, r.Workflow, r.Event, r.Branch)
 	for _, j := range r.Jobs {
 		fmt.Fprintf(out, "\nJob %s: %s\n", j.Name, cmp.Or(j.Conclusion, j.Status))
@@ -26,7 +26,7 @@ func report(out io.Writer, r *run, withLog func(*job, Step) bool) {
 				indent(out, "      ", step.Log)
 			}
 		}
-		if j.Summary != "" && withLog(j, Step{Name: "Summary"}) {
+		if j.Summary != "" && withSummary(j) {
 			fmt.Fprintln(out, "  Summary")
 			indent(out, "      ", j.Summary)
 		}

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"strings"
 	"time"
+
+	"github.com/tfdojo/tfdojo/internal/course"
 )
 
 // Playground is the workspace that belongs to no exercise. No exercise can have this id.
@@ -19,6 +21,8 @@ type Draft struct {
 	Revision int64 `json:"revision"`
 	// UpdatedAt is zero while the files are as the course gave them.
 	UpdatedAt time.Time `json:"updated_at,omitzero"`
+	// Kept means that the save which returned this draft made a snapshot. It is not stored.
+	Kept bool `json:"kept,omitzero"`
 }
 
 func draftColumns(d *Draft) []any { return []any{&d.Revision, millis{&d.UpdatedAt}, asJSON{&d.Files}} }
@@ -96,11 +100,18 @@ func bareLines(text string) map[string]bool {
 	return lines
 }
 
-// ReplaceDraft makes files the draft, whatever its revision, and keeps the text that it had as a snapshot.
-func (s *Store) ReplaceDraft(ctx context.Context, learner LearnerID, workspace string, files Files, keep Reason) (Draft, error) {
+// ReplaceDraft makes files the draft, and keeps the text that it had as a snapshot. Unless revision is nil, it must be
+// the draft's: if the draft has moved on, nothing changes, and it is returned with ErrStale.
+func (s *Store) ReplaceDraft(ctx context.Context, learner LearnerID, workspace string, files Files, revision *int64, keep Reason) (Draft, error) {
 	var saved Draft
 	err := s.writeWork(ctx, func(tx txn) (err error) {
-		saved, err = tx.overwriteDraft(ctx, learner, workspace, files, keep)
+		if saved, err = readDraft(ctx, tx, learner, workspace); err != nil {
+			return err
+		}
+		if revision != nil && *revision != saved.Revision && !saved.holds(files) {
+			return ErrStale
+		}
+		saved, err = tx.replaceDraft(ctx, learner, workspace, saved, files, keep)
 		return err
 	})
 	return saved, err
@@ -114,18 +125,29 @@ func (tx txn) overwriteDraft(ctx context.Context, learner LearnerID, workspace s
 	return tx.replaceDraft(ctx, learner, workspace, current, files, keep)
 }
 
+// loses reports whether a change does more than add files.
+func loses(before, after Files) bool {
+	for name := range before {
+		if !course.SameFile(before, after, name) {
+			return true
+		}
+	}
+	return false
+}
+
 func (d Draft) holds(files Files) bool { return d.Revision > 0 && maps.Equal(d.Files, files) }
 
 func (tx txn) replaceDraft(ctx context.Context, learner LearnerID, workspace string, current Draft, files Files, keep Reason) (Draft, error) {
 	if current.holds(files) {
 		return current, nil
 	}
-	if keep != "" && !current.UpdatedAt.IsZero() {
+	kept := keep != "" && !current.UpdatedAt.IsZero() && loses(current.Files, files)
+	if kept {
 		if err := tx.keepSnapshot(learner, workspace, Snapshot{Reason: keep, CreatedAt: tx.now, Files: current.Files}); err != nil {
 			return Draft{}, err
 		}
 	}
-	next := Draft{Files: files, Revision: current.Revision + 1, UpdatedAt: tx.now}
+	next := Draft{Files: files, Revision: current.Revision + 1, UpdatedAt: tx.now, Kept: kept}
 	if err := tx.putDraft(learner, workspace, next); err != nil || workspace == Playground {
 		return next, err
 	}

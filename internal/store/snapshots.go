@@ -33,9 +33,9 @@ func snapshotColumns(s *Snapshot) []any {
 	return []any{&s.ID, &s.Reason, millis{&s.CreatedAt}, asJSON{&s.Files}}
 }
 
-// Snapshots lists a workspace's snapshots, newest first, without their files.
+// Snapshots lists a workspace's snapshots, newest first.
 func (s *Store) Snapshots(ctx context.Context, learner LearnerID, workspace string) ([]Snapshot, error) {
-	return all(ctx, s.readers, snapshotColumns, `SELECT id, reason, created_at, 'null' FROM snapshots
+	return all(ctx, s.readers, snapshotColumns, `SELECT id, reason, created_at, files FROM snapshots
 		WHERE learner_id = ? AND workspace = ? ORDER BY created_at DESC, id DESC`, learner, workspace)
 }
 

@@ -162,9 +162,9 @@ func TestFilesHoldNoTokenAndNothingOfADeletedRoom(t *testing.T) {
 		}
 	}
 	must(s.SaveDraft(ctx, who.ID, "x", Draft{Files: mainTF("private-draft")}, ""))
-	must(s.ReplaceDraft(ctx, who.ID, "x", mainTF("private-later"), Reset))
+	must(s.ReplaceDraft(ctx, who.ID, "x", mainTF("private-later"), nil, Reset))
 	must(s.RecordAttempt(ctx, who.ID, "x", mainTF("private-attempt"), verdict()))
-	must(s.SaveLab(ctx, who.ID, "x", Lab{World: []byte("private-world")}, nil))
+	must(s.SaveLab(ctx, who.ID, "x", Lab{World: []byte("private-world")}, LabEdit{}))
 	check(t, s.AddNote(ctx, who.ID, "private-note"))
 	same(t, true, onDisk("private-"))
 

@@ -34,7 +34,7 @@ func TestStaleSaveKeepsBothTexts(t *testing.T) {
 		}
 		same(t, first, newer)
 	}
-	must(s.ReplaceDraft(ctx, Local, "x", mainTF("starter"), Reset))
+	must(s.ReplaceDraft(ctx, Local, "x", mainTF("starter"), nil, Reset))
 	same(t, []string{"reset: first tab", "conflict: second tab"}, kept(t, s, "x"))
 }
 
@@ -64,7 +64,7 @@ func TestExamplesDoNotPushWorkOutOfTheHistory(t *testing.T) {
 	must(s.SaveDraft(ctx, Local, Playground, Draft{Files: mainTF("my project")}, ""))
 	var opened Draft
 	for i := range MaxSnapshots + 1 {
-		opened = must(s.StartOver(ctx, Local, Playground, mainTF(fmt.Sprint("example ", i)), nil))
+		opened = must(s.StartOver(ctx, Local, Playground, mainTF(fmt.Sprint("example ", i)), nil)).Draft
 	}
 	must(s.SaveDraft(ctx, Local, Playground, Draft{Files: mainTF("an example, edited"), Revision: opened.Revision}, ""))
 	must(s.StartOver(ctx, Local, Playground, mainTF("a template"), nil))
@@ -121,7 +121,7 @@ func TestHistoryIsBoundedButKeepsTheFirstPass(t *testing.T) {
 	for i := range MaxAttempts + 5 {
 		group.Go(func() { must(s.RecordAttempt(ctx, Local, "x", mainTF(""), verdict("a"))) })
 		if i < MaxSnapshots+5 {
-			group.Go(func() { must(s.ReplaceDraft(ctx, Local, "x", mainTF(fmt.Sprint(i)), Restore)) })
+			group.Go(func() { must(s.ReplaceDraft(ctx, Local, "x", mainTF(fmt.Sprint(i)), nil, Restore)) })
 		}
 	}
 	group.Wait()
@@ -140,10 +140,10 @@ func TestHistoryIsBoundedButKeepsTheFirstPass(t *testing.T) {
 func TestLab(t *testing.T) {
 	s, ctx := open(t), t.Context()
 	typed := must(s.SaveDraft(ctx, Local, "x", Draft{Files: mainTF("typed")}, ""))
-	draft := must(s.SaveLab(ctx, Local, "x", Lab{World: []byte("one")}, &Draft{Files: mainTF("by sed"), Revision: typed.Revision}))
+	draft := must(s.SaveLab(ctx, Local, "x", Lab{World: []byte("one")}, LabEdit{Draft: &Draft{Files: mainTF("by sed"), Revision: typed.Revision}}))
 	same(t, 2, draft.Revision)
 
-	if _, err := s.SaveLab(ctx, Local, "x", Lab{World: []byte("from another tab")}, nil); !errors.Is(err, ErrStale) {
+	if _, err := s.SaveLab(ctx, Local, "x", Lab{World: []byte("from another tab")}, LabEdit{}); !errors.Is(err, ErrStale) {
 		t.Errorf("got %v, want ErrStale", err)
 	}
 	lab := must(s.Lab(ctx, Local, "x"))
@@ -153,7 +153,7 @@ func TestLab(t *testing.T) {
 	for range MaxConsoleCommands + 1 {
 		lab.History = append(lab.History, Command{Command: "ls", Output: strings.Repeat("a line\n", 1000)})
 	}
-	same(t, draft, must(s.SaveLab(ctx, Local, "x", lab, &Draft{Files: mainTF("late"), Revision: typed.Revision})))
+	same(t, draft, must(s.SaveLab(ctx, Local, "x", lab, LabEdit{Draft: &Draft{Files: mainTF("late"), Revision: typed.Revision}})))
 	same(t, []string{"conflict: late", "console: typed"}, kept(t, s, "x"))
 	history := must(s.Lab(ctx, Local, "x")).History
 	same(t, MaxConsoleCommands, len(history))
@@ -162,6 +162,21 @@ func TestLab(t *testing.T) {
 
 	check(t, s.ResetLab(ctx, Local, "x"))
 	same(t, Lab{Revision: 3}, must(s.Lab(ctx, Local, "x")))
+}
+
+func TestAFloodLeavesEarlierOutput(t *testing.T) {
+	history := History{{Output: "earlier\n"}, {Output: strings.Repeat("y\n", MaxConsoleOutput)}}.trimmed()
+	same(t, "earlier\n", history[0].Output)
+	same(t, true, strings.HasPrefix(history[1].Output, cutNote+"y\n") && len(history[1].Output) <= MaxCommandOutput)
+}
+
+func TestTrimmedHistoryKnowsItsFiles(t *testing.T) {
+	var history History
+	for range MaxConsoleCommands + 5 {
+		history = history.Add(Command{Files: mainTF("same")})
+	}
+	same(t, Files(nil), history[1].Files)
+	same(t, mainTF("same"), history.trimmed().FilesAt(0))
 }
 
 func TestSearch(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"slices"
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/grade"
@@ -13,15 +12,14 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim"
 )
 
-// ErrNoStep means that the exercise has no such scenario, variant or step, or the lesson no such example.
-var ErrNoStep = errors.New("there is no such step")
-
 // Line is a command typed at the console.
 type Line struct {
 	// World is from an earlier Outcome. Nil is the exercise's starting world, or a new lab.
 	World []byte `json:"world"`
 	// Files are the learner's draft.
-	Files   course.Files `json:"files"`
+	Files course.Files `json:"files"`
+	// Seen is nil unless World is a replayed step's, which keeps its own files. It is the draft as that lab last saw it.
+	Seen    course.Files `json:"seen"`
 	Command string       `json:"command"`
 	// Answers are for its prompts, in order.
 	Answers []string `json:"answers"`
@@ -32,35 +30,39 @@ type Outcome struct {
 	Command string `json:"command"`
 	Output  string `json:"output"`
 	Exit    int    `json:"exit"`
+	// Dir is the folder in which it was typed, if it was.
+	Dir string `json:"dir"`
 	// NeedsInput means that it stopped at a prompt: send the line again with one more answer.
 	NeedsInput bool        `json:"needs_input"`
 	Pictures   picture.Set `json:"pictures"`
-	// World is the lab afterwards, an opaque blob. Nil means that the earlier one still holds.
-	World []byte `json:"world"`
-	// Files are the learner's files afterwards. Nil means that they have not changed.
-	Files course.Files `json:"files"`
+	// World is the lab afterwards, an opaque blob. Nil means that the earlier one still holds, and so does its Standing.
+	World    []byte    `json:"world"`
+	Standing *Standing `json:"standing"`
+	// Before and Files are the learner's files as the command found and left them. They are nil if those are the same.
+	Before course.Files `json:"before"`
+	Files  course.Files `json:"files"`
 }
 
-// maxShownBytes is how much of one command's output reaches a page.
-const maxShownBytes = 256 << 10
+// Note adds a remark of the lab's own to the output.
+func (o *Outcome) Note(text string) { o.Output = withNotes(o.Output, text) }
 
-func outcomeOf(command string, world *lab.World, result lab.Result) (*Outcome, error) {
-	outcome := &Outcome{Command: command, Output: result.Output, Exit: result.Exit, NeedsInput: result.NeedsInput}
-	if extra := len(outcome.Output) - maxShownBytes; extra > 0 {
-		outcome.Output = "tfdojo: only the end of the output is shown\n" + outcome.Output[extra:]
+func outcomeOf(command string, world *lab.World, result lab.Result, notes ...string) (*Outcome, error) {
+	outcome := &Outcome{
+		Command: command, Output: withNotes(shorten(result.Output), notes...), Exit: result.Exit,
+		NeedsInput: result.NeedsInput, Pictures: picture.Draw(command, world, result),
 	}
 	if result.NeedsInput {
 		return outcome, nil
 	}
-	outcome.Pictures = picture.Draw(world, result)
 	var err error
+	outcome.Standing = standingOf(world)
 	outcome.World, err = world.Encode()
 	return outcome, err
 }
 
 // stopped is the outcome of a command that could not run or finish, for a reason that the learner can mend.
 func stopped(command string, reason error) *Outcome {
-	return &Outcome{Command: command, Output: "tfdojo: " + reason.Error() + "\n", Exit: 1}
+	return &Outcome{Command: command, Output: withNotes("", reason.Error()), Exit: 1}
 }
 
 type consoleInput struct {
@@ -70,45 +72,85 @@ type consoleInput struct {
 }
 
 var consoleJob = define("console", func(in consoleInput) (*Outcome, error) {
-	world, files, err := in.open()
+	exercise, world, err := in.open()
 	if err != nil {
 		return nil, err
 	}
-	if err := world.SetFiles(files); err != nil {
-		return stopped(in.Command, err), nil
-	}
-	result := world.Run(lab.Script{Text: in.Command, Answers: in.Answers, Terminal: true})
-	after := world.Files()
-	changed := !result.NeedsInput && !maps.Equal(after, files)
-	if refusal := grade.Screen(after); changed && refusal != nil {
-		result.Output += "tfdojo: your files in the editor were left as they were. " + refusal.Detail + "\n"
-		changed = false
-	} else if changed {
-		// From now on a new file is the draft's, and goes when the learner deletes it there.
-		world.Draft = slices.Sorted(maps.Keys(after))
-	}
-	outcome, err := outcomeOf(in.Command, world, result)
-	if changed {
-		outcome.Files = after
-	}
+	dir := promptDir(world.Session.Dir)
+	outcome, err := in.run(exercise, world)
+	outcome.Dir = dir
 	return outcome, err
 })
 
-func (in consoleInput) open() (world *lab.World, files course.Files, err error) {
-	start, files := func() (*lab.World, error) { return lab.New(), nil }, in.Files
+func (in consoleInput) run(exercise *grade.Exercise, world *lab.World) (*Outcome, error) {
+	given, notes := in.filesFor(exercise, world)
+	if err := world.SetFiles(given); err != nil {
+		return stopped(in.Command, err), nil
+	}
+	before, links := world.Files(), world.Links()
+	result := enter(world, in.Command, in.Answers)
+	result.Output = withNotes("", notes...) + result.Output
+
+	kept := drafted(world, world.Files())
+	if reason := refuseChanges(exercise, given, kept); reason != "" {
+		return &Outcome{Command: in.Command, Output: withNotes(shorten(result.Output), reason), Exit: 1}, nil
+	}
+	if result.NeedsInput {
+		return outcomeOf(in.Command, world, result)
+	}
+	after, left := adopt(world, kept)
+	outcome, err := outcomeOf(in.Command, world, result, leftNotes(left, before, links)...)
+	if !maps.Equal(after, given) {
+		outcome.Before, outcome.Files = given, after
+	}
+	return outcome, err
+}
+
+// open returns a nil exercise in the playground.
+func (in consoleInput) open() (exercise *grade.Exercise, world *lab.World, err error) {
 	if in.Exercise.ID != "" {
-		exercise, err := grade.Prepare(in.Exercise)
-		if err != nil {
+		if exercise, err = grade.Prepare(in.Exercise); err != nil {
 			return nil, nil, err
 		}
-		start, files = exercise.World, exercise.Restore(files)
 	}
-	if in.World != nil {
+	switch {
+	case in.World != nil:
 		world, err = lab.Decode(in.World)
-	} else {
-		world, err = start()
+	case exercise != nil:
+		world, err = exercise.World()
+	default:
+		world = lab.New()
 	}
-	return world, files, err
+	return exercise, world, err
+}
+
+// filesFor returns the files that the command is to find, with what the learner should know of them.
+func (in consoleInput) filesFor(exercise *grade.Exercise, world *lab.World) (course.Files, []string) {
+	draft, held := grade.Normalise(in.Files), drafted(world, world.Files())
+	if exercise == nil {
+		return asHeld(draft, held), nil
+	}
+	draft = exercise.Restore(draft)
+	if in.Seen == nil {
+		return asHeld(draft, held), nil
+	}
+	return withEdits(held, exercise.Restore(grade.Normalise(in.Seen)), draft)
+}
+
+// enter runs what was entered at a terminal, until it ends or wants another answer.
+func enter(world *lab.World, text string, answers []string) lab.Result {
+	var results []lab.Result
+	var last lab.Result
+	for _, command := range grade.Pasted(text) {
+		last = world.Run(lab.Script{Text: command, Answers: answers, Terminal: true})
+		results, answers = append(results, last), answers[last.Answered:]
+		if last.NeedsInput || last.Interrupted || last.Halt != nil {
+			break
+		}
+	}
+	all := grade.Join(results)
+	all.Exit, all.NeedsInput = last.Exit, last.NeedsInput
+	return all
 }
 
 // Console runs one line. The exercise is nil in the playground.
@@ -117,48 +159,12 @@ func (p *Pool) Console(ctx context.Context, learner string, exercise *course.Exe
 		return stopped(line.Command, refusal), nil
 	}
 	input := consoleInput{Line: line}
-	if input.Files = grade.Normalise(line.Files); exercise != nil {
+	if exercise != nil {
 		input.Exercise = exercise.Bundle()
 	}
 	outcome, err := consoleJob.run(ctx, p, learner, input)
 	if halt, halted := errors.AsType[*sim.Halt](err); halted {
 		return stopped(line.Command, halt), nil
-	}
-	return outcome, err
-}
-
-type replayInput struct {
-	answer
-	To grade.StepRef `json:"to"`
-}
-
-var replayJob = define("replay", func(in replayInput) (*Outcome, error) {
-	exercise, err := grade.Prepare(in.Exercise)
-	if err != nil {
-		return nil, err
-	}
-	world, command, result, err := exercise.Replay(in.Files, in.To)
-	if errors.As(err, new(*sim.Halt)) || errors.As(err, new(*grade.Refusal)) {
-		return stopped(command, err), nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return outcomeOf(command, world, result)
-})
-
-// Replay plays a scenario with files, up to and including one step, and returns what that step did.
-// It leaves Files nil, so that a scenario's edits never reach the draft.
-func (p *Pool) Replay(ctx context.Context, learner string, exercise *course.Exercise, files course.Files, step grade.StepRef) (*Outcome, error) {
-	if spec, _ := exercise.Spec(); step.In(spec) == nil {
-		return nil, ErrNoStep
-	}
-	if refusal := grade.Screen(files); refusal != nil {
-		return stopped("", refusal), nil
-	}
-	outcome, err := replayJob.run(ctx, p, learner, replayInput{answer{exercise.Bundle(), grade.Normalise(files)}, step})
-	if halt, halted := errors.AsType[*sim.Halt](err); halted {
-		return stopped("", halt), nil
 	}
 	return outcome, err
 }

@@ -68,7 +68,7 @@ func (l *lessonLab) run(example *course.Example) (Shown, error) {
 		}
 	}
 	if slices.ContainsFunc(example.Show, func(name string) bool { return name != "output" }) {
-		shown.keep(picture.Draw(l.world, all), example.Show)
+		shown.keep(picture.Draw(strings.TrimSpace(example.Script), l.world, all), example.Show)
 	}
 	return shown, nil
 }
@@ -154,8 +154,9 @@ var exampleLabJob = define("example-lab", func(examples []*course.Example) (*Out
 	if err := lesson.prepare(last); err != nil {
 		return nil, err
 	}
+	files, _ := adopt(lesson.world, course.Files{})
 	world, err := lesson.world.Encode()
-	return &Outcome{Command: strings.TrimSpace(last.Script), World: world, Files: lesson.world.Files()}, err
+	return &Outcome{Command: strings.TrimSpace(last.Script), World: world, Files: files}, err
 })
 
 // ExampleLab returns the World and Files as they are just before an example's Command runs,

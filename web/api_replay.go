@@ -1,0 +1,75 @@
+package web
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/grade"
+	"github.com/tfdojo/tfdojo/internal/store"
+	"github.com/tfdojo/tfdojo/internal/worker"
+)
+
+// stepRequest names a step of a graded scenario, and the files to play it with.
+type stepRequest struct {
+	grade.StepRef
+	Files course.Files `json:"files"`
+}
+
+// readStep takes the draft's files if the body has none.
+func readStep(c echo.Context, draft store.Draft) (step stepRequest, err error) {
+	if err := readJSON(c, &step); err != nil {
+		return step, err
+	}
+	if step.Files == nil {
+		step.Files = draft.Files
+	}
+	return step, checkSize(step.Files)
+}
+
+func (s *Server) showStep(c echo.Context, ws workspace) error {
+	draft, err := s.draft(c, ws)
+	if err != nil {
+		return err
+	}
+	step, err := readStep(c, draft)
+	if err != nil {
+		return err
+	}
+	outcome, err := s.pool.Replay(c.Request().Context(), queueOf(c), ws.exercise, step.Files, step.StepRef)
+	if err != nil {
+		return err
+	}
+	return answer(c, resultOf(outcome), nil)
+}
+
+type replayResult struct {
+	consoleResult
+	// DraftDiffers names the files in which the draft is not what was played.
+	DraftDiffers []string `json:"draft_differs"`
+}
+
+func (s *Server) replayStep(c echo.Context, ws workspace) error {
+	draft, err := s.draft(c, ws)
+	if err != nil {
+		return err
+	}
+	step, err := readStep(c, draft)
+	if err != nil {
+		return err
+	}
+	outcome, err := s.pool.Replay(c.Request().Context(), queueOf(c), ws.exercise, step.Files, step.StepRef)
+	if err != nil {
+		return err
+	}
+	differs := ws.changed(step.Files, draft.Files)
+	if outcome.World == nil {
+		return answer(c, replayResult{resultOf(outcome), differs}, nil)
+	}
+	lab, err := s.lab(c, ws)
+	if err != nil {
+		return err
+	}
+	lab.Screen = store.Screen{Replay: &store.Replay{Step: step.Step, Seen: draft.Files}}
+	result, err := s.keepOutcome(c, ws, record(lab, ws, worker.Line{Files: step.Files}, outcome), store.LabEdit{}, outcome)
+	return answer(c, replayResult{result, differs}, err)
+}

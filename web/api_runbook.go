@@ -1,0 +1,58 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/tfdojo/tfdojo/internal/grade"
+	"github.com/tfdojo/tfdojo/internal/sim"
+)
+
+type runbookText struct {
+	Text string `json:"text"`
+}
+
+// writeRunbook answers with the draft's runbook as it would be with some of the console's commands. It stores nothing.
+func (s *Server) writeRunbook(c echo.Context, ws workspace) error {
+	var body struct {
+		// Commands are places in the history of the lab at Revision.
+		Commands []int `json:"commands"`
+		Revision int64 `json:"revision"`
+	}
+	if err := readJSON(c, &body); err != nil {
+		return err
+	}
+	if ws.exercise.Runbook == "" {
+		return fail(http.StatusNotFound, "This exercise has no runbook.")
+	}
+	draft, err := s.draft(c, ws)
+	if err != nil {
+		return err
+	}
+	lab, err := s.lab(c, ws)
+	switch {
+	case err != nil:
+		return err
+	case body.Revision != lab.Revision:
+		return errLabMoved
+	case lab.Screen.Replay != nil:
+		return fail(http.StatusConflict, "This lab is a replay, which does not start where the runbook does. Go back to your own lab first.")
+	}
+	var typed []grade.Typed
+	after := -1
+	for _, index := range body.Commands {
+		if index <= after || index >= len(lab.History) {
+			return fail(http.StatusBadRequest, `"commands" must be places in the console's history, in order.`)
+		}
+		after = index
+		entry := lab.History[index]
+		typed = append(typed, grade.Typed{Command: entry.Command, Answers: entry.Answers, Files: lab.History.FilesAt(index)})
+	}
+	text, err := s.pool.Runbook(c.Request().Context(), queueOf(c), ws.exercise, draft.Files, typed)
+	if halt, halted := errors.AsType[*sim.Halt](err); halted {
+		return fail(http.StatusRequestEntityTooLarge, "The lab stopped at a limit: %s. Choose fewer commands.", halt.What)
+	}
+	return answer(c, runbookText{text}, err)
+}
