@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -41,4 +42,16 @@ func TestImportsRefuseTextThatIsNotUnicode(t *testing.T) {
 	}
 	instructor.upload(board+"/import", "Newcomer\xe9.json", exported).is(http.StatusOK, "not imported", "Rename the file")
 	instructor.get(board).is(http.StatusOK).lacks("Newcomer")
+}
+
+func TestSearchFindsEachTermByItsStart(t *testing.T) {
+	builtin := sure(course.Load(course.Builtin()))
+	c := newCaller(t, browsertest.Serve(t, builtin, nil))
+	for _, term := range builtin.Glossary() {
+		name := course.Plain(term.Name)
+		for _, typed := range []string{name, name[:len(name)-1]} {
+			c.get("/api/v1/search?q="+url.QueryEscape(typed)).is(http.StatusOK, `"/glossary#`+term.ID+`"`)
+		}
+	}
+	c.get("/api/v1/search?q=create_before_d").is(http.StatusOK, `"/lessons/what-replacement-costs"`)
 }

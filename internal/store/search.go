@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,8 +13,6 @@ import (
 const (
 	maxQueryWords = 16
 	maxResults    = 40
-	// maxCompletions is how many words one typed start can stand for.
-	maxCompletions = 64
 	// markMatch stands on both sides of each match in a snippet.
 	markMatch = "\x02"
 )
@@ -44,11 +41,16 @@ type Fragment struct {
 }
 
 // Index is a full-text index in memory. It follows the course, not the learner, so it has no place in the data folder.
-type Index struct {
-	db *sql.DB
-	// words are all that the documents hold, in lower case and in order.
-	words []string
-}
+type Index struct{ db *sql.DB }
+
+// table is one of the index's two copies of the documents. A prefix query cannot use stems: "lifecy" would become "lifeci",
+// which does not start "lifecycl".
+type table string
+
+const (
+	stemmed   table = "stemmed"
+	asWritten table = "as_written"
+)
 
 // NewIndex indexes documents.
 func NewIndex(documents []Document) (*Index, error) {
@@ -57,27 +59,21 @@ func NewIndex(documents []Document) (*Index, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1) // Each connection would have a database of its own.
-	_, err = db.Exec(`CREATE VIRTUAL TABLE documents USING fts5 (title, text, kind UNINDEXED, url UNINDEXED, page UNINDEXED,
-		tokenize = 'porter unicode61')`)
+	_, err = db.Exec(`
+		CREATE VIRTUAL TABLE stemmed USING fts5 (title, text, kind UNINDEXED, url UNINDEXED, page UNINDEXED, tokenize = 'porter unicode61');
+		CREATE VIRTUAL TABLE as_written USING fts5 (title, text, kind UNINDEXED, url UNINDEXED, page UNINDEXED, tokenize = 'unicode61')`)
 	for _, d := range documents {
 		if err == nil {
-			_, err = db.Exec(`INSERT INTO documents VALUES (?, ?, ?, ?, ?)`, d.Title, d.Text, d.Kind, d.URL, cmp.Or(d.Page, d.URL))
+			_, err = db.Exec(`INSERT INTO stemmed VALUES (?, ?, ?, ?, ?)`, d.Title, d.Text, d.Kind, d.URL, cmp.Or(d.Page, d.URL))
 		}
+	}
+	if err == nil {
+		_, err = db.Exec(`INSERT INTO as_written SELECT * FROM stemmed`)
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Index{db, vocabulary(documents)}, nil
-}
-
-func vocabulary(documents []Document) []string {
-	words := map[string]bool{}
-	for _, d := range documents {
-		for _, word := range wordsOf(strings.ReplaceAll(strings.ToLower(d.Title+" "+d.Text), "_", " ")) {
-			words[word] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(words))
+	return &Index{db}, nil
 }
 
 // Close frees the index.
@@ -90,51 +86,40 @@ func (x *Index) Search(ctx context.Context, typed string, hidden []string) ([]Re
 	if len(words) == 0 {
 		return []Result{}, nil
 	}
-	var whole, starts []string
-	for _, word := range words[:min(len(words), maxQueryWords)] {
-		whole = append(whole, `"`+word+`"`)
-		starts = append(starts, x.startingWith(word))
-	}
-	headings, err := x.match(ctx, strings.Join(whole, " OR "), "error", hidden)
+	words = words[:min(len(words), maxQueryWords)]
+	headings, err := x.match(ctx, stemmed, query(words, wholeWord, " OR "), "error", hidden)
 	if err != nil {
 		return nil, err
 	}
 	quoted := slices.DeleteFunc(headings, func(r Result) bool { return !strings.Contains(phrase(typed), phrase(r.Title)) })
-	results, err := x.matchInTurn(ctx, hidden, strings.Join(whole, " AND "), strings.Join(starts, " AND "))
+	results, err := x.matchWords(ctx, words, " AND ", hidden)
 	if err == nil && len(results) == 0 {
-		results, err = x.matchInTurn(ctx, hidden, strings.Join(whole, " OR "), strings.Join(starts, " OR "))
+		results, err = x.matchWords(ctx, words, " OR ", hidden)
 	}
 	return merged(quoted, results), err
 }
 
-// startingWith is a query for the words that start with typed. FTS5's own prefix query will not do, because it compares stems:
-// "lifecy" becomes "lifeci", which does not start "lifecycl".
-func (x *Index) startingWith(typed string) string {
-	// The index parts words at an underscore, so only what follows the last can be unfinished.
-	cut := strings.LastIndex(typed, "_") + 1
-	head, start := typed[:cut], strings.ToLower(typed[cut:])
-	choices := []string{typed}
-	first, _ := slices.BinarySearch(x.words, start)
-	for _, word := range x.words[first:min(first+maxCompletions, len(x.words))] {
-		// One letter alone starts too many words to mean any of them.
-		if len(typed) > 1 && start != "" && strings.HasPrefix(word, start) {
-			choices = append(choices, head+word)
-		}
+// matchWords finds the words in any of their forms, and then as the starts of longer ones.
+func (x *Index) matchWords(ctx context.Context, words []string, operator string, hidden []string) ([]Result, error) {
+	whole, err := x.match(ctx, stemmed, query(words, wholeWord, operator), "", hidden)
+	if err != nil {
+		return nil, err
 	}
-	return `("` + strings.Join(choices, `" OR "`) + `")`
+	started, err := x.match(ctx, asWritten, query(words, wordStart, operator), "", hidden)
+	return merged(whole, started), err
 }
 
-func (x *Index) matchInTurn(ctx context.Context, hidden []string, queries ...string) ([]Result, error) {
-	var results []Result
-	for _, query := range queries {
-		more, err := x.match(ctx, query, "", hidden)
-		if err != nil {
-			return nil, err
-		}
-		results = merged(results, more)
+func query(words []string, term func(word string) string, operator string) string {
+	terms := make([]string, len(words))
+	for index, word := range words {
+		terms[index] = term(word)
 	}
-	return results, nil
+	return strings.Join(terms, operator)
 }
+
+func wholeWord(word string) string { return `"` + word + `"` }
+
+func wordStart(word string) string { return wholeWord(word) + "*" }
 
 // merged adds to first what it lacks of second, up to the limit. It is never nil.
 func merged(first, second []Result) []Result {
@@ -156,10 +141,10 @@ func wordsOf(text string) []string {
 func phrase(text string) string { return " " + strings.ToLower(strings.Join(wordsOf(text), " ")) + " " }
 
 // match runs an FTS5 query over the documents of one kind, or of all if kind is empty.
-func (x *Index) match(ctx context.Context, query, kind string, hidden []string) ([]Result, error) {
+func (x *Index) match(ctx context.Context, in table, query, kind string, hidden []string) ([]Result, error) {
 	results, err := all(ctx, x.db, func(r *Result) []any { return []any{&r.Kind, &r.Title, &r.URL, &r.Text} },
-		`SELECT kind, title, url, snippet(documents, 1, ?1, ?1, '…', 28) FROM documents
-		WHERE documents MATCH ?2 AND rank MATCH 'bm25(8, 1)' AND ?5 IN ('', kind)
+		`SELECT kind, title, url, snippet(`+string(in)+`, 1, ?1, ?1, '…', 28) FROM `+string(in)+`(?2)
+		WHERE rank MATCH 'bm25(8, 1)' AND ?5 IN ('', kind)
 			AND page NOT IN (SELECT value FROM json_each(?3)) ORDER BY rank LIMIT ?4`,
 		markMatch, query, asJSON{append([]string{}, hidden...)}, maxResults, kind)
 	for i := range results {

@@ -16,8 +16,8 @@ func TestSearchTakesWordStarts(t *testing.T) {
 		return urls
 	}
 	for typed, want := range map[string]string{
-		"lifecy": "/a", "LIFECY blo": "/a", "runn": "/b", "dependenc": "/b", "replace_on_ch": "/a", "user_": "/a",
-		"plan": "/b/a", "sheb": "/glossary#shebang", "lifecy zebra": "/a", "cycle": "", "l": "",
+		"lifecy": "/a", "LIFECY blo": "/a", "runn": "/b", "dependenc": "/b", "replace_on_ch": "/a", "replace_on_c": "/a", "user_": "/a",
+		"plan": "/b/a", "sheb": "/glossary#shebang", "lifecy zebra": "/a", "cycle": "", "lifecycle b": "/a",
 	} {
 		if got := found(typed); got != want {
 			t.Errorf("%q finds %q, want %q", typed, got, want)
