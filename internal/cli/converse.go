@@ -46,6 +46,9 @@ func (t *terminal) converse() error {
 		case exitLine.MatchString(text):
 			_, _ = fmt.Sscanf(strings.TrimSpace(text), "exit %d", &status) // without a number, the last status stays
 			return status
+		case strings.TrimSpace(text) == "clear":
+			t.printf("\x1b[H\x1b[2J")
+			continue
 		case tfdojoLine.MatchString(text):
 			err = t.runOutside(text)
 		default:
@@ -54,6 +57,9 @@ func (t *terminal) converse() error {
 		if !errors.As(err, &status) {
 			t.notify(err.Error())
 			status = wrongUse
+		}
+		if status == statusInterrupted {
+			t.keys.pasted = nil
 		}
 		t.session.Status = int(status)
 	}

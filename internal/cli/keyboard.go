@@ -19,6 +19,8 @@ type keyboard struct {
 	// pending is a read that was under way when Ctrl+C came. The next read takes it over.
 	pending chan keyPress
 	history term.History
+	// pasted holds the lines of a paste that have yet to run.
+	pasted []string
 }
 
 type keyPress struct {
@@ -88,30 +90,71 @@ func (k *keyboard) line() (string, error) {
 func (k *keyboard) command(screen io.Writer, prompt string) (string, error) {
 	k.forgetInterrupt()
 	if !isTerminal(screen) {
-		io.WriteString(screen, prompt)
+		_, _ = io.WriteString(screen, prompt)
 		return k.line()
 	}
+	if len(k.pasted) == 0 {
+		lines, err := k.edit(screen.(*os.File), prompt)
+		if err != nil {
+			return "", err
+		}
+		k.pasted = lines
+	}
+	line := k.pasted[0]
+	k.pasted = k.pasted[1:]
+	return line, nil
+}
+
+// edit returns the lines up to an Enter that was pressed, and not pasted.
+func (k *keyboard) edit(screen *os.File, prompt string) ([]string, error) {
 	cooked, err := term.MakeRaw(int(k.file.Fd()))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer func() { _ = term.Restore(int(k.file.Fd()), cooked) }() // it fails only for a terminal that has gone
-	editor := term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{k, screen}, prompt)
+	keys := &pasteWatcher{Reader: k, Writer: screen}
+	editor := term.NewTerminal(keys, prompt)
 	if k.history == nil {
 		k.history = editor.History
 	}
 	editor.History = k.history
-	if width, height, err := term.GetSize(int(screen.(*os.File).Fd())); err == nil && width > 0 {
+	if width, height, err := term.GetSize(int(screen.Fd())); err == nil && width > 0 {
 		_ = editor.SetSize(width, height) // nothing is drawn yet, so nothing is written
 	}
-	line, err := editor.ReadLine()
-	if errors.Is(err, errInterrupted) {
-		io.WriteString(screen, "^C")
+	editor.SetBracketedPasteMode(true)
+	defer editor.SetBracketedPasteMode(false)
+	var lines []string
+	for {
+		line, err := editor.ReadLine()
+		if errors.Is(err, errInterrupted) {
+			_, _ = screen.WriteString("^C")
+		}
+		if err != nil && !errors.Is(err, term.ErrPasteIndicator) {
+			return nil, err
+		}
+		lines = append(lines, line)
+		if !keys.pasting {
+			return lines, nil
+		}
+		editor.SetPrompt("")
 	}
-	return line, err
+}
+
+// pasteWatcher knows whether the last key was a part of a paste, which the line editor keeps to itself.
+type pasteWatcher struct {
+	io.Reader
+	io.Writer
+	recent  string
+	pasting bool
+}
+
+func (w *pasteWatcher) Read(into []byte) (int, error) {
+	const start, end = "\x1b[200~", "\x1b[201~"
+	count, err := w.Reader.Read(into)
+	w.recent += string(into[:count])
+	w.recent = w.recent[max(len(w.recent)-len(start), 0):]
+	w.pasting = w.recent == start || w.pasting && w.recent != end
+	return count, err
 }
 
 func isTerminal(stream any) bool {

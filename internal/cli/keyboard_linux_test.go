@@ -58,6 +58,20 @@ func TestCtrlCAndCtrlDRefuseAnApply(t *testing.T) {
 	}
 }
 
+func TestAPasteRunsAsItWasWritten(t *testing.T) {
+	work := t.TempDir()
+	sh := atTerminal(t, work, "sh")
+	sh.await("$ ")
+	document := "\tone\ttwo\n" + strings.Repeat("long ", 1000) + "\n"
+	pasted := "cat > page.txt <<EOF\n" + document + "EOF\ntfdojo lab save\nexit 7"
+	go sh.press("\x1b[200~" + strings.ReplaceAll(pasted, "\n", "\r") + "\x1b[201~\r") // the echo must be read meanwhile
+	sh.await("Your folder now has")
+	sh.wantStatus(7)
+	if saved, err := os.ReadFile(filepath.Join(work, "page.txt")); string(saved) != document {
+		t.Errorf("saved %q, %v", saved, err)
+	}
+}
+
 func TestTheShellBehavesAsInATerminal(t *testing.T) {
 	work := t.TempDir()
 	writeFile(t, filepath.Join(work, "main.tf"), oneResource)
@@ -76,8 +90,10 @@ func TestTheShellBehavesAsInATerminal(t *testing.T) {
 	enter("echo dropped > never.txt"+ctrlC, atWork)
 	enter("if true; then\r", "> ")
 	enter(ctrlC, atWork)
-	enter("echo status=$? $(ls)\r", "status=130 main.tf\r\n"+atWork)
-	enter(upArrow+"\r", "status=0 main.tf\r\n"+atWork)
+	enter("echo status=$? $(ls)\r", "status=130 main.tf\r\n")
+	sh.await(atWork)
+	enter(upArrow+"\r", "status=0 main.tf\r\n")
+	sh.await(atWork)
 
 	// At a prompt it ends the command, and what that had done stays done.
 	enter("terraform apply -auto-approve; read answer; terraform destroy -auto-approve\r", "Apply complete!")

@@ -185,6 +185,7 @@ func (t *terminal) readTyped(shown *folder.Outcome) string {
 	switch {
 	case errors.Is(err, errInterrupted):
 		shown.Output = append(shown.Output, "^C"...)
+		t.keys.pasted = nil
 		return lab.Interrupt
 	case err != nil:
 		return lab.EndOfInput

@@ -110,6 +110,17 @@ func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\'
 
 // Incomplete reports whether a console should wait for more lines before it runs text.
 func Incomplete(text string) bool {
-	_, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	return syntax.IsIncomplete(err) || strings.HasSuffix(text, "\\\n")
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	return syntax.IsIncomplete(err) || strings.HasSuffix(text, "\\\n") || err == nil && hasOpenHeredoc(file)
+}
+
+// hasOpenHeredoc is needed because the parser, as Bash does in a script, ends a heredoc where the text ends.
+func hasOpenHeredoc(file *syntax.File) bool {
+	for node := range syntax.Preorder(file) {
+		redirect, ok := node.(*syntax.Redirect)
+		if ok && (redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc) && !redirect.ClosePos.IsValid() {
+			return true
+		}
+	}
+	return false
 }
