@@ -49,7 +49,7 @@ func (*labStatusCmd) Run(a *app) error {
 		printDifferences(a, place, differences)
 		a.printf("\n%s\n", copyRemedy)
 	}
-	a.notify(readOnlyNotices(place)...)
+	a.notify(exerciseNotices(place)...)
 	return nil
 }
 

@@ -65,12 +65,13 @@ func standingNotices(place folder.Folder, report folder.Report) []string {
 	if len(misleading) > 0 {
 		notices = append(notices, fmt.Sprintf("the lab differs from your real files: %s.\n        %s", listDifferences(place, misleading), copyRemedy))
 	}
-	return append(notices, readOnlyNotices(place)...)
+	return append(notices, exerciseNotices(place)...)
 }
 
-func readOnlyNotices(place folder.Folder) []string {
+// exerciseNotices say where the folder is not as its exercise needs it.
+func exerciseNotices(place folder.Folder) []string {
 	started, err := place.Exercise()
-	if err != nil || started == nil { // the command itself has reported any damage
+	if err != nil { // the command itself has reported any damage
 		return nil
 	}
 	tree, err := place.Open()
@@ -78,6 +79,16 @@ func readOnlyNotices(place folder.Folder) []string {
 		return nil
 	}
 	defer tree.Close()
+	if started != nil {
+		return readOnlyNotices(place, started, tree)
+	}
+	if task, _ := tree.ReadStart(taskFile, grade.MaxFileBytes); strings.Contains(course.Text(string(task)), goalsHeading) { // most folders have none
+		return []string{"this folder has an exercise's " + taskFile + " but not its lab, so the account began empty. `tfdojo lab reset ID` gives it that lab."}
+	}
+	return nil
+}
+
+func readOnlyNotices(place folder.Folder, started *folder.Exercise, tree *folder.Tree) []string {
 	var notices []string
 	restore := fmt.Sprintf("`%s` writes it again.", restartCommand(place, started))
 	for _, name := range slices.Sorted(maps.Keys(started.ReadOnly)) {

@@ -15,6 +15,8 @@ import (
 // taskFile is written beside the starter files, and is no part of an answer.
 const taskFile = "TASK.md"
 
+const goalsHeading = "\n## Goals\n\n"
+
 type startCmd struct {
 	ID  string `arg:"" help:"The exercise, from tfdojo list."`
 	Dir string `arg:"" help:"The folder to write. No file in it is overwritten."`
@@ -65,11 +67,11 @@ func (c *startCmd) giveLab(a *app, exercise *course.Exercise) error {
 
 func taskText(exercise *course.Exercise) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "# %s\n\n%s\n\n## Goals\n\n", exercise.Title, strings.TrimSpace(exercise.Task().Markdown))
+	fmt.Fprintf(&text, "# %s\n\n%s\n%s", exercise.Title, strings.TrimSpace(exercise.Task().Markdown), goalsHeading)
 	for index, goal := range exercise.Goals() {
 		fmt.Fprintf(&text, "%d. %s\n", index+1, goal.Text)
 	}
-	heading := "\n## Read-only files\n\nGrading uses the originals of these, whatever you do to them.\n\n"
+	heading := "\n## Read-only files\n\nThe lab and grading use the originals of these, whatever you do to them.\n\n"
 	for _, name := range course.Names(exercise.Starter()) {
 		if exercise.ReadOnly(name) {
 			fmt.Fprintf(&text, "%s- `%s`\n", heading, name)
@@ -87,6 +89,7 @@ In the exercise's folder:
 
     tfdojo tf plan      Terraform, in the exercise's lab
     tfdojo sh           the console
+    tfdojo lab save     put the files that the console changed in this folder
     tfdojo lab reset    start the lab again, and keep your files
     tfdojo check        grade your files
     tfdojo hint         the next hint; there are also "solution" and "debrief"

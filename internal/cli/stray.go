@@ -17,8 +17,8 @@ import (
 // takeOthers takes the text files that the answer may or may not use, as far as the limits leave room.
 // Those that it names go first, and then the smallest.
 func (r *answerReader) takeOthers(entries []vfs.Entry) error {
-	if grade.Screen(r.files) != nil { // grading will say why
-		return nil
+	if grade.Screen(r.files) != nil {
+		return nil //nolint:nilerr // Grading will say why.
 	}
 	for name, content := range r.files {
 		if path.Base(name) != ".gitignore" {
