@@ -29,6 +29,21 @@ func TestPassGetsItsAdvice(t *testing.T) {
 		is(http.StatusOK, `"status":"passed"`, `"id":"variable-without-type"`)
 }
 
+func TestVerdictsLinkOnlyToReleasedLessons(t *testing.T) {
+	v := newVenue(t, nil)
+	room, instructor := v.Workshop.Current(), v.instructor()
+	learner := v.join(room, "Learner")
+	instructor.post(boardOf(room)+"/agenda/ready", "agenda=short").is(http.StatusSeeOther)
+	unclosed := map[string]any{"files": course.Files{"main.tf": "locals {\n"}}
+	untyped := map[string]any{"files": course.Files{"main.tf": greeting("hello") + "variable \"spare\" {\n  default = 1\n}\n"}}
+	learner.post(greetAPI+"/check", unclosed).is(http.StatusOK, "Unclosed configuration block").lacks(`"lesson"`)
+	learner.post(greetAPI+"/check", untyped).is(http.StatusOK, "variable-without-type").lacks(`"lesson"`)
+
+	instructor.post(boardOf(room)+"/agenda/steps/2", "lesson=later&action=release").is(http.StatusSeeOther)
+	learner.post(greetAPI+"/check", unclosed).is(http.StatusOK, `"lesson":"later"`)
+	learner.post(greetAPI+"/check", untyped).is(http.StatusOK, `"lesson":"later"`)
+}
+
 func TestImportsRefuseTextThatIsNotUnicode(t *testing.T) {
 	v, home := newVenue(t, nil), alone(t)
 	home.save(greetAPI, 0, "café")

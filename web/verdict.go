@@ -14,5 +14,6 @@ func (s *Server) verdictToShow(c echo.Context, ws workspace, verdict *grade.Verd
 	}
 	// A stored verdict has the links of the course as it was then.
 	verdict.Link(ws.exercise)
+	verdict.KeepLinks(visitorOf(c).SeesLesson)
 	return verdict.ForLearner(ws.exercise, func(goal string) int { return progress.Hints[goal] }), nil
 }

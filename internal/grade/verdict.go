@@ -178,6 +178,20 @@ func (v *Verdict) Link(exercise *course.Exercise) {
 	}
 }
 
+// KeepLinks drops the links to lessons that the learner cannot open, as in a room that has not released them.
+func (v *Verdict) KeepLinks(opens func(lesson string) bool) {
+	for index, diagnostic := range v.Diagnostics {
+		if !opens(diagnostic.Lesson) {
+			v.Diagnostics[index].Explanation = course.Explanation{}
+		}
+	}
+	for index, advice := range v.Advice {
+		if !opens(advice.Lesson) {
+			v.Advice[index].Explanation = course.Explanation{}
+		}
+	}
+}
+
 // ForLearner is the verdict without its advice for as long as a goal that is not met has a closed hint. opened counts
 // a goal's open hints. An exercise is mostly built on the very habit that a rule describes, so the advice would be the answer.
 func (v *Verdict) ForLearner(exercise *course.Exercise, opened func(goal string) int) *Verdict {
