@@ -28,6 +28,10 @@ func (c *listCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	for _, problem := range loaded.Problems {
+		problem.File = c.onDisk(problem.File)
+		_, _ = fmt.Fprintln(a.stderr, "tfdojo: left out:", problem)
+	}
 	if c.JSON {
 		listed := make([]listedExercise, len(loaded.Exercises))
 		for index, e := range loaded.Exercises {
