@@ -151,3 +151,21 @@ func TestNothingThatArrivesInMidTypingMovesAKey(t *testing.T) {
 		tab.Click("#plain-editor")
 	}
 }
+
+func TestWindowsLineEndsLookLikeAnyOthers(t *testing.T) {
+	_, _, tab := visit(t, "/playground")
+	tab.command(`printf 'locals {\r\n  a = 1\r\n  b = var.none\r\n}\r\n' > main.tf`)
+	tab.Sees("#problems", "undeclared")
+	if underlined := tab.Text(".cm-lintRange-error"); underlined != "var.none" {
+		t.Errorf("%q is underlined", underlined)
+	}
+	shown := tab.Text(editor)
+
+	tab.command("echo > main.tf")
+	tab.Click("#tab-history")
+	tab.ClickText("#panel-history button", "Compare")
+	tab.Sees("#beside .cm-content", "var.none")
+	if compared := tab.Text("#beside .cm-content"); compared != shown {
+		t.Errorf("History shows %q, want %q", compared, shown)
+	}
+}

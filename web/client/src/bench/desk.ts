@@ -110,8 +110,7 @@ export class Desk extends EventTarget {
 
   private show(name: string): void {
     this.open = Object.hasOwn(this.files, name) ? name : (this.names()[0] ?? "main.tf");
-    // Both kinds of editor hold line feeds only, and offsets must agree with them.
-    this.surface.show(this.open, (this.files[this.open] ?? "").replace(/\r\n?/g, "\n"), this.readOnly(this.open));
+    this.surface.show(this.open, this.files[this.open] ?? "", this.readOnly(this.open));
     this.showProblems();
     const tab = find("#file-tabs [aria-selected=true]");
     find("#file-tabs").scrollTop = tab.offsetTop - tab.offsetHeight;

@@ -1,5 +1,6 @@
 import { diff } from "@codemirror/merge";
 import { h } from "../lib/dom";
+import { withLineFeeds } from "./line-ends";
 import type { Surface, SurfaceOwner } from "./types";
 
 // CodeMirror sets the same. Safari's smart quotes and dashes go by spellcheck.
@@ -19,7 +20,8 @@ export function plainSurface(owner: SurfaceOwner): Surface {
   area.addEventListener("input", () => owner.edited(area.value));
   return {
     element: area,
-    show(name, text, readOnly) {
+    show(name, stored, readOnly) {
+      const text = withLineFeeds(stored);
       area.setAttribute("aria-label", `${owner.label} ${name}`);
       area.readOnly = readOnly;
       if (name === shown) return change(area, text);

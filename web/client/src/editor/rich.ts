@@ -3,7 +3,7 @@ import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { Chunk, diff } from "@codemirror/merge";
-import { Compartment, EditorState, type Extension, Text, Transaction } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import {
   Decoration,
   EditorView,
@@ -17,6 +17,7 @@ import { find, h } from "../lib/dom";
 import { schemaHelp } from "./help";
 import { commonKeys, typingKeys } from "./keys";
 import { isHCL, languageFor } from "./languages";
+import { withLineFeeds } from "./line-ends";
 import type { Problem, Surface, SurfaceOwner } from "./types";
 
 const basics: Extension = [
@@ -66,7 +67,8 @@ export class RichSurface implements Surface {
 
   constructor(private readonly owner: SurfaceOwner) {}
 
-  show(name: string, text: string, readOnly: boolean): void {
+  show(name: string, stored: string, readOnly: boolean): void {
+    const text = withLineFeeds(stored);
     if (name !== this.name) {
       // A choice left standing would take the first Enter after the learner came back.
       closeCompletion(this.view);
@@ -114,9 +116,11 @@ export class RichSurface implements Surface {
 
   underline(problems: Problem[]): void {
     const { length } = this.view.state.doc;
+    const stored = this.owner.files()[this.name] ?? "";
+    const onScreen = (offset: number) => Math.min(withLineFeeds(stored.slice(0, offset)).length, length);
     const marks = problems.map(({ from, to, severity, summary, detail }) => ({
-      from: Math.min(from, length),
-      to: Math.min(to, length),
+      from: onScreen(from),
+      to: onScreen(to),
       severity,
       message: detail ? `${summary}\n${detail}` : summary,
     }));
@@ -126,7 +130,7 @@ export class RichSurface implements Surface {
   compare(other: string): void {
     const { doc } = this.view.state;
     const lines = [];
-    for (const { fromB, toB } of Chunk.build(Text.of(other.split("\n")), doc, { scanLimit: 2000 })) {
+    for (const { fromB, toB } of Chunk.build(this.view.state.toText(other), doc, { scanLimit: 2000 })) {
       const end = Math.min(toB, doc.length);
       // Lines that only the other text has leave nothing to colour here, so their place is marked.
       if (fromB >= end) lines.push(belowGap.range(doc.lineAt(end).from));
