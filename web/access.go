@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
 
 	"github.com/labstack/echo/v4"
 
@@ -93,10 +94,16 @@ func (s *Server) admit(c echo.Context, rule access) (visitor, error) {
 	if err != nil {
 		return v, err
 	}
-	if reads := c.Request().Method == http.MethodGet || c.Request().Method == http.MethodHead; !reads && v.Room.Status == store.RoomArchived {
+	if !onlyReads(c) && v.Room.Status == store.RoomArchived {
 		return v, fail(http.StatusForbidden, "This room is archived. You can still read your work, and export it from the Progress page.")
 	}
 	return v, s.workshop.Admit(v.Learner.ID)
+}
+
+// onlyReads counts a download too, which is a POST when it carries the text on screen.
+func onlyReads(c echo.Context) bool {
+	method := c.Request().Method
+	return method == http.MethodGet || method == http.MethodHead || path.Base(c.Path()) == "download"
 }
 
 func (s *Server) admitStaff(c echo.Context, rule access) (visitor, error) {

@@ -1,6 +1,9 @@
 package browsertest
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestPipelineRunWithAnApproval(t *testing.T) {
 	tab := fromTemplate(t, "approval")
@@ -8,10 +11,17 @@ func TestPipelineRunWithAnApproval(t *testing.T) {
 	tab.Click("#tab-pipeline")
 	tab.Sees(".pipeline .node.good", "plan")
 	tab.Sees(".pipeline .node.warn", "release")
+	tab.Sees(".pipeline .output", "### Two to add")
 	tab.Audit("pipeline-waiting")
 
-	tab.ClickText(".pipeline button", "Approve")
+	tab.Reload()
+	tab.Click("#tab-pipeline")
+	tab.DoubleClick(".pipeline button", "Approve", 0)
 	tab.Sees(".pipeline .node.good", "release")
+	tab.Sees(".caption", "After ci approve 1")
+	if log := Eval[string](tab, `document.querySelector("#console-log").textContent`); strings.Count(log, "ci approve 1Run") != 1 || strings.Contains(log, "exit status") {
+		t.Errorf("a double click on Approve left:\n%s", log)
+	}
 	tab.Lacks(".pipeline button")
 	tab.ClickText(".run .stage summary", "release")
 	tab.ClickText(".run .stage .stage summary", "Ship it")

@@ -144,6 +144,15 @@ func (tab *Tab) ClickText(selector, text string) {
 	tab.t.Fatalf("something covers %s %q", selector, text)
 }
 
+// DoubleClick clicks twice on the spot where the first visible match that holds text is, as a hand does: wait passes between.
+func (tab *Tab) DoubleClick(selector, text string, wait time.Duration) {
+	tab.t.Helper()
+	x, y := tab.locate(selector, text)
+	run(tab, chromedp.MouseClickXY(x, y))
+	time.Sleep(wait)
+	run(tab, chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+}
+
 // Hover moves the mouse to the first visible match that holds text.
 func (tab *Tab) Hover(selector, text string) {
 	tab.t.Helper()

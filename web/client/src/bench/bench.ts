@@ -1,13 +1,12 @@
 import "../styles/bench.css";
 import "../styles/editor.css";
 import "../styles/panels.css";
-import { attempt } from "../lib/http";
 import { Beside } from "./beside";
 import { Console } from "./console";
 import { type BenchData, Desk } from "./desk";
 import { wireFileActions } from "./file-actions";
 import { Gallery } from "./gallery";
-import { showHistory } from "./history";
+import { wireHistory } from "./history";
 import { Panels } from "./panels";
 
 /** What an exercise and the playground have in common. */
@@ -24,13 +23,9 @@ export function openBench(data: BenchData): Bench {
   const desk = new Desk(data);
   const beside = new Beside(desk);
   const panels = new Panels();
-  const gallery = new Gallery(panels);
+  const gallery = new Gallery(panels, data.path);
   wireFileActions(desk);
-  const history = panels.body("history");
-  history.addEventListener(
-    "open",
-    attempt(() => showHistory(history, desk, beside)),
-  );
-  const console = panels.has("console") ? new Console(desk, panels, gallery) : undefined;
+  wireHistory(panels.body("history"), desk, beside);
+  const console = panels.has("console") ? new Console(desk, panels, gallery, beside) : undefined;
   return { desk, beside, panels, gallery, console };
 }

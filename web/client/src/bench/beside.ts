@@ -9,6 +9,7 @@ export class Beside {
   private files: Files = {};
   private surface?: Surface;
   private followed = "";
+  private comparing = true;
 
   constructor(private readonly desk: Desk) {
     desk.addEventListener("change", () => this.draw());
@@ -18,11 +19,17 @@ export class Beside {
     });
   }
 
-  show(title: string, files: Files): void {
+  /** Shows a file that has no counterpart in the editor. */
+  read(title: string, name: string, text: string): void {
+    this.show(title, { [name]: text }, false);
+  }
+
+  show(title: string, files: Files, comparing = true): void {
     this.surface?.destroy();
     this.files = files;
+    this.comparing = comparing;
     this.surface = this.desk.newSurface({ label: `${title}:`, edited() {} });
-    const changed = Object.keys(files).filter((name) => files[name] !== this.desk.files[name]);
+    const changed = Object.keys(files).filter((name) => comparing && files[name] !== this.desk.files[name]);
     const options = Object.keys(files).map((name) =>
       h("option", { value: name }, name, changed.includes(name) && " (differs)"),
     );
@@ -51,6 +58,6 @@ export class Beside {
     this.followed = open;
     const name = this.chooser.value;
     this.surface?.show(name, this.files[name] ?? "", true);
-    this.surface?.compare(files[name] ?? "");
+    if (this.comparing) this.surface?.compare(files[name] ?? "");
   }
 }

@@ -21,7 +21,9 @@ export class CommandLine {
       past(): string[];
       complete(line: string): Promise<string[]>;
       submit(line: string): void;
-      interrupt(): void;
+      interrupt(line: string): void;
+      endInput(): void;
+      clear(): void;
     },
   ) {
     this.input.addEventListener("keydown", (event) => this.press(event) && event.preventDefault());
@@ -37,11 +39,7 @@ export class CommandLine {
   /** Reports whether the key was used. */
   private press(event: KeyboardEvent): boolean {
     const { value, selectionStart, selectionEnd } = this.input;
-    if (event.key === "c" && event.ctrlKey && selectionStart === selectionEnd) {
-      this.set("");
-      this.owner.interrupt();
-      return true;
-    }
+    if (event.ctrlKey && !event.shiftKey && !event.altKey) return this.control(event.key.toLowerCase());
     if (event.isComposing || event.shiftKey || event.ctrlKey || event.metaKey) return false;
     switch (event.key) {
       case "Enter":
@@ -57,6 +55,27 @@ export class CommandLine {
         // With nothing more to complete, Tab moves on as it does anywhere else.
         if (value.trim() === "" || value === this.completed) return false;
         this.complete(value);
+        return true;
+    }
+    return false;
+  }
+
+  private control(key: string): boolean {
+    const { value, selectionStart, selectionEnd } = this.input;
+    switch (key) {
+      case "c":
+        // With something selected, it copies.
+        if (selectionStart !== selectionEnd || getSelection()?.toString()) return false;
+        this.back = 0;
+        this.set("");
+        this.owner.interrupt(value);
+        return true;
+      case "d":
+        if (value === "") this.owner.endInput();
+        else this.input.setRangeText("", selectionStart, Math.max(selectionEnd, selectionStart + 1));
+        return true;
+      case "l":
+        this.owner.clear();
         return true;
     }
     return false;

@@ -1,94 +1,86 @@
-import type { Completions } from "../editor/types";
+import type { Completions, Files } from "../editor/types";
+import type { StepRef } from "../exercise/verdict";
 import { ask } from "../lib/dialog";
-import { type Child, fill, find, h, onClick, toast } from "../lib/dom";
-import { attempt, messageOf, request } from "../lib/http";
-import { coloured } from "../pictures/output";
-import type { Pictures } from "../pictures/types";
+import { fill, find, onClick } from "../lib/dom";
+import { attempt, messageOf, refusedWith, request } from "../lib/http";
+import { wireMenu } from "../lib/menu";
+import { listed } from "../lib/words";
+import type { Beside } from "./beside";
 import { CommandLine } from "./command-line";
 import type { Desk } from "./desk";
-import type { Saved } from "./draft";
 import type { Gallery } from "./gallery";
+import { keys, type Lab, type Result } from "./lab";
+import { showLabFiles } from "./lab-files";
 import type { Panels } from "./panels";
-
-interface Entry {
-  command: string;
-  output: string;
-  exit: number;
-}
-
-interface Result {
-  output: string;
-  exit: number;
-  needs_input?: boolean;
-  draft?: Saved;
-  pictures?: Pictures;
-}
-
-/** A command that has asked a question. It runs again from the start with each new answer. */
-interface Asking {
-  command: string;
-  answers: string[];
-  element: HTMLElement;
-}
-
-function transcript(command: string, output: string, exit = 0): Child {
-  return [
-    h("div", { class: "typed" }, command),
-    coloured(output),
-    exit !== 0 && h("div", { class: "line bad" }, `exit status ${exit}`),
-  ];
-}
+import { fillRunbook } from "./runbook";
+import { promptIn, Transcript } from "./transcript";
 
 /** The lab's shell. */
 export class Console {
   readonly line: CommandLine;
-  private readonly log = find("#console-log");
+  private readonly transcript = new Transcript();
   private readonly path: string;
-  private entries: Entry[] = [];
-  private asking?: Asking;
-  private queue: Promise<void>;
+  private lab: Lab = {
+    history: [],
+    revision: 0,
+    pictures: {},
+    earlier: {},
+    standing: { dir: "", lab_files: [] },
+    has_earlier_lab: false,
+  };
+  /** Where the command that waits at a prompt is shown. */
+  private asking?: HTMLElement;
+  private queue = Promise.resolve();
+  private waiting = 0;
 
   constructor(
     private readonly desk: Desk,
     private readonly panels: Panels,
     private readonly gallery: Gallery,
+    private readonly beside: Beside,
   ) {
     this.path = `${desk.data.path}/console`;
     this.line = new CommandLine({
-      past: () => this.entries.map(({ command }) => command),
+      past: () => this.lab.history.map(({ command }) => command),
       complete: (line) => this.complete(line),
       submit: (line) => this.inTurn(() => this.enter(line)),
-      interrupt: () => this.prompt(undefined),
+      interrupt: (line) => this.inTurn(() => this.interrupt(line)),
+      endInput: () => this.inTurn(() => this.endInput()),
+      clear: () => this.inTurn(async () => this.clear()),
     });
-    this.queue = attempt(() => this.load())();
-    gallery.decide = (command) => this.run(command);
-    // The prompt stays in sight when the panel opens or changes size, as when a phone's keyboard appears.
-    new ResizeObserver(() => this.scroll()).observe(find("#console-screen"));
-    onClick("#console-screen", () => getSelection()?.isCollapsed && this.line.input.focus({ preventScroll: true }));
+    this.reload();
+    gallery.decide = (command) => this.decide(command);
+    wireMenu(find("#lab-files"));
+    const focus = () => this.line.input.focus({ preventScroll: true });
+    onClick("#console-screen", () => getSelection()?.isCollapsed && focus());
+    onClick("#interrupt", () => this.inTurn(() => this.interrupt("")).then(focus));
+    onClick("#earlier-lab", () => this.waiting === 0 && this.returnToEarlier().then(focus));
     onClick("#reset-lab", () => this.confirmReset());
-    onClick("#fill-runbook", () => this.fillRunbook());
+    onClick(
+      "#fill-runbook",
+      attempt(() => this.queue.then(() => fillRunbook(desk))),
+    );
   }
 
   get used(): boolean {
-    return this.entries.length > 0;
-  }
-
-  private run(command: string): Promise<void> {
-    return this.inTurn(() => {
-      this.prompt(undefined);
-      return this.enter(command);
-    });
+    return this.lab.history.length > 0;
   }
 
   /** Makes the lab the world of a graded step, just after that step. */
-  replay(step: { scenario: string; variant: number; step: string }): Promise<void> {
+  replay(step: StepRef, files: Files): Promise<void> {
     this.panels.show("console");
     this.line.input.focus();
     return this.inTurn(async () => {
-      const result = await this.post(`${this.desk.data.path}/replay`, step);
+      type Replayed = Result & { draft_differs: string[] };
+      const post = () => request<Replayed>("POST", `${this.desk.data.path}/replay`, { ...step, files });
+      const { revision, output, draft_differs } = await this.desk.draft.onServer(post);
+      if (revision === undefined) return this.transcript.note("warn", output);
       await this.load();
-      this.gallery.fromConsole(result.pictures);
-      this.log.append(h("div", { class: "line faint" }, `The lab is now as it was after the step "${step.step}".`));
+      this.gallery.turnToConsole();
+      this.transcript.note("faint", `The lab is now as it was after the step "${step.step}", with that step's files.`);
+      if (draft_differs.length === 0) return;
+      const since = `You have changed ${listed(draft_differs)} since the check. This lab has the files that were checked.`;
+      this.transcript.note("warn", since);
     });
   }
 
@@ -97,51 +89,124 @@ export class Console {
     return this.inTurn(() => this.load());
   }
 
+  returnToEarlier(): Promise<void> {
+    return this.inTurn(async () => {
+      await request("POST", `${this.path}/return`);
+      await this.load();
+    });
+  }
+
   private inTurn(action: () => Promise<void>): Promise<void> {
+    this.waiting++;
     this.queue = this.queue.then(async () => {
-      this.log.setAttribute("aria-busy", "true");
-      await action().catch((error) => this.log.append(h("div", { class: "line warn" }, messageOf(error))));
-      this.log.setAttribute("aria-busy", "false");
-      this.scroll();
+      this.transcript.busy = true;
+      await action().catch((error) => this.failed(error));
+      this.waiting--;
+      this.transcript.busy = false;
     });
     return this.queue;
   }
 
-  private post(route: string, body: unknown): Promise<Result> {
-    return this.desk.draft.onServer(
-      () => request<Result>("POST", route, body),
-      ({ draft }) => draft,
-    );
+  private async failed(error: unknown): Promise<void> {
+    if (refusedWith(409, error)) await this.load().catch(() => {});
+    this.transcript.note("warn", messageOf(error));
   }
 
   private async load(): Promise<void> {
-    this.entries = (await request<{ history: Entry[] | null }>("GET", this.path)).history ?? [];
-    this.prompt(undefined);
-    this.gallery.forgetConsole();
-    fill(
-      this.log,
-      this.entries.map(({ command, output, exit }) => h("div", {}, transcript(command, output, exit))),
-    );
-    this.scroll();
+    this.lab = await request<Lab>("GET", this.path);
+    const { history, prompt, standing } = this.lab;
+    this.transcript.clear();
+    for (const entry of history) this.transcript.add(entry);
+    this.asking = prompt && this.transcript.add({ ...prompt, exit: 0, dir: standing.dir });
+    this.show();
+  }
+
+  /** Runs the command of a picture's button, on the lab that the picture showed. */
+  private decide(command: string): void {
+    if (this.waiting > 0) return;
+    this.inTurn(async () => {
+      if (!this.asking) return this.start(command, this.lab.revision);
+      this.panels.show("console");
+      this.line.input.focus();
+    });
   }
 
   private async enter(line: string): Promise<void> {
-    if (!this.asking && line.trim() === "clear") fill(this.log);
-    if (!this.asking && ["", "clear"].includes(line.trim())) return;
-    const { command, answers, element } = this.asking
-      ? { ...this.asking, answers: [...this.asking.answers, line] }
-      : { command: line, answers: [], element: this.log.appendChild(h("div", {}, transcript(line, ""))) };
-    const result = await this.post(this.path, { command, answers });
-    fill(element, transcript(command, result.output, result.needs_input ? 0 : result.exit));
-    this.prompt(result.needs_input ? { command, answers, element } : undefined);
-    if (!result.needs_input) this.entries.push({ command, output: result.output, exit: result.exit });
-    this.gallery.fromConsole(result.pictures);
+    if (this.asking) return this.answer(line);
+    if (line.trim() === "clear") return this.clear();
+    if (line.trim() !== "") return this.start(line);
   }
 
-  private prompt(asking: Asking | undefined): void {
-    this.asking = asking;
-    fill(find("#prompt"), asking ? ">" : "$");
-    this.line.input.placeholder = asking ? "Type your answer, or press Ctrl+C" : "Type a command, or help";
+  private async interrupt(line: string): Promise<void> {
+    if (this.asking) return this.answer(keys.interrupt);
+    this.echo(`${line}^C`);
+  }
+
+  private async endInput(): Promise<void> {
+    if (this.asking) return this.answer(keys.endOfInput);
+    this.transcript.note("faint", "The lab's shell stays open.");
+  }
+
+  private clear(): void {
+    if (!this.asking) this.transcript.clear();
+  }
+
+  private echo(command: string): HTMLElement {
+    return this.transcript.add({ command, output: "", exit: 0, dir: this.lab.standing.dir });
+  }
+
+  private start(command: string, revision?: number): Promise<void> {
+    return this.run(this.echo(command), command, [], revision);
+  }
+
+  private async answer(text: string): Promise<void> {
+    const { prompt, revision } = this.lab;
+    if (prompt && this.asking) await this.run(this.asking, prompt.command, [...prompt.answers, text], revision);
+  }
+
+  private async run(element: HTMLElement, command: string, answers: string[], revision?: number): Promise<void> {
+    const post = () => request<Result>("POST", this.path, { command, answers, revision });
+    const result = await this.desk.draft.onServer(post);
+    const { lab } = this;
+    if (result.revision === lab.revision + 1) {
+      const { output, needs_input, standing } = result;
+      const entry = { command, output, exit: needs_input ? 0 : result.exit, dir: lab.standing.dir };
+      // A command that has left no new world has left these as they were.
+      const lasting = standing ? {} : { traffic: lab.pictures.traffic, pipeline: lab.pictures.pipeline };
+      this.transcript.rewrite(element, entry);
+      this.asking = needs_input ? element : undefined;
+      this.lab = {
+        ...lab,
+        history: needs_input ? lab.history : [...lab.history, entry],
+        revision: result.revision,
+        prompt: needs_input ? { command, answers, output } : undefined,
+        pictures: { ...lasting, ...result.pictures },
+        earlier: result.earlier ?? {},
+        standing: standing ?? lab.standing,
+      };
+      this.show();
+    } else {
+      // Another tab has used the lab.
+      await this.load();
+    }
+    this.gallery.turnToConsole();
+  }
+
+  /** Shows all but the transcript. */
+  private show(): void {
+    const { prompt, standing, replay, has_earlier_lab } = this.lab;
+    fill(find("#prompt"), prompt ? ">" : promptIn(standing.dir));
+    this.line.input.placeholder = prompt ? "Type your answer, or press Ctrl+C" : "Type a command, or help";
+    find("#interrupt").hidden = !prompt;
+    find("#own-lab").hidden = Boolean(replay);
+    fill(find("#replayed-lab"), replay && `This is the lab of the step "${replay}". Yours is set aside.`).hidden =
+      !replay;
+    fill(find("#earlier-lab"), replay ? "Back to your lab" : "Back to the earlier lab").hidden = !has_earlier_lab;
+    for (const control of document.querySelectorAll<HTMLElement>("#reset-lab, #fill-runbook")) {
+      control.hidden = Boolean(replay);
+    }
+    showLabFiles(standing.lab_files, this.path, this.beside);
+    this.gallery.fromConsole(this.lab);
   }
 
   private async complete(line: string): Promise<string[]> {
@@ -149,26 +214,13 @@ export class Console {
     return (options ?? []).map(({ label }) => label);
   }
 
-  private scroll(): void {
-    const screen = find("#console-screen");
-    screen.scrollTop = screen.scrollHeight;
-  }
-
   private async confirmReset(): Promise<void> {
-    const effect = "The state, the cloud and the machines go back to how they began. Your files stay as they are.";
+    const own = this.lab.standing.lab_files.filter(({ generated }) => !generated).map(({ name }) => name);
+    const effect = [
+      "The state, the cloud and the machines go back to how they began. The files in the editor stay as they are.",
+      own.length > 0 && ` You lose ${listed(own)}, which only the lab has.`,
+    ];
     if (!(await ask("Reset the lab?", effect, "Reset lab"))) return;
     await this.inTurn(() => request("DELETE", this.path).then(() => this.load()));
-  }
-
-  private async fillRunbook(): Promise<void> {
-    const { runbook = "" } = this.desk.data;
-    if (this.entries.length === 0) return toast("Run some commands in the console first.");
-    const boxes = this.entries.map(({ command, exit }) =>
-      h("input", { type: "checkbox", value: command, checked: exit === 0 && command !== "help" }),
-    );
-    const list = boxes.map((box) => h("label", { class: "pick" }, box, h("code", {}, box.value)));
-    if (!(await ask(`Add commands to ${runbook}`, list, "Add"))) return;
-    const commands = boxes.filter(({ checked }) => checked).map(({ value }) => `${value}\n`);
-    this.desk.write(runbook, (this.desk.files[runbook] ?? "").replace(/([^\n])$/, "$1\n") + commands.join(""));
   }
 }

@@ -7,7 +7,8 @@ import { recall, remember } from "../lib/storage";
 import { arrowKeys, markSelected } from "../lib/tabs";
 import { plural } from "../lib/words";
 import { Draft, type Saved } from "./draft";
-import { showSaveStatus } from "./save-status";
+import { copyFiles } from "./files";
+import { showKept, showSaveStatus } from "./save-status";
 
 /** What the server tells every page that has an editor. */
 export interface BenchData {
@@ -22,7 +23,10 @@ export interface BenchData {
 
 const lintPause = 500;
 
-/** The file tabs and the editor, over a draft. It fires "change" when the text or the open file changes. */
+/**
+ * The file tabs and the editor, over a draft. It fires "change" when the text or the open file changes,
+ * and "stored" when the server's draft or history may have.
+ */
 export class Desk extends EventTarget {
   readonly draft: Draft;
   open = "";
@@ -33,9 +37,20 @@ export class Desk extends EventTarget {
 
   constructor(readonly data: BenchData) {
     super();
-    this.draft = new Draft(data.path, data.owner, data.draft, {
-      status: (status) => showSaveStatus(status, this.draft),
-      replaced: () => this.refresh(),
+    const fixed = copyFiles({}, data.draft.files, data.read_only ?? []);
+    this.draft = new Draft(data.path, data.owner, data.draft, fixed, {
+      status: (status) => {
+        showSaveStatus(status, this.draft);
+        if (status.kind === "saved" || status.kind === "conflict") this.dispatchEvent(new Event("stored"));
+      },
+      replaced: () => {
+        this.refresh();
+        this.dispatchEvent(new Event("stored"));
+      },
+      kept: (why) => {
+        showKept(why);
+        this.dispatchEvent(new Event("stored"));
+      },
     });
     this.surface = this.mount();
     find("#file-tabs").addEventListener("keydown", arrowKeys);

@@ -1,10 +1,23 @@
 import type { Files } from "../editor/types";
-import { RequestError, request } from "../lib/http";
+import { RequestError, refusedWith, request } from "../lib/http";
 import { keysUnder, recall, remember } from "../lib/storage";
+import { changedFiles, copyFiles, sameFiles } from "./files";
 
 export interface Saved {
   files: Files;
   revision: number;
+  /** The save put text in the history. */
+  kept?: boolean;
+}
+
+/** What one action did to the files. */
+export interface Change {
+  before: Files;
+  after: Files;
+  /** The earlier text is in the history. */
+  kept: boolean;
+  /** Files whose earlier text the server would not take. */
+  tooLarge: string[];
 }
 
 /** Text that the server has not acknowledged, as this browser keeps it. */
@@ -17,19 +30,18 @@ interface Backup extends Saved {
 export type SaveStatus =
   { kind: "saved" | "saving" | "conflict" } | { kind: "failed"; error: RequestError; kept: boolean };
 
+export type KeptBy = "typing" | "console" | "choice" | "recovery";
+
 interface Listener {
   status(status: SaveStatus): void;
   /** The files changed by some means other than typing. */
   replaced(): void;
+  /** Text went to the history, and not by a Change. */
+  kept(why: KeptBy): void;
 }
 
 const pause = 600;
 const retryPause = 2000;
-
-export function sameFiles(a: Files, b: Files): boolean {
-  const names = Object.keys(a);
-  return names.length === Object.keys(b).length && names.every((name) => a[name] === b[name]);
-}
 
 /**
  * The learner's files. Every edit goes to the browser's storage at once and to the server soon
@@ -38,12 +50,16 @@ export function sameFiles(a: Files, b: Files): boolean {
 export class Draft {
   files: Files;
   private revision: number;
+  /** The files at that revision. */
+  private acknowledged: Files;
   private dirty = false;
-  private kept = true;
+  private backedUp = true;
   private sent?: Files;
   /** The newer draft that another tab saved. While it is set, the learner has a choice to make. */
   private newer?: Saved;
   private keepReplaced = false;
+  /** The change that is being saved, which tells the learner for itself what was kept. */
+  private changing?: Change;
   private timer = 0;
   private queue: Promise<unknown> = Promise.resolve();
   private readonly prefix: string;
@@ -54,16 +70,19 @@ export class Draft {
     /** Whose draft the page opened. After a conflict, the revision is that of whoever is signed in. */
     private owner: string | undefined,
     saved: Saved,
+    /** The read-only files. A stored draft may hold an earlier course's. */
+    private readonly fixed: Files,
     private readonly listener: Listener,
   ) {
     this.files = saved.files;
+    this.acknowledged = saved.files;
     this.revision = saved.revision;
     this.prefix = `unsaved:${owner}:${path}:`;
     this.key = this.prefix + crypto.getRandomValues(new Uint32Array(2)).join("");
     addEventListener("online", () => this.saveIn(0));
     document.addEventListener("visibilitychange", () => this.saveIn(0));
     addEventListener("beforeunload", (event) => {
-      if (this.dirty && !this.kept) event.preventDefault();
+      if (this.dirty && !this.backedUp) event.preventDefault();
       this.save().catch(() => {});
     });
   }
@@ -80,12 +99,15 @@ export class Draft {
     this.revision = newest.revision;
     this.sent = newest.sent;
     remember(newest.key, undefined);
-    this.edit(newest.files);
+    this.edit({ ...newest.files, ...this.fixed });
     this.listener.replaced();
     this.save().catch(() => {});
     for (const { key, files } of older) {
       this.inTurn(() => this.setAside(files)).then(
-        () => remember(key, undefined),
+        () => {
+          remember(key, undefined);
+          this.listener.kept("recovery");
+        },
         () => {},
       );
     }
@@ -100,22 +122,63 @@ export class Draft {
     if (!this.timer) this.saveIn(pause);
   }
 
-  /** Edits, and has the server keep the replaced text in the history. */
-  async replace(files: Files): Promise<void> {
-    await this.flush();
-    this.keepReplaced = true;
-    this.edit(files);
-    this.listener.replaced();
+  /** Takes up what another tab has saved, unless there is unsaved text here. */
+  async catchUp(): Promise<void> {
+    if (!this.dirty) await this.inTurn(async () => this.adopt(await request("GET", `${this.path}/draft`)));
   }
 
-  /** Runs a request that works on the saved draft and may change it. */
-  async onServer<T>(action: () => Promise<T>, changed: (answer: T) => Saved | undefined): Promise<T> {
-    if (!this.dirty) await this.inTurn(async () => this.adopt(await request("GET", `${this.path}/draft`)));
+  /** Edits, and has the server keep the replaced text in the history, unless it is not the learner's. */
+  async change(edit: (files: Files) => Files, keep = true): Promise<Change> {
+    const fitted = await this.flushIfFitting();
+    const before = this.files;
+    const after = edit(before);
+    const unsaved = fitted ? [] : changedFiles(this.acknowledged, before);
+    const tooLarge = changedFiles(before, after).filter((name) => unsaved.includes(name));
+    const change = { before, after, kept: false, tooLarge };
+    if (sameFiles(before, after)) return change;
+    this.keepReplaced ||= keep;
+    this.changing = change;
+    this.edit(after);
+    this.listener.replaced();
+    // A failure is shown in the status, and tried again.
+    await this.save().catch(() => {});
+    this.changing = undefined;
+    return change;
+  }
+
+  /** Has the server replace the files. The request is given what it needs to refuse a page that is behind. */
+  async changeOnServer(send: (seen: { revision: number; owner?: string }) => Promise<Saved>): Promise<Change> {
+    const fitted = await this.flushIfFitting();
+    return this.inTurn(async () => {
+      const before = this.files;
+      const unsaved = fitted ? [] : changedFiles(this.acknowledged, before);
+      const tooLarge = await this.setAsideWhatFits(unsaved);
+      const setAside = tooLarge.length < unsaved.length;
+      const saved = await send({ revision: this.revision, owner: this.owner }).catch((error) => this.behind(error));
+      // Text typed meanwhile stays. Its save is then stale, which gives the learner the choice.
+      if (this.files === before) {
+        this.settle();
+        this.take(saved);
+      }
+      return { before, after: { ...saved.files, ...this.fixed }, kept: saved.kept || setAside, tooLarge };
+    });
+  }
+
+  private behind(error: unknown): never {
+    if (!refusedWith(409, error) || this.dirty) throw error;
+    this.owner = undefined;
+    this.take(error.body as Saved);
+    throw new Error("Nothing was replaced: newer work was saved elsewhere, perhaps in another tab. It is shown now.");
+  }
+
+  /** Runs a command, which works on the saved draft and may change it. */
+  async onServer<T extends { draft?: Saved }>(action: () => Promise<T>): Promise<T> {
+    await this.catchUp();
     await this.flush();
     return this.inTurn(async () => {
       const answer = await action();
-      const saved = changed(answer);
-      if (saved) this.adopt(saved);
+      if (answer.draft) this.adopt(answer.draft);
+      if (answer.draft?.kept) this.listener.kept("console");
       return answer;
     });
   }
@@ -135,12 +198,41 @@ export class Draft {
     this.newer = undefined;
     this.settle();
     this.take(latest);
+    this.listener.kept("choice");
   }
 
   save(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = 0;
     return this.inTurn(() => this.put());
+  }
+
+  /** Saves, and reports whether the files were within the server's limits. */
+  private async flushIfFitting(): Promise<boolean> {
+    try {
+      await this.flush();
+      return true;
+    } catch (error) {
+      if (refusedWith(413, error)) return false;
+      throw error;
+    }
+  }
+
+  /** Puts in the history as many of the unsaved files as fit, and names those that did not. */
+  private async setAsideWhatFits(names: string[]): Promise<string[]> {
+    const { files, acknowledged } = this;
+    const size = (name: string) => files[name]?.length ?? 0;
+    const unsaved = names.toSorted((a, b) => size(b) - size(a));
+    for (let count = 1; count < unsaved.length; count++) {
+      const left = unsaved.slice(0, count);
+      try {
+        await this.setAside(copyFiles(files, acknowledged, left));
+        return left;
+      } catch (error) {
+        if (!refusedWith(413, error)) throw error;
+      }
+    }
+    return unsaved;
   }
 
   private async flush(): Promise<void> {
@@ -168,8 +260,12 @@ export class Draft {
     this.backUp();
     try {
       const body = { files, revision: this.revision, keep: this.keepReplaced, owner: this.owner };
-      this.revision = (await request<Saved>("PUT", `${this.path}/draft`, body)).revision;
+      const saved = await request<Saved>("PUT", `${this.path}/draft`, body);
+      this.revision = saved.revision;
+      this.acknowledged = files;
       if (body.keep && files === this.files) this.keepReplaced = false;
+      if (saved.kept && this.changing) this.changing.kept = true;
+      else if (saved.kept) this.listener.kept(body.keep ? "choice" : "typing");
     } catch (error) {
       return this.refused(error, files);
     }
@@ -190,7 +286,7 @@ export class Draft {
       this.listener.status({ kind: "conflict" });
       return;
     }
-    this.listener.status({ kind: "failed", error, kept: this.kept });
+    this.listener.status({ kind: "failed", error, kept: this.backedUp });
     // Text that is itself refused can do better only once it is edited.
     if (error.status !== 400 && error.status !== 413) this.saveIn(retryPause);
     throw error;
@@ -201,7 +297,7 @@ export class Draft {
     try {
       return await request("PUT", `${this.path}/draft`, { files, revision: Number.MAX_SAFE_INTEGER });
     } catch (error) {
-      if (error instanceof RequestError && error.status === 409) return error.body as Saved;
+      if (refusedWith(409, error)) return error.body as Saved;
       throw error;
     }
   }
@@ -212,14 +308,15 @@ export class Draft {
   }
 
   private take({ files, revision }: Saved): void {
-    this.files = files;
+    this.files = { ...files, ...this.fixed };
+    this.acknowledged = this.files;
     this.revision = revision;
     this.listener.replaced();
   }
 
   private backUp(): void {
     const backup: Backup = { files: this.files, revision: this.revision, sent: this.sent, at: Date.now() };
-    this.kept = remember(this.key, backup);
+    this.backedUp = remember(this.key, backup);
   }
 
   private settle(): void {

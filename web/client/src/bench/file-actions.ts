@@ -1,26 +1,11 @@
 import type { Files } from "../editor/types";
 import { ask } from "../lib/dialog";
-import { button, find, h, onClick, toast } from "../lib/dom";
-import { attempt, request } from "../lib/http";
+import { find, h, onClick, toast } from "../lib/dom";
+import { attempt, request, requestFile } from "../lib/http";
+import { wireMenu } from "../lib/menu";
 import type { Desk } from "./desk";
-import type { Saved } from "./draft";
-
-/** Makes a change to the files, and offers to take it back. */
-export async function undoable(desk: Desk, done: string, change: () => Promise<unknown>): Promise<void> {
-  const before = desk.files;
-  await change();
-  const undo = attempt(async () => {
-    await desk.draft.replace(before);
-    toast("Your files are back as they were.");
-  });
-  toast(`${done} What you had written is in History.`, button("Undo", undo, { class: "button small", id: "undo" }));
-}
-
-/** Has the server replace the draft, by a POST below the workspace's path. */
-export function replaceOnServer(desk: Desk, done: string, route: string): Promise<void> {
-  const post = () => request<Saved>("POST", desk.data.path + route);
-  return undoable(desk, done, () => desk.draft.onServer(post, (saved) => saved));
-}
+import { copyFiles } from "./files";
+import { offerUndo, replaceOnServer } from "./undo";
 
 function faultInName(name: string, files: Files): string {
   if (!/^[\p{L}\p{N}_.@+/-]+$/u.test(name)) return "Use letters, digits, dots, hyphens and underscores.";
@@ -39,7 +24,7 @@ async function askName(title: string, action: string, files: Files, value = ""):
 }
 
 function without(files: Files, name: string): Files {
-  return Object.fromEntries(Object.entries(files).filter(([other]) => other !== name));
+  return copyFiles(files, {}, [name]);
 }
 
 function editable(desk: Desk): string {
@@ -76,22 +61,14 @@ async function rename(desk: Desk): Promise<void> {
 
 async function remove(desk: Desk): Promise<void> {
   const name = editable(desk);
-  await undoable(desk, `${name} is deleted.`, () => desk.draft.replace(without(desk.files, name)));
+  offerUndo(desk, `${name} is deleted.`, await desk.draft.change((files) => without(files, name)));
 }
 
 async function download(desk: Desk): Promise<void> {
-  await desk.draft.save();
-  h("a", { href: `/api/v1${desk.data.path}/download`, download: true }).click();
-}
-
-function wireMenu(menu: HTMLDetailsElement): void {
-  const close = () => {
-    if (menu.contains(document.activeElement)) find("summary", menu).focus();
-    menu.open = false;
-  };
-  // In the capture phase, so that a dialog opened by an item gives the focus back to the menu.
-  document.addEventListener("click", ({ target }) => !find("summary", menu).contains(target as Node) && close(), true);
-  menu.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+  const { path } = desk.data;
+  const href = URL.createObjectURL(await requestFile("POST", `${path}/download`, { files: desk.files }));
+  h("a", { href, download: `${path.split("/").at(-1)}.zip` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** Wires the buttons above the editor. */

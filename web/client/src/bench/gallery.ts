@@ -1,14 +1,19 @@
-import { button, fill, h } from "../lib/dom";
+import { button, type Child, fill, h } from "../lib/dom";
 import { messageOf } from "../lib/http";
+import { recall, remember } from "../lib/storage";
 import { drawPicture } from "../pictures/draw";
 import type { Decide } from "../pictures/pipeline";
 import type { PictureKind, Pictures } from "../pictures/types";
+import type { Lab } from "./lab";
 import type { Panels } from "./panels";
 
-/** The pictures of one step of a check. */
+/** The pictures of one step of a check, or of the console's latest command. */
 export interface Source {
   label: string;
+  command: string;
   pictures: Pictures;
+  /** Those of earlier commands that still stand. */
+  earlier?: Pictures;
   /** Marks the step that a failed goal looked at. */
   suspect?: boolean;
 }
@@ -21,70 +26,113 @@ const empty: Record<PictureKind, string> = {
   pipeline: "Workflow runs and workspace queues appear here once one has started, as with ci run push in the console.",
 };
 
+const consoleLabel = "Console";
+
+function picturesOf({ pictures, earlier }: Source): Pictures {
+  return { ...earlier, ...pictures };
+}
+
+function command(text: string): HTMLElement {
+  return h("code", { class: "command" }, text);
+}
+
+/** Names a picture's command, and says so if that is not the command that the learner would take it for. */
+function caption(kind: PictureKind, shown: Source, expected: Source): Child {
+  const own = picturesOf(shown)[kind]?.command;
+  const lead = kind === "traffic" || kind === "pipeline" ? "After " : "From ";
+  const standsIn = expected.command !== "" && !expected.pictures[kind];
+  return [
+    standsIn &&
+      h("p", { class: "caption other" }, command(expected.command), ` gave no ${kind}. This is another command's.`),
+    own && h("p", { class: "caption" }, lead, command(own)),
+  ];
+}
+
 /** The picture panels. Each shows a step of the last check, or the console's latest picture. */
 export class Gallery {
-  private readonly console: Source = { label: "Console", pictures: {} };
+  private console: Source = { label: consoleLabel, command: "", pictures: {} };
   private load: () => Promise<Source[]> = async () => [];
   private steps?: Promise<Source[]>;
-  private chosen = "";
+  private chosen: string;
+  private readonly key: string;
   decide?: Decide;
 
-  constructor(private readonly panels: Panels) {
+  constructor(
+    private readonly panels: Panels,
+    workspace: string,
+  ) {
+    this.key = `pictures:${workspace}`;
+    this.chosen = recall<string>(this.key) ?? "";
     for (const kind of Object.keys(empty) as PictureKind[]) {
       if (panels.has(kind)) panels.body(kind).addEventListener("open", () => this.draw(kind));
     }
   }
 
-  /** Takes the steps of a new check, which are fetched only if the learner looks. */
+  /** Takes the steps of a check, which are fetched only if the learner looks. */
   fromCheck(load: () => Promise<Source[]>): void {
     this.load = load;
     this.steps = undefined;
-    this.chosen = "";
+    this.redraw();
   }
 
-  fromConsole(pictures: Pictures | undefined): void {
-    Object.assign(this.console.pictures, pictures);
-    this.chosen = this.console.label;
+  fromConsole({ prompt, history, pictures, earlier }: Lab): void {
+    this.console = { label: consoleLabel, command: (prompt ?? history.at(-1))?.command ?? "", pictures, earlier };
+    this.redraw();
+  }
+
+  turnToCheck(): void {
+    this.choose("");
+  }
+
+  turnToConsole(): void {
+    this.choose(consoleLabel);
+  }
+
+  private choose(label: string): void {
+    if (label === this.chosen) return;
+    this.chosen = label;
+    remember(this.key, label || undefined);
+    this.redraw();
+  }
+
+  private redraw(): void {
     if (this.panels.open in empty) this.panels.show(this.panels.open);
-  }
-
-  forgetConsole(): void {
-    this.console.pictures = {};
   }
 
   private async draw(kind: PictureKind): Promise<void> {
     const host = this.panels.body(kind);
     this.steps ??= this.load();
-    const steps = await this.steps.catch((error) => {
+    const asked = this.steps;
+    const steps = await asked.catch((error) => {
       this.steps = undefined;
       fill(host, h("p", { class: "notice warn" }, messageOf(error)));
     });
-    if (!steps) return;
-    const sources = [...steps, this.console].filter(({ pictures }) => pictures[kind]);
+    if (!steps || asked !== this.steps) return;
+    const has = (source: Source) => picturesOf(source)[kind] !== undefined;
+    const all = [...steps, this.console];
     const upToSuspect = steps.slice(0, steps.findIndex(({ suspect }) => suspect) + 1 || undefined);
-    const shown =
-      sources.find(({ label }) => label === this.chosen) ??
-      upToSuspect.findLast(({ pictures }) => pictures[kind]) ??
-      sources.at(-1);
+    const chosen = all.find(({ label }) => label === this.chosen);
+    const shown = (chosen && has(chosen) ? chosen : upToSuspect.findLast(has)) ?? all.findLast(has);
     if (!shown) {
       const lead = steps.length > 0 && "The last check has nothing to show here. ";
       fill(host, h("p", { class: "empty" }, lead, empty[kind]));
       return;
     }
     const focused = host.contains(document.activeElement);
-    const chips = sources.map((source) => {
-      const choose = () => {
-        this.chosen = source.label;
-        return this.draw(kind);
-      };
-      return button(source.label, choose, { class: "chip", "aria-pressed": String(source === shown) });
-    });
+    const sources = all.filter(has);
+    const chips = sources.map((source) =>
+      button(source.label, () => this.choose(source.label), {
+        class: "chip",
+        "aria-pressed": String(source === shown),
+      }),
+    );
     const decide = shown === this.console ? this.decide : undefined;
     fill(
       host,
       steps.length > 0 && h("div", { class: "row chips", role: "group", "aria-label": "Step" }, chips),
-      drawPicture(shown.pictures, kind, host.clientWidth - 40, decide),
+      caption(kind, shown, chosen ?? steps.find(({ suspect }) => suspect) ?? shown),
+      drawPicture(picturesOf(shown), kind, host.clientWidth - 40, decide),
     );
-    if (focused) chips[sources.indexOf(shown)]?.focus();
+    if (focused) (host.querySelector<HTMLElement>(".chip[aria-pressed=true]") ?? host).focus();
   }
 }

@@ -1,6 +1,6 @@
-import { button, fill, find, h } from "../lib/dom";
+import { button, fill, find, h, toast } from "../lib/dom";
 import { attempt } from "../lib/http";
-import type { Draft, SaveStatus } from "./draft";
+import type { Draft, KeptBy, SaveStatus } from "./draft";
 
 const labels = { saved: "Saved", saving: "Saving…", conflict: "Not saved", failed: "Not saved" };
 let shown = "";
@@ -10,6 +10,17 @@ function warning(key: string, ...content: (Node | string | false)[]): void {
   if (key === shown) return;
   shown = key;
   fill(find("#save-notice"), key && h("div", { class: "notice warn row" }, content));
+}
+
+const keptNotes: Record<KeptBy, string> = {
+  typing: "That edit dropped most of a file. The earlier text is in History.",
+  console: "The command changed your files. The earlier text is in History.",
+  choice: "The version that you left is in History.",
+  recovery: "Unsaved text from another visit is in History.",
+};
+
+export function showKept(why: KeptBy): void {
+  toast(keptNotes[why]);
 }
 
 /** Shows how saving stands, and what the learner can do when it has not worked. */

@@ -18,6 +18,17 @@ function applyTheme(): void {
 applyTheme();
 systemDark.addEventListener("change", applyTheme);
 
+// The second half of a double click is no new press, whichever button is under the pointer by then.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest("button")) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  },
+  true,
+);
+
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;
   if (target.closest("#theme")) {

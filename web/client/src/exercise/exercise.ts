@@ -1,7 +1,7 @@
 import "../styles/exercise.css";
 import { type Bench, openBench } from "../bench/bench";
 import type { BenchData } from "../bench/desk";
-import { sameFiles } from "../bench/draft";
+import { sameFiles } from "../bench/files";
 import type { Source } from "../bench/gallery";
 import type { History } from "../bench/history";
 import type { Files } from "../editor/types";
@@ -11,7 +11,7 @@ import { attempt, messageOf, request } from "../lib/http";
 import type { Pictures } from "../pictures/types";
 import { markGoals, wireHints } from "./goals";
 import { drawResult } from "./result";
-import { failures, headline, suspect, type Verdict } from "./verdict";
+import { failures, headline, type Run, suspect, type Verdict } from "./verdict";
 
 export interface ExerciseData extends BenchData {
   attempted: boolean;
@@ -57,6 +57,7 @@ export class Exercise {
       const verdict = await request<Verdict & { debrief?: string }>("POST", `${this.data.path}/check`, { files });
       if (verdict.status === "passed") this.celebrate(verdict.debrief ?? "");
       this.show(verdict, files);
+      this.bench.gallery.turnToCheck();
       const first = failures(verdict)[0]?.message ?? verdict.diagnostics[0]?.summary ?? "";
       fill(announcement, `${headline(verdict)} ${first.replaceAll("`", "")}`);
     } catch (error) {
@@ -71,11 +72,15 @@ export class Exercise {
   }
 
   private async showLastAttempt(): Promise<void> {
-    const last = (await request<History>("GET", `${this.data.path}/history`)).attempts?.[0];
+    const last = (await request<History>("GET", `${this.data.path}/history`)).attempts[0];
     if (!last) return;
     const route = `${this.data.path}/attempts/${last.id}`;
     const { verdict, files } = await request<{ verdict: Verdict; files: Files }>("GET", route);
-    if (!this.checked) this.show(verdict, files);
+    if (this.checked) return;
+    this.show(verdict, files);
+    // The story is played again, so it comes after the verdict.
+    const { runs } = await request<{ runs: Run[] }>("GET", `${route}/runs`);
+    if (this.checked === files) this.show({ ...verdict, runs }, files);
   }
 
   private show(verdict: Verdict, files: Files): void {
@@ -91,7 +96,7 @@ export class Exercise {
         h("a", { class: "button small primary", href: next.href }, next.textContent),
       ],
     );
-    fill(this.bench.panels.body("result"), banner, drawResult(this.bench, verdict));
+    fill(this.bench.panels.body("result"), banner, drawResult(this.bench, verdict, files));
     markGoals(verdict);
     this.checked = files;
     this.markAge();
@@ -108,11 +113,11 @@ export class Exercise {
     const sources: Source[] = [];
     for (const run of runs) {
       const { scenario, variant } = run;
-      for (const { id: step } of run.steps ?? []) {
+      for (const { id: step, command } of run.steps ?? []) {
         const body = { files, scenario, variant, step };
         const { pictures } = await request<{ pictures: Pictures }>("POST", `${this.data.path}/step`, body);
         const label = runs.length > 1 ? `${scenario}: ${step}` : step;
-        sources.push({ label, pictures, suspect: suspect(verdict, run, step) });
+        sources.push({ label, command, pictures, suspect: suspect(verdict, run, step) });
       }
     }
     return sources;

@@ -1,4 +1,5 @@
 import type { Bench } from "../bench/bench";
+import type { Files } from "../editor/types";
 import { button, type Child, h, withCode } from "../lib/dom";
 import { outputBlock } from "../pictures/output";
 import { statusText, toneOf } from "../pictures/status";
@@ -73,8 +74,8 @@ function outcome({ changes = [], output, exit }: Step): Child {
   ];
 }
 
-function drawStep({ console }: Bench, verdict: Verdict, run: Run, step: Step): HTMLElement {
-  const replay = () => console?.replay({ scenario: run.scenario, variant: run.variant, step: step.id });
+function drawStep({ console }: Bench, verdict: Verdict, files: Files, run: Run, step: Step): HTMLElement {
+  const replay = () => console?.replay({ scenario: run.scenario, variant: run.variant, step: step.id }, files);
   const mark = suspect(verdict, run, step.id) && h("span", { class: "line bad", title: "A goal failed here" }, " ✗");
   return h(
     "details",
@@ -91,8 +92,8 @@ function drawStep({ console }: Bench, verdict: Verdict, run: Run, step: Step): H
   );
 }
 
-/** The findings of a verdict, and then the story of each scenario. */
-export function drawResult(bench: Bench, verdict: Verdict): Child {
+/** The findings of the verdict on files, and then the story of each scenario. */
+export function drawResult(bench: Bench, verdict: Verdict, files: Files): Child {
   const findings = [
     failures(verdict).map((check) => failedCheck(bench, check)),
     verdict.diagnostics.map((found) => diagnostic(bench, found)),
@@ -104,7 +105,7 @@ export function drawResult(bench: Bench, verdict: Verdict): Child {
     findings.length > 0 && h("ul", { class: "findings" }, findings),
     verdict.runs?.map((run) => [
       h("h2", { class: "eyebrow" }, `What happened: ${run.title || run.scenario}`),
-      run.steps?.map((step) => drawStep(bench, verdict, run, step)),
+      run.steps?.map((step) => drawStep(bench, verdict, files, run, step)),
     ]),
     advice.length > 0 && h("ul", { class: "findings" }, advice),
   ];

@@ -19,7 +19,10 @@ function nodes(child: Child): (Node | string)[] {
 
 /** Replaces an element's children. */
 export function fill<E extends Element>(element: E, ...children: Child[]): E {
-  element.replaceChildren(...nodes(children));
+  const fragment = document.createDocumentFragment();
+  // One by one, since a call takes only so many arguments.
+  for (const node of nodes(children)) fragment.append(node);
+  element.replaceChildren(fragment);
   return element;
 }
 
@@ -48,11 +51,14 @@ export function pageData<T>(): T {
   return JSON.parse(find("#page-data").textContent ?? "");
 }
 
-/** Shows a passing message, which a screen reader also reads. */
+/** Shows a passing message, which a screen reader also reads. One with a button gives way only to another. */
 export function toast(...message: Child[]): void {
   const note = h("div", { class: "toast" }, message);
-  fill(find("#toasts"), note);
-  setTimeout(() => note.remove(), note.querySelector("button") ? 30_000 : 10_000);
+  const offers = (element: Element) => element.querySelector("button") !== null;
+  const host = find("#toasts");
+  for (const earlier of [...host.children]) if (offers(note) || !offers(earlier)) earlier.remove();
+  host.append(note);
+  setTimeout(() => note.remove(), offers(note) ? 30_000 : 10_000);
 }
 
 export function onClick(selector: string, action: () => unknown): void {

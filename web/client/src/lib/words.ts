@@ -2,6 +2,12 @@ export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Names the first few of many. */
+export function listed(names: string[]): string {
+  const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
+  return new Intl.ListFormat("en-GB").format(shown);
+}
+
 /** Writes seconds as Terraform does: 45s, 2m10s, 1h5m. */
 export function duration(seconds: number): string {
   const whole = Math.round(seconds);

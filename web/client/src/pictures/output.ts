@@ -1,4 +1,5 @@
 import { type Child, h } from "../lib/dom";
+import { hasColours, printable, withColours } from "./terminal";
 
 const lineTones: [RegExp, string][] = [
   [/^\s*(-\/\+|\+\/-) |# forces replacement$/, "violet"],
@@ -12,13 +13,24 @@ const lineTones: [RegExp, string][] = [
   [/^(Apply complete|Destroy complete|No changes|Success)[!.]/, "good strong"],
 ];
 
-/** Colours a command's output line by line, much as Terraform would in a terminal. */
-export function coloured(text: string): Child[] {
+/** Shows a command's output in its own colours, or else line by line, much as Terraform would in a terminal. */
+export function coloured(output: string, noColor = false): Child[] {
+  if (hasColours(output)) return withColours(output);
+  const text = printable(output);
+  if (noColor) return [text];
   // A list in other output also starts its lines with a dash.
   const tones = /Terraform will perform|Changes to Outputs|outside of Terraform|^Plan: /m.test(text)
     ? lineTones
     : lineTones.filter(([, tone]) => tone.includes("strong"));
-  return text.split(/(?<=\n)/).map((line) => planLine(line, tones));
+  const parts: Child[] = [];
+  for (const line of text.split(/(?<=\n)/)) {
+    const part = planLine(line, tones);
+    const last = parts.at(-1);
+    // One node for a run of plain lines keeps a flood cheap.
+    if (typeof part === "string" && typeof last === "string") parts[parts.length - 1] = last + part;
+    else parts.push(part);
+  }
+  return parts;
 }
 
 export function planLine(line: string, tones = lineTones): Child {

@@ -23,6 +23,11 @@ function decisions(stage: Stage, decide?: Decide): Child {
   );
 }
 
+function jobSummary({ title, summary }: Stage): Child {
+  if (!summary) return null;
+  return h("details", { class: "stage", open: true }, h("summary", {}, `Summary of ${title}`), outputBlock(summary));
+}
+
 function drawStage(stage: Stage): HTMLElement {
   if (!stage.log && !stage.parts) return h("div", { class: "stage bare" }, heading(stage));
   return h(
@@ -45,6 +50,7 @@ export function drawPipeline({ runs = [], workspaces = [] }: Pipeline, room: num
         h("summary", {}, heading(run)),
         decisions(run, decide),
         run.parts && [drawGraph(run.graph, `The jobs of ${run.title}`, room), run.parts.map(drawStage)],
+        run.parts?.map(jobSummary),
       ),
     ),
     workspaces.map(({ name, runs }) =>

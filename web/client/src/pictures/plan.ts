@@ -21,15 +21,29 @@ function fold(text: string): HTMLElement {
   return h("details", { class: "fold" }, summary, lines(text));
 }
 
-export function drawPlan({ changes, diff }: Plan): Child {
+function failure(errors: string[], partial: boolean): HTMLElement {
+  const items = errors.map((error) => h("li", {}, error));
+  const rest = partial && h("p", {}, "Below is as far as Terraform got. None of it can be applied.");
+  return h("div", { class: "notice bad failed-plan" }, h("strong", {}, "This plan failed."), h("ul", {}, items), rest);
+}
+
+export function drawPlan({ changes, diff, errors }: Plan): Child {
+  if (errors && changes.length === 0) return failure(errors, false);
   const summary = changes.map(({ address, action, cause }) =>
     h("li", {}, statusBadge(action), h("code", {}, address), cause && h("span", { class: "muted" }, cause)),
   );
   // The badges stand in for the key to the symbols, and lined-up equals signs would push the values out of sight.
   const compact = diff
-    .replace(/Terraform used the selected providers.*?Terraform will perform the following actions:\n+/s, "")
+    .replace(
+      /Terraform used the selected providers.*?Terraform (will perform|planned) the following actions[^:]*:\n+/s,
+      "",
+    )
     .replace(/^( +[-+~]? ?[\w"]+) +=/gm, "$1 =")
     .replace(/^\n+|\s+$/g, "");
   const parts = `${compact}\n`.split(routine).map((part, index) => (index % 2 ? fold(part) : lines(part)));
-  return [summary.length > 0 && h("ul", { class: "legend" }, summary), h("div", { class: "plan", tabindex: 0 }, parts)];
+  return [
+    errors && failure(errors, true),
+    summary.length > 0 && h("ul", { class: "legend" }, summary),
+    h("div", { class: "plan", tabindex: 0 }, parts),
+  ];
 }

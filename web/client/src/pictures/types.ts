@@ -10,9 +10,15 @@ export interface Pictures {
 
 export type PictureKind = keyof Pictures;
 
-export interface Plan {
+interface Origin {
+  command?: string;
+}
+
+export interface Plan extends Origin {
   changes: { address: string; action: string; cause?: string }[];
   diff: string;
+  /** Why planning failed. */
+  errors?: string[];
 }
 
 export interface GraphNode {
@@ -21,7 +27,7 @@ export interface GraphNode {
   status?: string;
 }
 
-export interface Graph {
+export interface Graph extends Origin {
   nodes: GraphNode[];
   edges: { from: string; to: string; label?: string }[] | null;
   text: string[];
@@ -35,7 +41,7 @@ export interface Span {
   failed?: boolean;
 }
 
-export interface Timeline {
+export interface Timeline extends Origin {
   seconds: number;
   lanes: { subject: string; spans: Span[] }[];
   text: string[];
@@ -48,7 +54,7 @@ export interface Period {
   failed: number;
 }
 
-export interface Traffic {
+export interface Traffic extends Origin {
   versions: string[];
   periods: Period[];
   text: string[];
@@ -65,10 +71,11 @@ export interface Stage {
   note?: string;
   log?: string;
   parts?: Stage[];
+  summary?: string;
   decisions?: Decision[];
 }
 
-export interface Pipeline {
+export interface Pipeline extends Origin {
   runs?: (Stage & { graph: Graph })[];
   workspaces?: { name: string; runs: Stage[] }[];
   text: string[];

@@ -1,0 +1,48 @@
+import { fill, find, h } from "../lib/dom";
+import { coloured } from "../pictures/output";
+import type { Entry } from "./lab";
+
+export function promptIn(dir: string | undefined): string {
+  return dir ? `${dir} $` : "$";
+}
+
+/** What the console has printed. */
+export class Transcript {
+  private readonly log = find("#console-log");
+  private readonly screen = find("#console-screen");
+
+  constructor() {
+    // The prompt stays in sight when the panel opens or changes size, as when a phone's keyboard appears.
+    new ResizeObserver(() => this.scroll()).observe(this.screen);
+  }
+
+  set busy(busy: boolean) {
+    this.log.setAttribute("aria-busy", String(busy));
+    this.scroll();
+  }
+
+  clear(): void {
+    fill(this.log);
+  }
+
+  add(entry: Entry): HTMLElement {
+    return this.log.appendChild(this.rewrite(h("div"), entry));
+  }
+
+  rewrite(element: HTMLElement, { command, output, exit, dir }: Entry): HTMLElement {
+    return fill(
+      element,
+      h("div", { class: "typed", "data-prompt": promptIn(dir) }, command),
+      coloured(output, /(^|\s)--?no-color\b/.test(command)),
+      exit !== 0 && h("div", { class: "line bad" }, `exit status ${exit}`),
+    );
+  }
+
+  note(tone: "faint" | "warn", text: string): void {
+    this.log.append(h("div", { class: `line ${tone}` }, text));
+  }
+
+  private scroll(): void {
+    this.screen.scrollTop = this.screen.scrollHeight;
+  }
+}
