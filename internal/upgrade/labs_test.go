@@ -74,6 +74,7 @@ func TestThePlaygroundKeepsWhatItsConsoleMade(t *testing.T) {
 		same(t, learner.run(playground, "jq .port settings.json"), "8080\n")
 		says(t, learner.run(playground, "cd ..", "terraform apply tfplan"), "0 added, 1 changed, 0 destroyed")
 		same(t, learner.run(playground, "aws ssm get-parameter --name /page --query Parameter.Value --output text"), "<h1>Version 2</h1>\n")
+		same(t, learner.draft(playground).Files["notes.txt"], "Apply tfplan next.\n")
 	})
 }
 
