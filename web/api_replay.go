@@ -15,27 +15,27 @@ type stepRequest struct {
 	Files course.Files `json:"files"`
 }
 
-// readStep takes the draft's files if the body has none.
-func readStep(c echo.Context, draft store.Draft) (step stepRequest, err error) {
+// playStep runs a scenario up to one step, on the files in the body or else on the draft.
+func (s *Server) playStep(c echo.Context, ws workspace) (step stepRequest, outcome *worker.Outcome, err error) {
 	if err := readJSON(c, &step); err != nil {
-		return step, err
+		return step, nil, err
 	}
 	if step.Files == nil {
+		draft, err := s.draft(c, ws)
+		if err != nil {
+			return step, nil, err
+		}
 		step.Files = draft.Files
 	}
-	return step, checkSize(step.Files)
+	if err := checkSize(step.Files); err != nil {
+		return step, nil, err
+	}
+	outcome, err = s.pool.Replay(c.Request().Context(), queueOf(c), ws.exercise, step.Files, step.StepRef)
+	return step, outcome, err
 }
 
 func (s *Server) showStep(c echo.Context, ws workspace) error {
-	draft, err := s.draft(c, ws)
-	if err != nil {
-		return err
-	}
-	step, err := readStep(c, draft)
-	if err != nil {
-		return err
-	}
-	outcome, err := s.pool.Replay(c.Request().Context(), queueOf(c), ws.exercise, step.Files, step.StepRef)
+	_, outcome, err := s.playStep(c, ws)
 	if err != nil {
 		return err
 	}
@@ -49,15 +49,11 @@ type replayResult struct {
 }
 
 func (s *Server) replayStep(c echo.Context, ws workspace) error {
+	step, outcome, err := s.playStep(c, ws)
+	if err != nil {
+		return err
+	}
 	draft, err := s.draft(c, ws)
-	if err != nil {
-		return err
-	}
-	step, err := readStep(c, draft)
-	if err != nil {
-		return err
-	}
-	outcome, err := s.pool.Replay(c.Request().Context(), queueOf(c), ws.exercise, step.Files, step.StepRef)
 	if err != nil {
 		return err
 	}

@@ -52,13 +52,15 @@ func Pasted(text string) []string {
 	return []string{text}
 }
 
-// outlivesLine reports whether a later line could see an effect of node that a shell.Session does not keep.
+// outlivesLine reports whether node sets or reads something that a shell.Session does not keep.
 func outlivesLine(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.Stmt:
 		return node.Background
 	case *syntax.Assign:
 		return node.Array != nil || node.Index != nil
+	case *syntax.ParamExp:
+		return node.Index != nil
 	case *syntax.DeclClause:
 		return node.Variant.Value != "export"
 	case *syntax.CallExpr:

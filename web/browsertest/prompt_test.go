@@ -72,6 +72,27 @@ func TestKeysColourAndFolderAsInATerminal(t *testing.T) {
 	tab.Sees("#console-log", "approval: EOF")
 }
 
+func TestTypingDuringACommandThatMakesAFile(t *testing.T) {
+	_, _, tab := visit(t, "/exercises/operate")
+	Eval[chromedp.Void](tab, `fetch = (send => async (url, options) => {
+		const response = await send(url, options);
+		if (url.endsWith("/console") && options.method == "POST") await new Promise(resolve => window.arrive = resolve);
+		return response;
+	})(fetch); undefined`)
+	tab.Click("#tab-console")
+	tab.Fill("#command", "echo made >page.html")
+	tab.Press(kb.Enter)
+	tab.Until("window.arrive")
+	tab.Fill(editor, "# typed")
+	Eval[chromedp.Void](tab, "arrive()")
+	tab.Sees("#file-tabs", "page.html")
+	tab.typeKeys(" on")
+	tab.Sees(saved, "")
+	tab.Reload()
+	tab.Sees("#file-tabs", "page.html")
+	tab.Sees(editor, "# typed on")
+}
+
 func TestFilesOfTheConsole(t *testing.T) {
 	_, _, tab := visit(t, "/playground")
 	tab.Fill(editor, resourceA)

@@ -1,7 +1,7 @@
 import type { Files } from "../editor/types";
 import { RequestError, refusedWith, request } from "../lib/http";
 import { keysUnder, recall, remember } from "../lib/storage";
-import { changedFiles, copyFiles, sameFiles } from "./files";
+import { changedFiles, copyFiles, sameFile, sameFiles } from "./files";
 
 export interface Saved {
   files: Files;
@@ -177,7 +177,7 @@ export class Draft {
     await this.flush();
     return this.inTurn(async () => {
       const answer = await action();
-      if (answer.draft) this.adopt(answer.draft);
+      if (answer.draft) this.merge(answer.draft);
       if (answer.draft?.kept) this.listener.kept("console");
       return answer;
     });
@@ -305,6 +305,20 @@ export class Draft {
   // Text typed meanwhile stays. Its save is then stale, which gives the learner the choice.
   private adopt(saved: Saved): void {
     if (!this.dirty && saved.revision !== this.revision) this.take(saved);
+  }
+
+  /** Takes what a command changed, around any text typed meanwhile in other files. */
+  private merge(saved: Saved): void {
+    const { files, acknowledged } = this;
+    const changed = changedFiles(acknowledged, { ...saved.files, ...this.fixed });
+    if (!this.dirty || changed.some((name) => !sameFile(files, acknowledged, name))) {
+      this.adopt(saved);
+      return;
+    }
+    this.revision = saved.revision;
+    this.acknowledged = copyFiles(acknowledged, saved.files, changed);
+    this.edit(copyFiles(files, saved.files, changed));
+    this.listener.replaced();
   }
 
   private take({ files, revision }: Saved): void {
