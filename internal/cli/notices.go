@@ -97,7 +97,7 @@ func readOnlyNotices(place folder.Folder, started *folder.Exercise, tree *folder
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			fault = "it is missing. The lab and `check` use the original, and " + restore
-		case err != nil || course.Text(string(content)) != started.ReadOnly[name]:
+		case err != nil || !course.Resaved(string(content), started.ReadOnly[name]):
 			fault = "your change to it is refused: the lab and `check` use the original. Move yours away, and " + restore
 		default:
 			continue

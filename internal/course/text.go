@@ -23,6 +23,12 @@ func Text(saved string) string {
 	return text
 }
 
+// Resaved reports whether a file differs from original by no more than an editor does in saving it.
+func Resaved(saved, original string) bool {
+	bare := func(text string) string { return trimEnd(TrimMarkers(Text(text), func(string) bool { return true })) }
+	return bare(saved) == bare(original)
+}
+
 // ExactText is Text, with the offset in it of the first character that could not be read, or -1.
 func ExactText(saved string) (text string, unreadable int) {
 	text = Text(saved)

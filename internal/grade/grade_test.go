@@ -95,6 +95,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%s: %s", name, got)
 		}
 	}
+	resaved := strings.ReplaceAll(files["start/given.tf"], "\n", "  \r\n") + "\r\n"
+	if got := summary(t, exercise, course.Files{"main.tf": clean, "given.tf": resaved}); got != "passed\n" {
+		t.Errorf("a read-only file that was only saved: %s", got)
+	}
 	if got := summary(t, exercise, course.Files{"main.tf": "\n# caf\xe9\n" + clean}); got != "passed\nmain.tf:2: warning: Invalid character encoding\n" {
 		t.Errorf("Latin-1: %s", got)
 	}

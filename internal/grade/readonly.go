@@ -36,7 +36,7 @@ func (e *Exercise) ChangedReadOnly(before, after course.Files) []string {
 // refusedChanges warns of each read-only file that an answer has changed. An answer may leave them out.
 func (e *Exercise) refusedChanges(answer course.Files) (warnings []Diagnostic) {
 	for _, name := range course.Names(answer) {
-		if e.ReadOnly(name) && course.Text(answer[name]) != e.starter[name] {
+		if e.ReadOnly(name) && !course.Resaved(answer[name], e.starter[name]) {
 			warnings = append(warnings, Diagnostic{
 				Severity: "warning", Summary: readOnlyChanged, File: name, Line: 1,
 				Detail: name + " is read-only, so your change to it was refused and the original was graded. Make the change in another file.",
