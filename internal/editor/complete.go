@@ -70,7 +70,7 @@ func candidates(request Request, from int) []symbol {
 		return labelsOf(header[1], within)
 	}
 	switch {
-	case inText(tokens, from):
+	case inText(tokens, from) || !isHCL(request.File):
 		return nil
 	case value != nil:
 		return inValue(request, within, value, positionIn(tokens, value, from), traversal().FindString(line))

@@ -69,13 +69,15 @@ func TestKeywordsAreOfferedWhereTheyAreValid(t *testing.T) {
 	}
 }
 
-func TestOtherHCLFilesAreOfferedKeywordsOnly(t *testing.T) {
+func TestOtherFilesAreOfferedKeywordsOnlyIfHCL(t *testing.T) {
 	for _, test := range []struct {
 		file, text string
 		want       []string
 	}{
 		{"terraform.tfvars", "public = t", []string{"true", "false", "null"}},
 		{"terraform.tfvars", "r", nil},
+		{"check.yml", "run: terraform init -input=f", nil},
+		{"runbook.sh", "ready=t", nil},
 		{"a.tftest.hcl", "run \"a\" {\n command = p", []string{"plan", "apply"}},
 	} {
 		request := Request{File: test.file, Files: map[string]string{test.file: test.text}, Offset: len(test.text)}
