@@ -24,6 +24,7 @@ type consoleResult struct {
 	Output     string      `json:"output"`
 	Exit       int         `json:"exit"`
 	NeedsInput bool        `json:"needs_input"`
+	Incomplete bool        `json:"incomplete,omitzero"`
 	Pictures   picture.Set `json:"pictures"`
 	// Earlier are the pictures of earlier commands that still stand.
 	Earlier picture.Set `json:"earlier,omitzero"`
@@ -35,11 +36,12 @@ type consoleResult struct {
 
 func resultOf(outcome *worker.Outcome) consoleResult {
 	return consoleResult{
-		Command: outcome.Command, Output: outcome.Output, Exit: outcome.Exit, NeedsInput: outcome.NeedsInput, Pictures: outcome.Pictures,
+		Command: outcome.Command, Output: outcome.Output, Exit: outcome.Exit,
+		NeedsInput: outcome.NeedsInput, Incomplete: outcome.Incomplete, Pictures: outcome.Pictures,
 	}
 }
 
-var errLabMoved = fail(http.StatusConflict, "This lab has been used in another tab, so that had no effect. The console now shows what happened there.")
+var errLabMoved = fail(http.StatusConflict, "The lab had moved on, perhaps in another tab, so that last line was not run. The console shows what has happened.")
 
 func (s *Server) runCommand(c echo.Context, ws workspace) error {
 	var body struct {
@@ -75,6 +77,9 @@ func (s *Server) runCommand(c echo.Context, ws workspace) error {
 	outcome, err := s.pool.Console(c.Request().Context(), queueOf(c), ws.exercise, line)
 	if err != nil {
 		return err
+	}
+	if outcome.Incomplete {
+		return answer(c, resultOf(outcome), nil)
 	}
 	if edited := ws.changed(line.Files, draft.Files); len(edited) > 0 && !outcome.NeedsInput {
 		outcome.Note("this command began before you changed " + strings.Join(edited, ", ") + ", and did not see that change.")

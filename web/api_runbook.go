@@ -10,10 +10,6 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim"
 )
 
-type runbookText struct {
-	Text string `json:"text"`
-}
-
 // writeRunbook answers with the draft's runbook as it would be with some of the console's commands. It stores nothing.
 func (s *Server) writeRunbook(c echo.Context, ws workspace) error {
 	var body struct {
@@ -50,9 +46,9 @@ func (s *Server) writeRunbook(c echo.Context, ws workspace) error {
 		entry := lab.History[index]
 		typed = append(typed, grade.Typed{Command: entry.Command, Answers: entry.Answers, Files: lab.History.FilesAt(index)})
 	}
-	text, err := s.pool.Runbook(c.Request().Context(), queueOf(c), ws.exercise, draft.Files, typed)
+	runbook, err := s.pool.Runbook(c.Request().Context(), queueOf(c), ws.exercise, draft.Files, typed)
 	if halt, halted := errors.AsType[*sim.Halt](err); halted {
 		return fail(http.StatusRequestEntityTooLarge, "The lab stopped at a limit: %s. Choose fewer commands.", halt.What)
 	}
-	return answer(c, runbookText{text}, err)
+	return answer(c, runbook, err)
 }

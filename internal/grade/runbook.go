@@ -24,36 +24,68 @@ type Typed struct {
 // consoleMark starts the part of a runbook that WriteRunbook writes, and writes again the next time.
 const consoleMark = "# From the console:\n"
 
-// WriteRunbook returns the runbook of files with the typed commands in place of the starter's.
-// It adds the edits that were made between them, unless the commands pass without.
-func (e *Exercise) WriteRunbook(files course.Files, typed []Typed) (string, error) {
-	head := e.ownLines(files[e.spec.Runbook], typed)
-	plain := head + consoleMark
-	for _, entry := range typed {
-		plain += entry.line()
-	}
-	answer := course.Overlay(files, course.Files{e.spec.Runbook: plain})
-	verdict, err := e.Grade(answer)
-	if err != nil || verdict.Status == Passed {
-		return plain, err
-	}
-	edited, err := e.withEdits(answer, head, typed)
-	// Check will say why these files cannot be played.
-	if errors.As(err, new(*sim.Halt)) || errors.As(err, new(*Refusal)) {
-		return plain, nil
-	}
-	return head + consoleMark + edited, err
+// Runbook is a runbook that was written from console work.
+type Runbook struct {
+	Text string `json:"text"`
+	// Edits names the files that it writes, as the learner did between the commands.
+	Edits []string `json:"edits"`
+	// DroppedOwn means that commands which the learner had written in it are left out.
+	DroppedOwn bool `json:"dropped_own"`
 }
 
-// ownLines keeps the comments of a runbook, and the commands that are neither the starter's nor typed.
-func (e *Exercise) ownLines(runbook string, typed []Typed) string {
-	runbook, _, _ = strings.Cut(course.Text(runbook), consoleMark)
-	dropped := Commands(e.starter[e.spec.Runbook])
-	for _, entry := range typed {
-		dropped = append(dropped, Commands(entry.Command)...)
+// WriteRunbook returns the runbook of files with the typed commands in place of the starter's. It adds the edits
+// that were made between them, or leaves out the learner's other commands, only if that meets more goals.
+func (e *Exercise) WriteRunbook(files course.Files, typed []Typed) (Runbook, error) {
+	candidates, err := e.runbooks(files, typed)
+	if err != nil {
+		return Runbook{}, err
 	}
-	kept, rest := "", "\n"+runbook
-	for _, command := range Commands(runbook) {
+	best, most := candidates[0], -1
+	for _, candidate := range candidates {
+		verdict, err := e.Grade(course.Overlay(files, course.Files{e.spec.Runbook: candidate.Text}))
+		if err != nil || verdict.Status == Passed {
+			return candidate, err
+		}
+		met := len(slices.DeleteFunc(verdict.Checks, func(check Check) bool { return !check.Passed }))
+		if met > most {
+			best, most = candidate, met
+		}
+	}
+	return best, nil
+}
+
+// runbooks lists the ways to write it, those that change least first.
+func (e *Exercise) runbooks(files course.Files, typed []Typed) ([]Runbook, error) {
+	written, _, _ := strings.Cut(course.Text(files[e.spec.Runbook]), consoleMark)
+	replaced, commands := Commands(e.starter[e.spec.Runbook]), ""
+	for _, entry := range typed {
+		replaced = append(replaced, Commands(entry.Command)...)
+		commands += entry.line()
+	}
+	own, comments := without(written, replaced), without(written, Commands(written))
+	var candidates []Runbook
+	for _, head := range slices.Compact([]string{own, comments}) {
+		plain := Runbook{Text: head + consoleMark + commands, Edits: []string{}, DroppedOwn: head != own}
+		candidates = append(candidates, plain)
+		world, err := e.beforeRunbook(course.Overlay(files, course.Files{e.spec.Runbook: plain.Text}))
+		// Check will say why these files cannot be played.
+		if errors.As(err, new(*sim.Halt)) || errors.As(err, new(*Refusal)) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		if script, edits := e.withEdits(world, files, head, typed); len(edits) > 0 {
+			candidates = append(candidates, Runbook{Text: head + consoleMark + script, Edits: edits, DroppedOwn: plain.DroppedOwn})
+		}
+	}
+	return candidates, nil
+}
+
+// without returns a script less some of its commands. Its comments stay.
+func without(script string, dropped []string) string {
+	kept, rest := "", "\n"+script
+	for _, command := range Commands(script) {
 		before, after, found := strings.Cut(rest, "\n"+command+"\n")
 		if !found {
 			break
@@ -90,33 +122,38 @@ func hereDocument(text string) string {
 	return "<<'" + end + "'\n" + text + end + "\n"
 }
 
-// withEdits plays the commands as Check will, and writes the files that each must find.
-func (e *Exercise) withEdits(files course.Files, head string, typed []Typed) (string, error) {
-	world, err := e.beforeRunbook(files)
-	if err != nil {
-		return "", err
-	}
-	run := func(script string) string {
-		for _, command := range Commands(script) {
+// withEdits plays the commands in world as Check will, and writes the files that each must find.
+func (e *Exercise) withEdits(world *lab.World, files course.Files, head string, typed []Typed) (script string, edited []string) {
+	run := func(lines string) string {
+		for _, command := range Commands(lines) {
 			Type(world, command)
 		}
-		return script
+		return lines
 	}
-	run(head)
 	// Other files in the lab are the scenario's.
 	own := course.Overlay(files)
 	for _, entry := range typed {
 		maps.Copy(own, entry.Files)
 	}
 	names := slices.DeleteFunc(course.Names(own), func(name string) bool { return name == e.spec.Runbook || e.ReadOnly(name) })
-	script := ""
+	editTo := func(wanted course.Files) {
+		for _, name := range names {
+			if edit := editOf(world, name, wanted); edit != "" {
+				script += run(edit)
+				edited = append(edited, name)
+			}
+		}
+	}
+	run(head)
 	for _, entry := range typed {
 		if entry.Files != nil {
-			script += run(editsTo(world, names, entry.Files))
+			editTo(entry.Files)
 		}
 		script += run(entry.line())
 	}
-	return script + editsTo(world, names, files), nil
+	editTo(files)
+	slices.Sort(edited)
+	return script, slices.Compact(edited)
 }
 
 // beforeRunbook returns the world in which the runbook starts.
@@ -143,25 +180,23 @@ func (e *Exercise) beforeRunbook(files course.Files) (*lab.World, error) {
 	return nil, errors.New("no step runs the runbook")
 }
 
-// editsTo returns commands that make the named files in world as they are in wanted.
-func editsTo(world *lab.World, names []string, wanted course.Files) string {
-	script := ""
-	for _, name := range names {
-		place := shell.Quote(name)
-		if dir := world.Session.Dir; dir != "" && dir != lab.Work {
-			place = shell.Quote(path.Join(lab.Work, name))
-		}
-		held, err := world.Workstation.ReadFile(path.Join(lab.Work, name))
-		text, keep := wanted[name]
-		switch {
-		case !keep && err == nil:
-			script += "rm " + place + "\n"
-		case keep && (err != nil || course.Text(string(held)) != course.Text(text)):
-			if folder := path.Join(lab.Work, path.Dir(name)); !world.Workstation.IsDir(folder) {
-				script += "mkdir -p " + shell.Quote(folder) + "\n"
-			}
-			script += "cat >" + place + " " + hereDocument(course.Text(text))
-		}
+// editOf returns the commands that make a file in world as it is in wanted, if it differs.
+func editOf(world *lab.World, name string, wanted course.Files) string {
+	full, place := path.Join(lab.Work, name), shell.Quote(name)
+	if dir := world.Session.Dir; dir != "" && dir != lab.Work {
+		place = shell.Quote(full)
 	}
-	return script
+	held, err := world.Workstation.ReadFile(full)
+	text, keep := wanted[name]
+	switch {
+	case !keep && err == nil:
+		return "rm " + place + "\n"
+	case !keep, err == nil && course.Text(string(held)) == course.Text(text):
+		return ""
+	}
+	write := "cat >" + place + " " + hereDocument(course.Text(text))
+	if !world.Workstation.IsDir(path.Dir(full)) {
+		return "mkdir -p " + shell.Quote(path.Dir(full)) + "\n" + write
+	}
+	return write
 }

@@ -63,17 +63,28 @@ check "both" {
 			starter + "echo one\n# From the console:\necho old\n", []grade.Typed{{Command: "cat word", Files: two}},
 			"# Say both.\necho one\n# From the console:\ncat word\n",
 		},
+		"an own line that spoils it": {
+			"# Mine.\necho wrong\n", []grade.Typed{{Command: "echo one; echo two", Files: two}},
+			"# Mine.\n# From the console:\necho one; echo two\n",
+		},
 		"answers": {
 			"", []grade.Typed{{Command: "cat", Answers: []string{"one", "two", lab.EndOfInput}, Files: two}},
 			"# From the console:\n{\ncat\n} <<'EOF'\none\ntwo\nEOF\n",
 		},
 	} {
-		got, err := exercise.WriteRunbook(course.Files{"runbook.sh": test.runbook, "word": "two\n"}, test.typed)
+		written, err := exercise.WriteRunbook(course.Files{"runbook.sh": test.runbook, "word": "two\n"}, test.typed)
+		got := written.Text
 		if diff := cmp.Diff(test.want, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
 		if verdict := summary(t, exercise, course.Files{"runbook.sh": got, "word": "two\n"}); verdict != "passed\n" {
 			t.Errorf("%s: %s", name, verdict)
 		}
+	}
+
+	// An edit that was written in would hide the learner's next one.
+	unfinished, err := exercise.WriteRunbook(course.Files{"word": "two\n"}, []grade.Typed{{Command: "cat word", Files: one}})
+	if err != nil || unfinished.Text != "# From the console:\ncat word\n" {
+		t.Errorf("unfinished work: %v\n%s", err, unfinished.Text)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/grade"
 	"github.com/tfdojo/tfdojo/internal/lab"
 	"github.com/tfdojo/tfdojo/internal/picture"
+	"github.com/tfdojo/tfdojo/internal/shell"
 	"github.com/tfdojo/tfdojo/internal/sim"
 )
 
@@ -33,7 +34,9 @@ type Outcome struct {
 	// Dir is the folder in which it was typed, if it was.
 	Dir string `json:"dir"`
 	// NeedsInput means that it stopped at a prompt: send the line again with one more answer.
-	NeedsInput bool        `json:"needs_input"`
+	NeedsInput bool `json:"needs_input"`
+	// Incomplete means that nothing ran, since a terminal would wait for more lines.
+	Incomplete bool        `json:"incomplete"`
 	Pictures   picture.Set `json:"pictures"`
 	// World is the lab afterwards, an opaque blob. Nil means that the earlier one still holds, and so does its Standing.
 	World    []byte    `json:"world"`
@@ -72,6 +75,10 @@ type consoleInput struct {
 }
 
 var consoleJob = define("console", func(in consoleInput) (*Outcome, error) {
+	if shell.Incomplete(in.Command + "\n") {
+		const note = "this command is not finished, so nothing ran. Close its quote, block or heredoc."
+		return &Outcome{Command: in.Command, Output: withNotes("", note), Exit: 2, Incomplete: true}, nil
+	}
 	exercise, world, err := in.open()
 	if err != nil {
 		return nil, err

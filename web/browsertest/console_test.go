@@ -72,6 +72,7 @@ func TestRunbookFromHistoryAndReplay(t *testing.T) {
 	tab.check("failed")
 	tab.command("terraform aply")
 	tab.succeed("terraform apply -auto-approve")
+	tab.succeed("bash runbook.sh")
 	tab.Sees(".console-foot", "Check always starts fresh")
 	tab.Click("#fill-runbook")
 	tab.ClickText("dialog button", "Add")

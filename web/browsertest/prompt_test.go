@@ -72,6 +72,20 @@ func TestKeysColourAndFolderAsInATerminal(t *testing.T) {
 	tab.Sees("#console-log", "approval: EOF")
 }
 
+func TestAnUnfinishedCommandWaitsForMoreLines(t *testing.T) {
+	_, _, tab := visit(t, "/playground")
+	tab.Fill(editor, resourceA)
+	tab.command("cat >main.tf <<'EOF'")
+	tab.Sees("#prompt", ">")
+	tab.Press("c", chromedp.ModifierCtrl)
+	tab.Sees("#console-log", "nothing ran")
+	tab.Sees(editor, `"a"`)
+
+	tab.typeKeys("cat >page.txt <<EOF\rone\r\rtwo\rEOF\rwc -l \\\r<page.txt\r")
+	tab.Sees("#console-log > :last-child", "<page.txt\n3")
+	tab.Sees("#prompt", "~/work $")
+}
+
 func TestTypingDuringACommandThatMakesAFile(t *testing.T) {
 	_, _, tab := visit(t, "/exercises/operate")
 	Eval[chromedp.Void](tab, `fetch = (send => async (url, options) => {
@@ -107,8 +121,14 @@ func TestFilesOfTheConsole(t *testing.T) {
 	tab.ClickText("#lab-files button", "terraform.tfstate")
 	tab.Sees("#beside", `"terraform_data"`)
 
+	tab.Click("#new-file")
+	tab.Fill("#file-name", "terraform.tfstate")
+	tab.Sees("#file-name:invalid", "")
+	tab.ClickText("dialog button", "Cancel")
+
 	tab.succeed("rm index.html")
 	tab.Sees("#toasts", "The earlier text is in History")
+	tab.Audit("toast")
 
 	tab.Click(`[data-template="nginx"]`)
 	tab.ClickText("dialog button", "Open it")

@@ -1,7 +1,7 @@
 import type { Completions, Files } from "../editor/types";
 import type { StepRef } from "../exercise/verdict";
 import { ask } from "../lib/dialog";
-import { fill, find, onClick } from "../lib/dom";
+import { fill, find, onClick, toast } from "../lib/dom";
 import { attempt, messageOf, refusedWith, request } from "../lib/http";
 import { wireMenu } from "../lib/menu";
 import { listed } from "../lib/words";
@@ -30,6 +30,8 @@ export class Console {
   };
   /** Where the command that waits at a prompt is shown. */
   private asking?: HTMLElement;
+  /** A command that needs more lines, such as an open heredoc. */
+  private begun?: { command: string; element: HTMLElement };
   private queue = Promise.resolve();
   private waiting = 0;
 
@@ -115,6 +117,7 @@ export class Console {
   private async load(): Promise<void> {
     this.lab = await request<Lab>("GET", this.path);
     const { history, prompt, standing } = this.lab;
+    this.begun = undefined;
     this.transcript.clear();
     for (const entry of history) this.transcript.add(entry);
     this.asking = prompt && this.transcript.add({ ...prompt, exit: 0, dir: standing.dir });
@@ -125,7 +128,8 @@ export class Console {
   private decide(command: string): void {
     if (this.waiting > 0) return;
     this.inTurn(async () => {
-      if (!this.asking) return this.start(command, this.lab.revision);
+      if (!this.asking && !this.begun) return this.start(command, this.lab.revision);
+      toast("That was not run: the console is waiting for you. Answer it, or press Ctrl+C.");
       this.panels.show("console");
       this.line.input.focus();
     });
@@ -133,22 +137,31 @@ export class Console {
 
   private async enter(line: string): Promise<void> {
     if (this.asking) return this.answer(line);
+    if (this.begun) return this.run(this.begun.element, `${this.begun.command}\n${line}`, []);
     if (line.trim() === "clear") return this.clear();
     if (line.trim() !== "") return this.start(line);
   }
 
   private async interrupt(line: string): Promise<void> {
     if (this.asking) return this.answer(keys.interrupt);
+    if (this.begun) return this.abandon();
     this.echo(`${line}^C`);
   }
 
   private async endInput(): Promise<void> {
     if (this.asking) return this.answer(keys.endOfInput);
+    if (this.begun) return this.abandon();
     this.transcript.note("faint", "The lab's shell stays open.");
   }
 
+  private abandon(): void {
+    this.begun = undefined;
+    this.transcript.note("faint", "The command was not finished, so nothing ran.");
+    this.showPrompt();
+  }
+
   private clear(): void {
-    if (!this.asking) this.transcript.clear();
+    if (!this.asking && !this.begun) this.transcript.clear();
   }
 
   private echo(command: string): HTMLElement {
@@ -168,6 +181,12 @@ export class Console {
     const post = () => request<Result>("POST", this.path, { command, answers, revision });
     const result = await this.desk.draft.onServer(post);
     const { lab } = this;
+    this.transcript.dropAfter(element);
+    this.begun = result.incomplete ? { command, element } : undefined;
+    if (this.begun) {
+      this.transcript.rewrite(element, { command, output: "", exit: 0, dir: lab.standing.dir });
+      return this.showPrompt();
+    }
     if (result.revision === lab.revision + 1) {
       const { output, needs_input, standing } = result;
       const entry = { command, output, exit: needs_input ? 0 : result.exit, dir: lab.standing.dir };
@@ -192,12 +211,18 @@ export class Console {
     this.gallery.turnToConsole();
   }
 
+  private showPrompt(): void {
+    const wanted = this.asking ? "Type your answer" : this.begun && "Finish the command";
+    fill(find("#prompt"), wanted ? ">" : promptIn(this.lab.standing.dir));
+    this.line.input.placeholder = wanted ? `${wanted}, or press Ctrl+C` : "Type a command, or help";
+    find("#interrupt").hidden = !wanted;
+  }
+
   /** Shows all but the transcript. */
   private show(): void {
-    const { prompt, standing, replay, has_earlier_lab } = this.lab;
-    fill(find("#prompt"), prompt ? ">" : promptIn(standing.dir));
-    this.line.input.placeholder = prompt ? "Type your answer, or press Ctrl+C" : "Type a command, or help";
-    find("#interrupt").hidden = !prompt;
+    const { standing, replay, has_earlier_lab } = this.lab;
+    this.showPrompt();
+    this.desk.labFiles = standing.lab_files.map(({ name }) => name);
     find("#own-lab").hidden = Boolean(replay);
     fill(find("#replayed-lab"), replay && `This is the lab of the step "${replay}". Yours is set aside.`).hidden =
       !replay;

@@ -1,7 +1,7 @@
 import { plainSurface } from "../editor/plain";
 import { RichSurface } from "../editor/rich";
 import type { Files, Problem, Surface, SurfaceOwner } from "../editor/types";
-import { button, fill, find, h } from "../lib/dom";
+import { button, fill, find, h, toast } from "../lib/dom";
 import { request } from "../lib/http";
 import { recall, remember } from "../lib/storage";
 import { arrowKeys, markSelected } from "../lib/tabs";
@@ -30,6 +30,8 @@ const lintPause = 500;
 export class Desk extends EventTarget {
   readonly draft: Draft;
   open = "";
+  /** The files that only the lab has. A file of the same name here would replace one. */
+  labFiles: string[] = [];
   plain = recall<boolean>("plain-editor") ?? false;
   private surface: Surface;
   private problems: Problem[] = [];
@@ -100,6 +102,7 @@ export class Desk extends EventTarget {
     const surface = this.newSurface({
       label: "Contents of",
       edited: (text) => {
+        if (this.files[this.open]?.includes("\r")) toast(`The editor has changed the line ends of ${this.open} to LF.`);
         this.draft.edit({ ...this.files, [this.open]: text });
         this.lintSoon();
         this.dispatchEvent(new Event("change"));

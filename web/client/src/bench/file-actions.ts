@@ -7,16 +7,20 @@ import type { Desk } from "./desk";
 import { copyFiles } from "./files";
 import { offerUndo, replaceOnServer } from "./undo";
 
-function faultInName(name: string, files: Files): string {
+function faultInName(name: string, { files, labFiles }: Desk): string {
   if (!/^[\p{L}\p{N}_.@+/-]+$/u.test(name)) return "Use letters, digits, dots, hyphens and underscores.";
   if (name.split("/").some((part) => /^\.{0,2}$/.test(part))) return "Give a path inside the workspace.";
-  const clash = Object.keys(files).find((old) => `${old}/`.startsWith(`${name}/`) || name.startsWith(`${old}/`));
+  if (/(^|\/)\.(git|terraform)(\/|$)/.test(name)) return "That folder belongs to Git or Terraform.";
+  const clashes = (old: string) => `${old}/`.startsWith(`${name}/`) || name.startsWith(`${old}/`);
+  const inLab = labFiles.find(clashes);
+  if (inLab) return `${inLab} already exists in the lab. Read it under Lab files, or remove it in the console.`;
+  const clash = Object.keys(files).find(clashes);
   return clash ? `${clash} already exists.` : "";
 }
 
-async function askName(title: string, action: string, files: Files, value = ""): Promise<string | undefined> {
+async function askName(title: string, action: string, desk: Desk, value = ""): Promise<string | undefined> {
   const input = h("input", { id: "file-name", required: true, value, autocapitalize: "off", spellcheck: "false" });
-  const validate = () => input.setCustomValidity(faultInName(input.value.trim(), files));
+  const validate = () => input.setCustomValidity(faultInName(input.value.trim(), desk));
   input.addEventListener("input", validate);
   validate();
   const field = h("label", { class: "field" }, "Name, such as outputs.tf or modules/web/main.tf", input);
@@ -44,7 +48,7 @@ async function format(desk: Desk): Promise<void> {
 }
 
 async function create(desk: Desk): Promise<void> {
-  const name = await askName("New file", "Create", desk.files);
+  const name = await askName("New file", "Create", desk);
   if (!name) return;
   desk.write(name, "");
   desk.goTo(name);
@@ -52,7 +56,7 @@ async function create(desk: Desk): Promise<void> {
 
 async function rename(desk: Desk): Promise<void> {
   const old = editable(desk);
-  const name = await askName(`Rename ${old}`, "Rename", desk.files, old);
+  const name = await askName(`Rename ${old}`, "Rename", desk, old);
   if (!name) return;
   const text = desk.files[old] ?? "";
   desk.draft.edit(without(desk.files, old));

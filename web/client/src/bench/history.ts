@@ -24,7 +24,7 @@ interface Row extends Version {
 }
 
 const reasons: Record<string, string> = {
-  conflict: "Set aside when two versions met",
+  conflict: "Set aside, in place of saving it",
   reset: "Before a reset",
   restore: "Before a restore",
   import: "Before an import",

@@ -41,6 +41,8 @@ export interface Lab {
 
 export interface Result extends Entry {
   needs_input: boolean;
+  /** Nothing ran, since the command needs more lines. */
+  incomplete?: boolean;
   pictures: Pictures;
   earlier?: Pictures;
   /** It is missing if nothing was stored. */

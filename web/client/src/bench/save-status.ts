@@ -32,7 +32,7 @@ export function showSaveStatus(status: SaveStatus, draft: Draft): void {
     const choose = (choice: "mine" | "theirs") => attempt(() => draft.resolve(choice));
     warning(
       "conflict",
-      h("span", {}, "Newer work was saved elsewhere, perhaps in another tab. The version you leave stays in History."),
+      h("span", {}, "Newer work was saved by another tab or a command. The version you leave stays in History."),
       button("Load the newer work", choose("theirs"), { class: "button small", id: "load-newer" }),
       button("Keep this version", choose("mine"), { class: "button small", id: "keep-mine" }),
     );

@@ -38,6 +38,11 @@ export class Transcript {
     );
   }
 
+  /** Drops the notes of failed tries, once a command has gone on. */
+  dropAfter(element: HTMLElement): void {
+    while (element.nextSibling) element.nextSibling.remove();
+  }
+
   note(tone: "faint" | "warn", text: string): void {
     this.log.append(h("div", { class: `line ${tone}` }, text));
   }

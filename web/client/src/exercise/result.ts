@@ -40,12 +40,12 @@ function diagnostic({ desk }: Bench, { severity, summary, detail, file, line, ..
   return finding(error ? "bad" : "warn", title, detail, links);
 }
 
-/** The line of an output that says most: an error, or else the last, unless that only ends a note under a headline. */
+/** The line of an output that says most: an error, or else the last, unless that only ends a note or a value under a headline. */
 function tellingLine(output: string): string {
   const lines = output.trim().split("\n");
   const last = lines.at(-1) ?? "";
   const headline = lines.findLast((line) => /^(No changes\.|Success!|\w+ complete!|.* initialized!)/.test(line));
-  return lines.find((line) => /^(│ )?Error: /.test(line)) ?? (last.endsWith(".") ? (headline ?? last) : last);
+  return lines.find((line) => /^(│ )?Error: /.test(line)) ?? (/\.$|^\W*$/.test(last) ? (headline ?? last) : last);
 }
 
 /** Says in a line or two what a step came to. */

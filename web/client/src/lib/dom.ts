@@ -53,8 +53,9 @@ export function pageData<T>(): T {
 
 /** Shows a passing message, which a screen reader also reads. One with a button gives way only to another. */
 export function toast(...message: Child[]): void {
-  const note = h("div", { class: "toast" }, message);
-  const offers = (element: Element) => element.querySelector("button") !== null;
+  const close = button("×", () => note.remove(), { class: "icon-button", "aria-label": "Dismiss" });
+  const note: HTMLElement = h("div", { class: "toast" }, h("span", {}, message), close);
+  const offers = (element: Element) => element.querySelector(".button") !== null;
   const host = find("#toasts");
   for (const earlier of [...host.children]) if (offers(note) || !offers(earlier)) earlier.remove();
   host.append(note);
