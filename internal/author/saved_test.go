@@ -100,6 +100,17 @@ func TestSpacesAfterEveryLineLeaveTheAnswersReadable(t *testing.T) {
 	}
 }
 
+func TestIndentedBlocksChangeNothing(t *testing.T) {
+	const specFile = "exercises/x/exercise.hcl"
+	files := everyKindOfFile()
+	want := meaning(t, files)
+	opening := regexp.MustCompile(`(?m)^\w.*\{$`)
+	files[specFile] = "/*\ncheck the title\n*/\n" + opening.ReplaceAllString(files[specFile], " \t$0")
+	if diff := cmp.Diff(want, meaning(t, files)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func utf16(text string) string {
 	encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text) // any text has that form
 	return encoded

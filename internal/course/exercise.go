@@ -76,7 +76,7 @@ type contents struct {
 	err            error
 }
 
-var firstBlock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(setup|scenario|check|locals)\b`) })
+var firstBlock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(setup|scenario|check|locals)\b.*\{`) })
 
 // splitSpec cuts exercise.hcl before its first block, so that listing the course parses only a few
 // lines of each exercise. The rest keeps its line numbers and offsets.
