@@ -1,7 +1,9 @@
 package browsertest
 
 import (
+	"fmt"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -168,4 +170,27 @@ func TestWindowsLineEndsLookLikeAnyOthers(t *testing.T) {
 	if compared := tab.Text("#beside .cm-content"); compared != shown {
 		t.Errorf("History shows %q, want %q", compared, shown)
 	}
+}
+
+func TestAFileOpensAtItsTopOrWhereItWasLeft(t *testing.T) {
+	_, _, tab := visit(t, "/playground")
+	tab.command("seq 60 > a.txt; seq 40 > b.txt")
+	tab.Sees("#file-tabs", "b.txt")
+	const scroller = `document.querySelector("#editor .cm-scroller")`
+	scrolled := func() int {
+		time.Sleep(glance)
+		return Eval[int](tab, "Math.round("+scroller+".scrollTop)")
+	}
+	tab.openFile("a.txt")
+	tab.Click(editor)
+	tab.typeKeys(kb.End, chromedp.ModifierCtrl)
+	tab.Until(scroller + ".scrollTop > 500")
+	left := scrolled()
+
+	tab.openFile("b.txt")
+	if top := scrolled(); top != 0 {
+		t.Errorf("a file first opens %d pixels down", top)
+	}
+	tab.openFile("a.txt")
+	tab.Until(fmt.Sprintf("Math.abs(%s.scrollTop - %d) < 5", scroller, left))
 }

@@ -3,7 +3,7 @@ import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { Chunk, diff } from "@codemirror/merge";
-import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type StateEffect, Transaction } from "@codemirror/state";
 import {
   Decoration,
   EditorView,
@@ -57,11 +57,11 @@ const differences = new Compartment();
 const differentLine = Decoration.line({ class: "cm-different" });
 const belowGap = Decoration.line({ class: "cm-below-gap" });
 
-/** CodeMirror, with an undo history and a cursor for each file. */
+/** CodeMirror, with an undo history, a cursor and a scroll position for each file. */
 export class RichSurface implements Surface {
   readonly element = h("div", { class: "rich-editor" });
   private readonly view = new EditorView({ parent: this.element, state: EditorState.create({ extensions: nonce() }) });
-  private readonly states = new Map<string, EditorState>();
+  private readonly left = new Map<string, { state: EditorState; scroll: StateEffect<unknown> }>();
   private name = "";
   private compared = "";
 
@@ -69,18 +69,7 @@ export class RichSurface implements Surface {
 
   show(name: string, stored: string, readOnly: boolean): void {
     const text = withLineFeeds(stored);
-    if (name !== this.name) {
-      // A choice left standing would take the first Enter after the learner came back.
-      closeCompletion(this.view);
-      this.states.set(this.name, this.view.state);
-      this.name = name;
-      this.view.setState(this.states.get(name) ?? EditorState.create({ doc: text, extensions: this.setup(readOnly) }));
-      // CodeMirror's scrollIntoView would move the page too, and on a phone that takes the task out of sight.
-      this.view.requestMeasure({
-        read: (view) => view.lineBlockAt(view.state.selection.main.head).top - view.scrollDOM.clientHeight / 2,
-        write: (top, view) => view.scrollDOM.scrollTo(0, top),
-      });
-    }
+    if (name !== this.name) this.open(name, text, readOnly);
     // Changing only what differs keeps the cursor in place, and Undo takes it back in one step.
     const changes = diff(this.view.state.doc.toString(), text, { scanLimit: 2000 }).map((change) => ({
       from: change.fromA,
@@ -90,6 +79,18 @@ export class RichSurface implements Surface {
     if (changes.length) {
       this.view.dispatch({ changes, annotations: [Transaction.remote.of(true), isolateHistory.of("full")] });
     }
+  }
+
+  private open(name: string, text: string, readOnly: boolean): void {
+    // A choice left standing would take the first Enter after the learner came back.
+    closeCompletion(this.view);
+    this.left.set(this.name, { state: this.view.state, scroll: this.view.scrollSnapshot() });
+    this.name = name;
+    const earlier = this.left.get(name);
+    // CodeMirror keeps a view that is at the bottom there, whatever text it is given.
+    this.view.scrollDOM.scrollTo(0, 0);
+    this.view.setState(earlier?.state ?? EditorState.create({ doc: text, extensions: this.setup(readOnly) }));
+    if (earlier) this.view.dispatch({ effects: earlier.scroll });
   }
 
   private setup(readOnly: boolean): Extension {
