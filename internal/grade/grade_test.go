@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/dev/fixture"
 	"github.com/tfdojo/tfdojo/internal/grade"
 	"github.com/tfdojo/tfdojo/internal/memo"
 )
@@ -58,8 +59,7 @@ func summary(t testing.TB, exercise *grade.Exercise, files course.Files) string 
 
 // Each archive is an exercise, with answers in answer/NAME/ and their verdicts in verdict/NAME.
 func TestVerdicts(t *testing.T) {
-	names, _ := filepath.Glob("testdata/*.txtar")
-	for _, name := range names {
+	for _, name := range fixture.Glob(t, "testdata/*.txtar") {
 		archive, files, exercise := load(t, name)
 		for index, file := range archive.Files {
 			answer, isVerdict := strings.CutPrefix(file.Name, "verdict/")

@@ -48,6 +48,9 @@ func Read(path string) (*Case, error) {
 	return c, nil
 }
 
+// Steps are the files that each step writes, by name.
+func (c *Case) Steps() []map[string]string { return c.steps }
+
 // Mentions reports whether any file of any step passes the test.
 func (c *Case) Mentions(test func(text string) bool) bool {
 	return slices.ContainsFunc(c.archive.Files, func(file txtar.File) bool { return file.Name != wantFile && test(string(file.Data)) })

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfdojo/tfdojo/internal/dev/fixture"
 	"github.com/tfdojo/tfdojo/internal/lab"
 	"github.com/tfdojo/tfdojo/internal/reference"
 )
@@ -44,11 +45,7 @@ func (s simulator) Terraform(env, args []string) (reference.Output, error) {
 }
 
 func TestCases(t *testing.T) {
-	paths, err := filepath.Glob("testdata/*.txtar")
-	if err != nil || len(paths) == 0 {
-		t.Fatal("no cases", err)
-	}
-	for _, name := range paths {
+	for _, name := range fixture.Glob(t, "testdata/*.txtar") {
 		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
 			t.Parallel()
 			c, err := reference.Read(name)

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/tfdojo/tfdojo/internal/dev/fixture"
 	"github.com/tfdojo/tfdojo/internal/shell"
 	"github.com/tfdojo/tfdojo/internal/shell/tools"
 	"github.com/tfdojo/tfdojo/internal/sim"
@@ -51,8 +52,7 @@ func run(t testing.TB, dialect, script string) outcome {
 
 // Each script in testdata, named for its dialect, is followed by what the real shell printed.
 func TestAgreesWithRealShells(t *testing.T) {
-	names, _ := filepath.Glob("testdata/*.txtar")
-	for _, name := range names {
+	for _, name := range fixture.Glob(t, "testdata/*.txtar") {
 		archive, err := txtar.ParseFile(name)
 		if err != nil {
 			t.Fatal(err)
@@ -165,9 +165,11 @@ func TestASessionKeepsFolderVariablesAndFunctions(t *testing.T) {
 
 // FuzzScript wants no panic, and the same output twice.
 func FuzzScript(f *testing.F) {
-	names, _ := filepath.Glob("testdata/*.txtar")
-	for _, name := range names {
-		archive, _ := txtar.ParseFile(name)
+	for _, name := range fixture.Glob(f, "testdata/*.txtar") {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			f.Fatal(err)
+		}
 		for i := 0; i < len(archive.Files); i += 2 {
 			for line := range strings.Lines(string(archive.Files[i].Data)) {
 				f.Add(line)

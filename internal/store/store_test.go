@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/tfdojo/tfdojo/internal/dev/fixture"
 	"github.com/tfdojo/tfdojo/internal/grade"
 )
 
@@ -146,7 +147,7 @@ func TestFilesHoldNoTokenAndNothingOfADeletedRoom(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
 	s := openAt(t, dir)
 	onDisk := func(text string) bool {
-		for _, name := range must(filepath.Glob(filepath.Join(dir, FileName+"*"))) {
+		for _, name := range fixture.Glob(t, filepath.Join(dir, FileName+"*")) {
 			if bytes.Contains(must(os.ReadFile(name)), []byte(text)) {
 				return true
 			}

@@ -8,7 +8,6 @@ import (
 	"encoding/pem"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfdojo/tfdojo/internal/dev/fixture"
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/tf/lang"
 	"github.com/tfdojo/tfdojo/internal/vfs"
@@ -35,8 +35,7 @@ func evaluate(t *testing.T, text string) (cty.Value, hcl.Diagnostics, *sim.Sim) 
 
 func TestEveryFunctionHasARecordedCase(t *testing.T) {
 	called := map[string]bool{}
-	cases, _ := filepath.Glob("../../reference/testdata/*.txtar")
-	for _, name := range cases {
+	for _, name := range fixture.Glob(t, "../../reference/testdata/*.txtar") {
 		text, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
