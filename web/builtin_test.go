@@ -45,7 +45,8 @@ func TestEveryExampleGivesItsLessonsOutputInThePlayground(t *testing.T) {
 			rest, whole := output, ""
 			for _, printed := range shown.Commands {
 				var found bool
-				if _, rest, found = strings.Cut(rest, strings.TrimSpace(strings.TrimPrefix(printed.Output, "…\n"))); !found {
+				_, rest, found = strings.Cut(rest, strings.TrimSpace(strings.TrimPrefix(printed.Output, "…\n")))
+				if !found {
 					t.Errorf("%s, example %d: the lesson has\n%s\nand the playground\n%s", lesson.ID, index, printed.Output, output)
 				}
 				whole += printed.Output

@@ -57,7 +57,8 @@ func (s *Server) lessonPage(c echo.Context) error {
 	view.Prerequisites = slices.DeleteFunc(slices.Clone(lesson.BuildsOn), func(other *course.Lesson) bool { return !visitorOf(c).SeesLesson(other.ID) })
 	view.Earlier, view.Later = all.lessons().around(lessonURL(lesson))
 	// The words are worth reading without the examples' output, and the page says that it is missing.
-	if view.shown, err = s.pool.Examples(c.Request().Context(), lesson); err != nil {
+	view.shown, err = s.pool.Examples(c.Request().Context(), lesson)
+	if err != nil {
 		slog.Warn("a lesson's examples did not run", "lesson", lesson.ID, "reason", err)
 	}
 	around := frame{Title: course.Plain(lesson.Title), Crumbs: []link{trackLink(lesson.Track)}, Entry: "lesson", Layout: "wide"}

@@ -62,7 +62,8 @@ func (s *Server) chooseReady(c echo.Context, room *store.Room) error {
 
 func (s *Server) chooseLessons(c echo.Context, room *store.Room) error {
 	form := c.Request().PostForm
-	if room.Agenda = workshop.Choose(s.course(), room.Agenda, form["lesson"], form["exercise"]); room.Agenda == nil {
+	room.Agenda = workshop.Choose(s.course(), room.Agenda, form["lesson"], form["exercise"])
+	if room.Agenda == nil {
 		room.Notes = ""
 	}
 	return nil

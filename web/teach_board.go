@@ -126,7 +126,8 @@ func (v boardView) Titles() string {
 }
 
 func announce(c echo.Context, room *store.Room) (err error) {
-	if room.Announcement = ""; c.FormValue("clear") == "" {
+	room.Announcement = ""
+	if c.FormValue("clear") == "" {
 		room.Announcement, err = workshop.CleanMessage(c.FormValue("text"))
 	}
 	return err
@@ -143,7 +144,8 @@ func minutesField(c echo.Context) (int, error) {
 }
 
 func (s *Server) setTimer(c echo.Context, room *store.Room) error {
-	if room.TimerLabel, room.TimerEndsAt = "", (time.Time{}); c.FormValue("clear") != "" {
+	room.TimerLabel, room.TimerEndsAt = "", (time.Time{})
+	if c.FormValue("clear") != "" {
 		return nil
 	}
 	minutes, err := minutesField(c)

@@ -58,7 +58,8 @@ func (s *Server) learnerPage(c echo.Context, d desk, who store.Learner) error {
 		return err
 	}
 	view := learnerView{desk: d, Learner: who, Self: learnerURL(d, who), Choices: d.Room.Exercises(current)}
-	if view.Notes, err = s.store.Notes(ctx, who.ID); err != nil {
+	view.Notes, err = s.store.Notes(ctx, who.ID)
+	if err != nil {
 		return err
 	}
 	var latest store.Progress
@@ -84,10 +85,12 @@ func (s *Server) learnerPage(c echo.Context, d desk, who store.Learner) error {
 
 func (s *Server) loadWork(c echo.Context, view *learnerView) (err error) {
 	ctx, who, exercise := c.Request().Context(), view.Learner.ID, view.Exercise
-	if view.Draft, err = s.draft(c, workspace{who, exercise.ID, exercise, exercise.Starter()}); err != nil {
+	view.Draft, err = s.draft(c, workspace{who, exercise.ID, exercise, exercise.Starter()})
+	if err != nil {
 		return err
 	}
-	if view.Attempts, err = s.store.Attempts(ctx, who, exercise.ID); err != nil {
+	view.Attempts, err = s.store.Attempts(ctx, who, exercise.ID)
+	if err != nil {
 		return err
 	}
 	view.ShowsDraft, view.Files = true, ownFiles(exercise, view.Draft.Files)
@@ -96,7 +99,8 @@ func (s *Server) loadWork(c echo.Context, view *learnerView) (err error) {
 	}
 	asked, _ := strconv.ParseInt(c.QueryParam("attempt"), 10, 64)
 	attempt, err := s.store.Attempt(ctx, who, exercise.ID, cmp.Or(asked, view.Attempts[0].ID))
-	if view.Attempt = &attempt; asked != 0 {
+	view.Attempt = &attempt
+	if asked != 0 {
 		view.ShowsDraft, view.Files = false, ownFiles(exercise, attempt.Files)
 	}
 	return err
@@ -110,7 +114,8 @@ func (s *Server) sendNote(c echo.Context, d desk, who store.Learner) error {
 	if text == "" {
 		return fail(http.StatusBadRequest, "Write the note first.")
 	}
-	if err = s.store.AddNote(c.Request().Context(), who.ID, text); err == nil && c.FormValue("lower") != "" {
+	err = s.store.AddNote(c.Request().Context(), who.ID, text)
+	if err == nil && c.FormValue("lower") != "" {
 		err = s.store.LowerHand(c.Request().Context(), who.ID)
 	}
 	return d.back(c, err)
@@ -146,7 +151,8 @@ func (s *Server) override(c echo.Context, d desk, who store.Learner) error {
 		return fail(http.StatusBadRequest, "An override needs a reason. The learner sees it, and it goes in the report.")
 	}
 	ctx := c.Request().Context()
-	if err = s.store.SetOverride(ctx, who.ID, exercise.ID, ruling, reason); err == nil && ruling != store.NoOverride {
+	err = s.store.SetOverride(ctx, who.ID, exercise.ID, ruling, reason)
+	if err == nil && ruling != store.NoOverride {
 		err = s.store.AddNote(ctx, who.ID, fmt.Sprintf("“%s” was marked as %s: %s", course.Plain(exercise.Title), ruling, reason))
 	}
 	return d.back(c, err)

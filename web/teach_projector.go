@@ -46,7 +46,8 @@ func (s *Server) projectorPage(c echo.Context, d desk) error {
 	addresses := s.site.URLs()
 	chosen := max(slices.Index(addresses, c.QueryParam("address")), 0)
 	view.Address, view.Others = addresses[chosen], slices.Concat(addresses[:chosen], addresses[chosen+1:])
-	if view.QR, err = newQRCode(view.Address + "/join?code=" + d.Room.Code); err != nil {
+	view.QR, err = newQRCode(view.Address + "/join?code=" + d.Room.Code)
+	if err != nil {
 		return err
 	}
 	attempt, err := s.store.RoomAttempt(c.Request().Context(), d.Room.ID, d.Room.Shown)
@@ -83,7 +84,8 @@ func busiest(class *workshop.Class, hasAgenda bool) []workshop.Tally {
 }
 
 func (s *Server) showAttempt(c echo.Context, room *store.Room) error {
-	if room.Shown, _ = strconv.ParseInt(c.FormValue("attempt"), 10, 64); room.Shown == 0 {
+	room.Shown, _ = strconv.ParseInt(c.FormValue("attempt"), 10, 64)
+	if room.Shown == 0 {
 		return nil
 	}
 	_, err := s.store.RoomAttempt(c.Request().Context(), room.ID, room.Shown)

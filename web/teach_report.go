@@ -70,7 +70,8 @@ func (s *Server) previewRegrade(c echo.Context, d desk) error {
 	current := s.course()
 	exercises := current.Exercises
 	if id := c.FormValue("exercise"); id != "" {
-		if exercises = []*course.Exercise{current.Exercise(id)}; exercises[0] == nil {
+		exercises = []*course.Exercise{current.Exercise(id)}
+		if exercises[0] == nil {
 			return fail(http.StatusNotFound, "There is no exercise with that id.")
 		}
 	}

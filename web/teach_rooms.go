@@ -62,7 +62,8 @@ func (s *Server) inviteAssistant(c echo.Context, d desk) error {
 		Heading: "Assistant link", Link: EnterURL(s.site.URLs()[0], token), Back: d.URL + "/settings",
 		Explanation: "It signs one browser in, once, to help in this room. Keep it off the projector. It is shown only this once.",
 	}
-	if view.QR, err = newQRCode(view.Link); err != nil {
+	view.QR, err = newQRCode(view.Link)
+	if err != nil {
 		return err
 	}
 	return render(c, http.StatusOK, "teach_secret", d.frame(view.Heading), view)

@@ -48,12 +48,14 @@ func Answers(exercise *course.Exercise) (answers []*Answer, problems []course.Pr
 		content := blankLinesAtEnd.ReplaceAllString(string(file.Data), "") + "\n"
 		if patched, isDiff := strings.CutSuffix(fileName, ".diff"); isDiff {
 			var err error
-			if content, err = course.Patch(course.Overlay(exercise.Solution(), answers[index].Layer)[patched], content); err != nil {
+			content, err = course.Patch(course.Overlay(exercise.Solution(), answers[index].Layer)[patched], content)
+			if err != nil {
 				report("%v", err)
 			}
 			fileName = patched
 		}
-		if answers[index].Layer[fileName] = content; exercise.ReadOnly(fileName) {
+		answers[index].Layer[fileName] = content
+		if exercise.ReadOnly(fileName) {
 			report("%s is read-only, so grading ignores this", fileName)
 		}
 	}
@@ -74,7 +76,8 @@ func NamedAnswer(exercise *course.Exercise, name string) (course.Files, error) {
 		return nil, problems[0]
 	}
 	for _, answer := range answers {
-		if known = append(known, answer.Name); strings.HasSuffix("/"+answer.Name, "/"+name) {
+		known = append(known, answer.Name)
+		if strings.HasSuffix("/"+answer.Name, "/"+name) {
 			return course.Overlay(exercise.Solution(), answer.Layer), nil
 		}
 	}

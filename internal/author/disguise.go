@@ -55,7 +55,8 @@ func (d disguise) on(files course.Files) course.Files {
 func nonAnswers(exercise *course.Exercise) map[string]course.Files {
 	hello, pasted := course.Files{}, course.Overlay(exercise.Starter())
 	for name, content := range exercise.Solution() {
-		if hello[name] = "hello"; content != pasted[name] {
+		hello[name] = "hello"
+		if content != pasted[name] {
 			pasted[name] += "# " + strings.ReplaceAll(content, "\n", "\n# ") + "\n"
 		}
 	}
@@ -118,7 +119,8 @@ func reorder(source []byte) []byte {
 func essence(files course.Files) string {
 	var words []string
 	for _, name := range course.Names(files) {
-		if words = append(words, name); path.Ext(name) != ".tf" {
+		words = append(words, name)
+		if path.Ext(name) != ".tf" {
 			words = append(words, files[name])
 			continue
 		}

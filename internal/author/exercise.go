@@ -29,7 +29,8 @@ type review struct {
 
 func (c *checker) checkExercise(ctx context.Context, exercise *course.Exercise) {
 	spec, problems := exercise.Spec()
-	if c.add(problems...); problems != nil {
+	c.add(problems...)
+	if problems != nil {
 		return
 	}
 	r := &review{checker: c, exercise: exercise, spec: spec, failed: map[string]bool{}, worded: map[string]bool{}, unworded: map[string]string{}}

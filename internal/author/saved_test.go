@@ -58,7 +58,8 @@ func meaning(t *testing.T, files course.Files) map[string]any {
 	answers, problems := author.Answers(exercise)
 	_, specProblems := exercise.Spec()
 	agendas, agendaProblems := loaded.Agendas()
-	if problems = slices.Concat(problems, page.Problems, specProblems, agendaProblems); len(problems) > 0 {
+	problems = slices.Concat(problems, page.Problems, specProblems, agendaProblems)
+	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
 	all := map[string]any{"contents": page.Contents, "recap": page.Recap, "task": exercise.Task(), "solution": exercise.Solution()}

@@ -22,7 +22,8 @@ func (r *review) checkVerdicts(ctx context.Context) {
 	if starter == nil {
 		return
 	}
-	if r.note(starter); starter.Status != grade.Failed && starter.Status != grade.Invalid {
+	r.note(starter)
+	if starter.Status != grade.Failed && starter.Status != grade.Invalid {
 		r.reportf(r.spec.File, 1, "the starter must fail, and %s", describe(starter))
 	}
 	r.checkHints(starter)
@@ -67,7 +68,8 @@ func (r *review) note(verdict *grade.Verdict) {
 		if verdict.Status != grade.Failed || check.Passed {
 			continue
 		}
-		if r.failed[check.ID] = true; strings.HasPrefix(check.Message, grade.Unchecked) {
+		r.failed[check.ID] = true
+		if strings.HasPrefix(check.Message, grade.Unchecked) {
 			r.unworded[check.ID] = check.Fault
 		} else {
 			r.worded[check.ID] = true
@@ -114,7 +116,8 @@ func (r *review) checkHints(starter *grade.Verdict) {
 
 func (r *review) checkAnswers(ctx context.Context) {
 	answers, problems := Answers(r.exercise)
-	if r.add(problems...); problems != nil {
+	r.add(problems...)
+	if problems != nil {
 		return
 	}
 	file, accepts := r.exercise.Path(course.AnswersFile), 0
@@ -131,7 +134,8 @@ func (r *review) checkAnswers(ctx context.Context) {
 		if verdict == nil {
 			return
 		}
-		if r.note(verdict); !answer.fits(verdict) {
+		r.note(verdict)
+		if !answer.fits(verdict) {
 			r.reportf(file, answer.Line, "%s must %s, and %s", answer.Name, r.expectation(answer), describe(verdict))
 		}
 	}

@@ -136,7 +136,8 @@ func (c *courseInspectCmd) Run(a *app) error {
 		return err
 	}
 	text, err := pool.Inspect(a.ctx, exercise, files, grade.Inspection{Expressions: c.Expressions, Variant: int(c.Variant), Depth: c.Depth})
-	if a.printf("%s", text); err != nil || len(c.Expressions) > 0 {
+	a.printf("%s", text)
+	if err != nil || len(c.Expressions) > 0 {
 		return err
 	}
 	verdict, err := pool.Probe(a.ctx, "", exercise, files)

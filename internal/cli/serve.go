@@ -60,11 +60,13 @@ func (c *serveCmd) Run(a *app) error {
 	}
 	defer listener.Close()
 	// The first worker starts while the database opens.
-	if config.Pool, err = worker.New(worker.Options{}); err != nil {
+	config.Pool, err = worker.New(worker.Options{})
+	if err != nil {
 		return err
 	}
 	defer config.Pool.Close()
-	if config.Store, err = store.Open(dir); err != nil {
+	config.Store, err = store.Open(dir)
+	if err != nil {
 		return err
 	}
 	defer config.Store.Close()
@@ -72,10 +74,12 @@ func (c *serveCmd) Run(a *app) error {
 	home := site.LocalURL()
 	greeting := fmt.Sprintf("tfdojo is running at %s\nData folder: %s\n", home, dir)
 	if c.Workshop {
-		if config.Workshop, err = workshop.Open(ctx, config.Store); err != nil {
+		config.Workshop, err = workshop.Open(ctx, config.Store)
+		if err != nil {
 			return err
 		}
-		if home, err = startInstructing(ctx, config.Store, dir, site); err != nil {
+		home, err = startInstructing(ctx, config.Store, dir, site)
+		if err != nil {
 			return err
 		}
 		greeting += roomDetails(config.Workshop, site) + "Instructor link: " + home + "\n"
@@ -144,7 +148,8 @@ var defaultPorts = []string{"8080", "8081", "8082", "8083", "8084", "0"}
 
 func (c *serveCmd) bind() (listener net.Listener, err error) {
 	if c.Addr != "" {
-		if listener, err = net.Listen("tcp", c.Addr); err != nil {
+		listener, err = net.Listen("tcp", c.Addr)
+		if err != nil {
 			return nil, fmt.Errorf("cannot use --addr %s: %w", c.Addr, err)
 		}
 		return listener, nil
@@ -154,7 +159,8 @@ func (c *serveCmd) bind() (listener net.Listener, err error) {
 		host = ""
 	}
 	for _, port := range defaultPorts {
-		if listener, err = net.Listen("tcp", net.JoinHostPort(host, port)); err == nil {
+		listener, err = net.Listen("tcp", net.JoinHostPort(host, port))
+		if err == nil {
 			break
 		}
 	}

@@ -166,7 +166,8 @@ func TestWorkshopKeepsItsRoomAndItsInstructor(t *testing.T) {
 	fresh := strings.Fields(string(sure(exec.Command("tfdojo", "instructor-link", "--data", data).Output())))[2]
 	expect(t, newClient(), "GET", second.printed["Instructor link"], nil, 403, "works once")
 	expect(t, newClient(), "GET", fresh, nil, 200, code)
-	if second.kill(); second.stderr.Len() > 0 {
+	second.kill()
+	if second.stderr.Len() > 0 {
 		t.Errorf("the server logged: %s", &second.stderr)
 	}
 }

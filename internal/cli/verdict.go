@@ -87,7 +87,8 @@ func changeLine(change grade.Change) string {
 }
 
 func indent(text string) string {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return ""
 	}
 	return "    " + strings.ReplaceAll(text, "\n", "\n    ") + "\n"

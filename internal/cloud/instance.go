@@ -18,7 +18,8 @@ const (
 
 // Stop begins to stop a running instance. It gives up a public address that is not elastic.
 func (c *Cloud) Stop(instance *Object) error {
-	if instance = c.Wait(instance); instance == nil || instance.Attrs.String("instance_state") != Running {
+	instance = c.Wait(instance)
+	if instance == nil || instance.Attrs.String("instance_state") != Running {
 		return nil
 	}
 	changes := Attrs{"instance_state": Stopping}
@@ -31,7 +32,8 @@ func (c *Cloud) Stop(instance *Object) error {
 
 // Start begins to start a stopped instance.
 func (c *Cloud) Start(instance *Object) error {
-	if instance = c.Wait(instance); instance == nil || instance.Attrs.String("instance_state") != Stopped {
+	instance = c.Wait(instance)
+	if instance == nil || instance.Attrs.String("instance_state") != Stopped {
 		return nil
 	}
 	c.move(instance, StartTime, c.run)
@@ -40,7 +42,8 @@ func (c *Cloud) Start(instance *Object) error {
 
 // Terminate begins to terminate an instance. Its Elastic IP and attached volumes outlive it.
 func (c *Cloud) Terminate(instance *Object) error {
-	if instance = c.Current(instance); instance == nil || instance.Attrs.String("instance_state") == ShuttingDown {
+	instance = c.Current(instance)
+	if instance == nil || instance.Attrs.String("instance_state") == ShuttingDown {
 		return nil
 	}
 	if instance.Attrs.Bool("disable_api_termination") {

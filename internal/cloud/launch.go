@@ -98,7 +98,8 @@ func (c *Cloud) place(region string, spec Attrs) error {
 	zone, subnetID := spec.String("availability_zone"), spec.String("subnet_id")
 	subnet := c.DefaultSubnet(region, zone)
 	if subnetID != "" {
-		if subnet = c.Lookup("aws_subnet", region, subnetID); subnet == nil {
+		subnet = c.Lookup("aws_subnet", region, subnetID)
+		if subnet == nil {
 			return Refuse("InvalidSubnetID.NotFound", "The subnet ID '%s' does not exist", subnetID)
 		}
 	}
@@ -162,7 +163,8 @@ func (c *Cloud) GroupsFor(subnet *Object, wanted []string) (Attrs, error) {
 		if group.Attrs.String("vpc_id") != vpc.ID {
 			return nil, Refuse("InvalidParameter", "Security group %s and subnet %s belong to different networks.", group.ID, subnet.ID)
 		}
-		if ids = append(ids, group.ID); vpc.Default {
+		ids = append(ids, group.ID)
+		if vpc.Default {
 			names = append(names, group.Attrs.String("name"))
 		}
 	}

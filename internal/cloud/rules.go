@@ -100,7 +100,8 @@ func (c *Cloud) CheckRules(group *Object, rules []Rule) error {
 		if (rule.Protocol == "tcp" || rule.Protocol == "udp") && (rule.From < 0 || rule.To > 65535 || rule.From > rule.To) {
 			return Refuse("InvalidParameterValue", "The port range %d to %d is not valid for %s", rule.From, rule.To, rule.Protocol)
 		}
-		if rule.Description = ""; seen[rule] {
+		rule.Description = ""
+		if seen[rule] {
 			return Refuse("InvalidPermission.Duplicate", "the specified rule \"peer: %s, %s, from port: %d, to port: %d, ALLOW\" already exists",
 				rule.Source, strings.ToUpper(rule.Protocol), rule.From, rule.To)
 		}

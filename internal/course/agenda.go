@@ -32,7 +32,8 @@ func (c *Course) Agendas() (agendas []Agenda, problems []Problem) {
 		names, _ := fs.Glob(source.Content, "agendas/*.hcl") // fails only for a bad pattern
 		for _, name := range names {
 			agenda, faults := c.readAgenda(source, name)
-			if problems = append(problems, faults...); faults == nil {
+			problems = append(problems, faults...)
+			if faults == nil {
 				agendas = append(agendas, agenda)
 			}
 		}

@@ -121,7 +121,8 @@ func (c *Course) readExercise(source Source, id string) (*Exercise, []Problem) {
 		return nil, []Problem{problemf(exercise.Path(SpecFile), 1, "rename the folder: %s", idRule)}
 	}
 	var problems []Problem
-	if exercise.Heading, problems = readHeading(exercise.Path(SpecFile), text); problems != nil {
+	exercise.Heading, problems = readHeading(exercise.Path(SpecFile), text)
+	if problems != nil {
 		return nil, problems
 	}
 	exercise.contents = sync.OnceValue(func() *contents { return readContents(source, id) })

@@ -55,7 +55,8 @@ func Open(sources ...Source) (*Library, error) {
 	library := &Library{sources: sources, checked: time.Now()}
 	library.stamp = library.stampNow()
 	var err error
-	if library.course, err = Load(sources...); err != nil {
+	library.course, err = Load(sources...)
+	if err != nil {
 		return nil, err
 	}
 	warnOfProblems(library.course)

@@ -140,7 +140,8 @@ func (c *Course) addExercise(source Source, lesson *Lesson, id string) {
 	if exercise == nil && problems == nil {
 		c.report(lesson.File, LineOf(lesson.source, id), "the exercise %q has no exercises/%s/%s", id, id, SpecFile)
 	}
-	if c.Problems = append(c.Problems, problems...); exercise != nil {
+	c.Problems = append(c.Problems, problems...)
+	if exercise != nil {
 		exercise.Lesson, c.exercises[id] = lesson, exercise
 		lesson.Exercises = append(lesson.Exercises, exercise)
 	}

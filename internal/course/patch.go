@@ -22,7 +22,8 @@ func Patch(text, diff string) (string, error) {
 			after.WriteString(strings.TrimPrefix(line, " "))
 		case '@':
 			var err error
-			if text, err = replaceLines(text, before.String(), after.String()); err != nil {
+			text, err = replaceLines(text, before.String(), after.String())
+			if err != nil {
 				return "", err
 			}
 			before.Reset()

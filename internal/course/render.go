@@ -105,7 +105,8 @@ func (b *pageBuilder) addFence(node *ast.FencedCodeBlock) error {
 	if name := block.value("file"); name != "" {
 		content := block.body
 		if block.language == "diff" {
-			if content, err = Patch(b.files[name], block.body); err != nil {
+			content, err = Patch(b.files[name], block.body)
+			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 		}
@@ -141,7 +142,8 @@ func (b *pageBuilder) addExample(block fence, line int) error {
 	}
 	if block.has("tail") {
 		var err error
-		if example.Tail, err = strconv.Atoi(block.value("tail")); err != nil || example.Tail < 1 {
+		example.Tail, err = strconv.Atoi(block.value("tail"))
+		if err != nil || example.Tail < 1 {
 			return errors.New("tail takes a number of lines")
 		}
 	}
@@ -185,7 +187,8 @@ func (b *pageBuilder) addQuestion(block fence, line int) error {
 func readDiagram(block fence) (*Diagram, error) {
 	diagram := &Diagram{Caption: block.value("title"), Down: block.has("down"), Edges: []Edge{}}
 	for line := range strings.Lines(block.body) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		chain, label, _ := strings.Cut(line, ": ")

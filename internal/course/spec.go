@@ -84,7 +84,8 @@ var Reserved = []string{"variant", "config", "local"}
 func ParseSpec(bundle Bundle) (*Spec, []Problem) {
 	spec := &Spec{File: path.Join("exercises", bundle.ID, SpecFile), Locals: map[string]hcl.Expression{}}
 	var problems []Problem
-	if spec.Heading, problems = readHeading(spec.File, bundle.Files[SpecFile]); problems != nil {
+	spec.Heading, problems = readHeading(spec.File, bundle.Files[SpecFile])
+	if problems != nil {
 		return spec, problems
 	}
 	var blocks struct {
@@ -96,7 +97,8 @@ func ParseSpec(bundle Bundle) (*Spec, []Problem) {
 		} `hcl:"locals,block"`
 	}
 	_, rest := splitSpec(bundle.Files[SpecFile])
-	if problems = decode(spec.File, rest, &blocks); problems != nil {
+	problems = decode(spec.File, rest, &blocks)
+	if problems != nil {
 		return spec, problems
 	}
 	spec.Scenarios, spec.Checks = blocks.Scenarios, blocks.Checks
@@ -154,7 +156,8 @@ func (s *Spec) problems(files Files) []Problem {
 		seen[kind+id] = true
 	}
 	for _, scenario := range s.Scenarios {
-		if name(scenario.Range, "scenario", scenario.ID); slices.Contains(Reserved, scenario.ID) {
+		name(scenario.Range, "scenario", scenario.ID)
+		if slices.Contains(Reserved, scenario.ID) {
 			report(scenario.Range, "a scenario cannot be named %s", strings.Join(Reserved, ", "))
 		}
 		if !scenario.Variants.IsNull() && !isObjects(scenario.Variants) {

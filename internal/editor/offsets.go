@@ -28,7 +28,8 @@ func toBytes(text string, units int) int {
 // restOfLine gives the bytes from a line and column, both counted from 1, to the end of that line.
 func restOfLine(text string, line, column int) (from, to int) {
 	for content := range strings.Lines(text) {
-		if line--; line <= 0 {
+		line--
+		if line <= 0 {
 			content = strings.TrimRight(content, " \r\n")
 			characters := []rune(content)
 			skipped := string(characters[:min(max(column-1, 0), len(characters))])

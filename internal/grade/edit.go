@@ -51,7 +51,8 @@ func (p *playing) edit(step *course.Step) (edits []string, err error) {
 	}
 	layer := course.Below(p.exercise.files, "steps/"+step.Overlay)
 	for name, content := range laid {
-		if layer[name] = course.Deleted; content != nil {
+		layer[name] = course.Deleted
+		if content != nil {
 			layer[name] = *content
 		}
 	}

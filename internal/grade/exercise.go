@@ -123,7 +123,8 @@ func (e *Exercise) buildStage(scenario *course.Scenario, variant cty.Value) (*st
 func (e *Exercise) runSetup(on *stage, script string, at hcl.Range) error {
 	for _, command := range Commands(script) {
 		result := on.world.Run(lab.Script{Text: command})
-		if on.note(result); result.Exit != 0 || result.Halt != nil {
+		on.note(result)
+		if result.Exit != 0 || result.Halt != nil {
 			return e.faultf(at, "setup failed at `%s` (add `|| true` if it should):\n%s", command, Tail(result.Output, 25))
 		}
 	}

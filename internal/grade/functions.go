@@ -108,7 +108,8 @@ func got(tally cty.Value) string {
 func lines(text string) cty.Value {
 	var found []cty.Value
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			found = append(found, cty.StringVal(line))
 		}
 	}

@@ -62,7 +62,8 @@ func (e *Exercise) grade(files course.Files) (*Verdict, error) {
 		return nil, err
 	}
 	diagnostics, valid, err := answer.validate()
-	if diagnostics = append(diagnostics, undecodable(answer.answer)...); err != nil || !valid {
+	diagnostics = append(diagnostics, undecodable(answer.answer)...)
+	if err != nil || !valid {
 		return Refuse(e.spec, Invalid, tidy(diagnostics)...), err
 	}
 	seen, err := answer.observe(e.want)
@@ -72,7 +73,8 @@ func (e *Exercise) grade(files course.Files) (*Verdict, error) {
 	verdict := &Verdict{Status: Passed, Advice: answer.advise(seen.structure), Runs: []Run{}}
 	for index := range e.spec.Checks {
 		check := seen.judge(index)
-		if verdict.Checks = append(verdict.Checks, check); !check.Passed {
+		verdict.Checks = append(verdict.Checks, check)
+		if !check.Passed {
 			verdict.Status = Failed
 		}
 	}

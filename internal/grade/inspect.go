@@ -46,7 +46,8 @@ func (e *Exercise) Inspect(files course.Files, asked Inspection) (string, error)
 				used.paths = append(used.paths, scenarioPaths(e.spec)...)
 			}
 			within := seen.scope(used, asked.Variant)
-			if value, diagnostics = expression.Value(within.EvalContext); diagnostics.HasErrors() {
+			value, diagnostics = expression.Value(within.EvalContext)
+			if diagnostics.HasErrors() {
 				diagnostics = append(within.failures, diagnostics...)
 			}
 		}
@@ -110,7 +111,8 @@ func outlineValue(value cty.Value, depth int, indent string) string {
 	for key, item := range value.Elements() {
 		name := ""
 		if keyed {
-			if name = key.AsString(); !hclsyntax.ValidIdentifier(name) {
+			name = key.AsString()
+			if !hclsyntax.ValidIdentifier(name) {
 				name = outlineValue(key, 0, "")
 			}
 			name += " = "

@@ -63,7 +63,8 @@ func (o *observed) scope(used *uses, round int) scope {
 			local.value, local.failures = o.spec.Locals[key.name].Value(found.EvalContext)
 			o.locals[key] = local
 		}
-		if found.failures = append(found.failures, local.failures...); !local.failures.HasErrors() {
+		found.failures = append(found.failures, local.failures...)
+		if !local.failures.HasErrors() {
 			locals[key.name] = local.value
 			values["local"] = cty.ObjectVal(locals)
 		}

@@ -12,7 +12,8 @@ func inPairs(jobs []func() error) error {
 	failures := make([]error, len(jobs))
 	work := func() {
 		for index := int(taken.Add(1) - 1); index < len(jobs); index = int(taken.Add(1) - 1) {
-			if failures[index] = jobs[index](); failures[index] != nil {
+			failures[index] = jobs[index]()
+			if failures[index] != nil {
 				taken.Store(int64(len(jobs)))
 			}
 		}

@@ -114,7 +114,8 @@ func (p *playing) play(steps []*course.Step, visit func(*played)) error {
 		if err != nil {
 			return err
 		}
-		if visit(done); done.result.Halt != nil {
+		visit(done)
+		if done.result.Halt != nil {
 			return placed(done.result)
 		}
 	}

@@ -85,7 +85,8 @@ func Type(world *lab.World, command string) lab.Result {
 func Join(results []lab.Result) lab.Result {
 	var all lab.Result
 	for index, result := range results {
-		if all.End = result.End; index == 0 {
+		all.End = result.End
+		if index == 0 {
 			all.Start = result.Start
 		}
 		all.Stdout, all.Stderr, all.Output = all.Stdout+result.Stdout, all.Stderr+result.Stderr, all.Output+result.Output

@@ -38,7 +38,8 @@ func (s *Service) OpenBackend(settings command.BackendSettings) (command.Backend
 		name = settings.Workspace
 	}
 	var known bool
-	switch b.token, known = s.Authenticate(secret); {
+	b.token, known = s.Authenticate(secret)
+	switch {
 	case !known:
 		return nil, failure(fmt.Sprintf("Failed to read organization %q at host %s", organization, b.host), "unauthorized: the host does not accept this token.")
 	case b.token.Kind == "organization":

@@ -104,7 +104,8 @@ func (s *Service) command(p *shell.Process) int {
 	}
 	o := &order{Service: s, p: p.Child()}
 	o.p.Args = append([]string{"hcp " + p.Args[1]}, p.Args[2:]...)
-	if o.Options, ok = o.p.Options(sub.options); !ok {
+	o.Options, ok = o.p.Options(sub.options)
+	if !ok {
 		return 2
 	}
 	if len(o.Operands) < sub.operands {

@@ -21,7 +21,8 @@ func (o *order) configure() error {
 		key, text, err := cutPair(pair)
 		switch key {
 		case "auto_apply", "auto_apply_run_trigger", "allow_destroy_plan", "speculative_enabled", "queue_all_runs", "file_triggers_enabled":
-			if values[key], err = strconv.ParseBool(text); err != nil {
+			values[key], err = strconv.ParseBool(text)
+			if err != nil {
 				err = fmt.Errorf("%s must be true or false", key)
 			}
 		case "working_directory", "execution_mode":

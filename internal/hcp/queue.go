@@ -106,7 +106,8 @@ func (s *Service) enqueue(w workspace, version *configuration, r *run) {
 	r.ID, r.Workspace, r.WorkspaceID, r.Status, r.Start = s.NewID("run"), w.Name, w.id, Pending, s.sim.Elapsed()
 	r.Configuration, r.SHA, r.Speculative = version.ID, version.SHA, r.Speculative || version.Speculative
 	r.Variables, r.Dir, r.Due = s.variablesOf(w), w.WorkingDirectory, s.tasksOf(w.id)
-	if s.state.Runs = append(s.state.Runs, r); len(s.state.Runs) > maxRuns {
+	s.state.Runs = append(s.state.Runs, r)
+	if len(s.state.Runs) > maxRuns {
 		s.sim.TooLarge("more than %d HCP Terraform runs in one lab", maxRuns)
 	}
 	s.advance()
@@ -155,7 +156,8 @@ func (s *Service) launch(r *run, status string, phase func(*worker) string) {
 		next := phase(s.newWorker(r))
 		end(next == Errored)
 		delete(s.working, r)
-		if r.Status = next; r.ended() {
+		r.Status = next
+		if r.ended() {
 			s.stop(r, next)
 		}
 		if next == Applied {

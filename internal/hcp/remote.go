@@ -142,7 +142,8 @@ func (o *operation) watch() hcl.Diagnostics {
 		return r.ended() || r.awaitsConfirmation() || s.working[r] == nil && !busy
 	})
 	fmt.Fprint(o.env.Stdout, r.Log[o.shown:])
-	if o.shown = len(r.Log); r.ended() || r.awaitsConfirmation() {
+	o.shown = len(r.Log)
+	if r.ended() || r.awaitsConfirmation() {
 		return nil
 	}
 	return failure("The run is waiting in the queue", "%s holds the workspace's lock. Real Terraform would wait here; the lab returns, and %s stays queued.",

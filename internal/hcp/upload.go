@@ -54,7 +54,8 @@ func (s *Service) receive(id string, archive []byte) answer {
 		return notFound()
 	}
 	files, err := unpackArchive(archive)
-	if version.Files, version.Errored = files, err != nil; err == nil && version.AutoQueue {
+	version.Files, version.Errored = files, err != nil
+	if err == nil && version.AutoQueue {
 		w := s.workspace(version.WorkspaceID)
 		// A workspace that only stores state keeps the upload and runs nothing.
 		_ = s.request(w, version, &run{Run: Run{Source: "api", Message: "New configuration uploaded via the API"}, AutoApply: w.AutoApply && !version.PlanOnly})

@@ -83,7 +83,8 @@ func (s *Service) Activity(id string) (runs, failures int, locked bool) {
 		if r.WorkspaceID != id {
 			continue
 		}
-		if runs++; r.Status == Errored {
+		runs++
+		if r.Status == Errored {
 			failures++
 		}
 	}

@@ -147,7 +147,8 @@ func (w *World) putFile(name, text string) error {
 	case err != nil:
 		err = w.Disk().Put(name, text)
 	case info.Type() == fs.ModeSymlink:
-		if err = root.RemoveAll(name); err == nil {
+		err = root.RemoveAll(name)
+		if err == nil {
 			err = w.Disk().Put(name, text)
 		}
 	default:

@@ -76,7 +76,8 @@ func TestACloneOfWaitingRunsChangesApart(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if play(t, restored, c.next); !bytes.Equal(encode(twin), encode(restored)) {
+		play(t, restored, c.next)
+		if !bytes.Equal(encode(twin), encode(restored)) {
 			t.Errorf("%s went otherwise in a stored world", c.next)
 		}
 	}

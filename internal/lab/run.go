@@ -93,7 +93,8 @@ func (w *World) Run(script Script) Result {
 	w.Clock = b.sim.State()
 	w.noteGenerated(b.generated)
 
-	if result.Halt = b.sim.Halted(); result.Halt != nil {
+	result.Halt = b.sim.Halted()
+	if result.Halt != nil {
 		result.Exit = max(result.Exit, 1)
 		screen.announce(result.Halt)
 	}

@@ -64,8 +64,10 @@ func (t *Table[K, V]) Find(key K, cost int) (value V, found bool) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if value, found = t.young[key]; !found {
-		if value, found = t.old[key]; found {
+	value, found = t.young[key]
+	if !found {
+		value, found = t.old[key]
+		if found {
 			t.put(key, cost, value)
 		}
 	}
@@ -80,7 +82,8 @@ func (t *Table[K, V]) Put(key K, cost int, value V) {
 }
 
 func (t *Table[K, V]) put(key K, cost int, value V) {
-	if t.spent += cost; t.young == nil || t.spent > t.budget {
+	t.spent += cost
+	if t.young == nil || t.spent > t.budget {
 		t.young, t.old, t.spent = map[K]V{}, t.young, cost
 	}
 	t.young[key] = value

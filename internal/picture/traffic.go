@@ -49,7 +49,8 @@ func drawTraffic(series []traffic.Bucket) *Traffic {
 		var counts []string
 		for _, version := range drawn.Versions {
 			served := bucket.Versions[version]
-			if period.Served = append(period.Served, served); served > 0 {
+			period.Served = append(period.Served, served)
+			if served > 0 {
 				counts = append(counts, fmt.Sprintf("%s answered %d", version, served))
 			}
 		}

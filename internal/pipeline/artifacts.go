@@ -18,7 +18,8 @@ import (
 func lines(text string) []string {
 	var found []string
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			found = append(found, line)
 		}
 	}
@@ -204,7 +205,8 @@ func (u *use) restoreCache() int {
 	entry, found := u.findCache(keys)
 	u.step.Outputs["cache-primary-key"] = keys[0]
 	if !found {
-		if u.say("Cache not found for input keys: %s", strings.Join(keys, ", ")); u.flag("fail-on-cache-miss", false) {
+		u.say("Cache not found for input keys: %s", strings.Join(keys, ", "))
+		if u.flag("fail-on-cache-miss", false) {
 			return u.fail("Failed to restore cache entry, and fail-on-cache-miss is set.")
 		}
 		return 0

@@ -64,7 +64,8 @@ func (g *GitHub) ci(p *shell.Process) int {
 	}
 	c := &request{GitHub: g, p: p.Child(), checkout: g.workstation(p)}
 	c.p.Args = append([]string{"ci " + p.Args[1]}, p.Args[2:]...)
-	if c.Options, ok = c.p.Options(sub.options); !ok {
+	c.Options, ok = c.p.Options(sub.options)
+	if !ok {
 		return 2
 	}
 	return sub.run(c)
@@ -264,14 +265,16 @@ func (c *request) require() int {
 func (c *request) configureRunner() int {
 	settings := runnerSettings{Offline: c.Has("no-registry"), Credentials: c.Has("credentials"), Env: c.Values("env"), Files: git.Tree{}}
 	for _, dir := range c.Values("shared") {
-		if dir = path.Clean(dir); !path.IsAbs(dir) || strings.HasPrefix(dir+"/", "/home/") || dir == "/" {
+		dir = path.Clean(dir)
+		if !path.IsAbs(dir) || strings.HasPrefix(dir+"/", "/home/") || dir == "/" {
 			return c.misuse("--shared takes an absolute path outside /home")
 		}
 		settings.Shared = append(settings.Shared, dir)
 	}
 	for _, pair := range c.Values("copy") {
 		from, to, _ := strings.Cut(pair, ":")
-		if from = c.p.Abs(from); !path.IsAbs(to) || !c.p.Files().Exists(from) {
+		from = c.p.Abs(from)
+		if !path.IsAbs(to) || !c.p.Files().Exists(from) {
 			return c.misuse("--copy takes a path that exists here, a colon, and an absolute path on the runner")
 		}
 		for name, file := range c.collect(c.p.Files(), from) {

@@ -79,7 +79,8 @@ func (g *GitHub) fire(e event) (started []*run, passedOver []string) {
 			if _, chained := parsed.workflow.On["workflow_run"]; chained {
 				g.sim.Stop(sim.Halt{Kind: sim.Unsupported, What: "the workflow_run event", File: file, Line: 1})
 			}
-			if why = parsed.workflow.WhyNot(e.filter); why == "" && e.Name == "workflow_dispatch" {
+			why = parsed.workflow.WhyNot(e.filter)
+			if why == "" && e.Name == "workflow_dispatch" {
 				why = cause.takeInputs(parsed.workflow.On[e.Name].Inputs, e.fields)
 			}
 		} else if e.Name == "pull_request_target" && e.only == "" {
@@ -114,7 +115,8 @@ func (t *trigger) takeInputs(declared map[string]workflow.Input, fields map[stri
 		case input.Type == "choice" && text != "" && !slices.Contains(input.Options, text):
 			return fmt.Sprintf("the input %q must be one of %s", name, strings.Join(input.Options, ", "))
 		}
-		if asText[name], t.Inputs[name] = text, text; input.Type == "boolean" {
+		asText[name], t.Inputs[name] = text, text
+		if input.Type == "boolean" {
 			t.Inputs[name] = text == "true"
 		}
 	}

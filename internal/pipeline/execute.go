@@ -197,7 +197,8 @@ func (x *execution) runStep(spec *workflow.Step) {
 		x.step.Exit = x.fail("%v", fault)
 	} else if strings.HasPrefix(spec.Uses, "./") {
 		exit := x.composite(spec, tolerated)
-		if x.step.Exit, outcome = exit, exitOutcome(exit); x.job.cancelling {
+		x.step.Exit, outcome = exit, exitOutcome(exit)
+		if x.job.cancelling {
 			outcome = Cancelled
 		}
 	} else {

@@ -71,7 +71,8 @@ func (g *GitHub) gh(p *shell.Process, checkout *git.Checkout, job *execution) in
 	}
 	c := &request{GitHub: g, p: p.Child(), checkout: checkout}
 	c.p.Args = append([]string{"gh " + name}, p.Args[3:]...)
-	if c.Options, ok = c.p.Options(sub.options + " R|repo="); !ok {
+	c.Options, ok = c.p.Options(sub.options + " R|repo=")
+	if !ok {
 		return 2
 	}
 	if job != nil {
@@ -111,7 +112,8 @@ func (c *request) printJSON(records []map[string]any, single bool) int {
 	for i, record := range records {
 		picked[i] = map[string]any{}
 		for field := range strings.SplitSeq(c.Value("json"), ",") {
-			if picked[i][field] = record[field]; record[field] == nil {
+			picked[i][field] = record[field]
+			if record[field] == nil {
 				return c.p.NotSimulated("the field %q of %s --json", field, c.p.Args[0])
 			}
 		}
@@ -235,7 +237,8 @@ func (c *request) listRuns() int {
 	limit, _ := strconv.Atoi(c.Value("L"))
 	var records []map[string]any
 	for _, r := range slices.Backward(c.state.Runs[max(len(c.state.Runs)-cmp.Or(max(limit, 0), 20), 0):]) {
-		if records = append(records, r.record()); !c.Has("json") {
+		records = append(records, r.record())
+		if !c.Has("json") {
 			c.p.Printf("%s\t%s\t%s\t%s\t%s\t%d\n", r.Status, r.Conclusion, r.Workflow, r.Branch, r.Event, r.ID)
 		}
 	}

@@ -80,7 +80,8 @@ func (c *request) listPulls() int {
 		if state := cmp.Or(c.Value("s"), "open"); state != "all" && state != pull.State {
 			continue
 		}
-		if records = append(records, c.pullRecord(&pull)); !c.Has("json") {
+		records = append(records, c.pullRecord(&pull))
+		if !c.Has("json") {
 			c.p.Printf("%d\t%s\t%s\t%s\n", pull.Number, pull.Title, pull.Head, strings.ToUpper(pull.State))
 		}
 	}

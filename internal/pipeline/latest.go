@@ -85,7 +85,8 @@ func (s Step) complaint() string {
 	}
 	var said, status string
 	for line := range strings.Lines(s.Log) {
-		switch line = strings.Trim(line, "│╷╵ \n"); {
+		line = strings.Trim(line, "│╷╵ \n")
+		switch {
 		case strings.HasPrefix(line, "Error: Terraform exited with"), strings.HasPrefix(line, "Error: Process completed with"):
 			status = cmp.Or(status, line)
 		case strings.HasPrefix(line, "Error: "):
@@ -98,7 +99,8 @@ func (s Step) complaint() string {
 }
 
 func because(reason string) string {
-	if reason, _, _ = strings.Cut(reason, "\n"); reason == "" {
+	reason, _, _ = strings.Cut(reason, "\n")
+	if reason == "" {
 		return ""
 	}
 	return ", with " + code(strings.TrimSuffix(reason, "."))

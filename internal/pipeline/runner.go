@@ -31,7 +31,8 @@ func (x *execution) provision() error {
 	files, fresh := vfs.New(), true
 	x.home = shell.Home(runnerUser)
 	if len(settings.Shared) > 0 {
-		if fresh = x.shared == nil; fresh {
+		fresh = x.shared == nil
+		if fresh {
 			x.shared = &sharedDisk{files: files}
 		}
 		for n := 2; slices.Contains(x.shared.homes, x.home); n++ {
@@ -174,7 +175,8 @@ func (x *execution) script(spec *workflow.Step, env map[string]string) func() in
 	text := x.scope.Text(spec.Run)
 	return func() int {
 		p := x.process(env)
-		if p.Dir = p.Abs(dir); !x.disk.IsDir(p.Dir) {
+		p.Dir = p.Abs(dir)
+		if !x.disk.IsDir(p.Dir) {
 			return x.fail("The step could not start in the working directory '%s'. No such file or directory", p.Dir)
 		}
 		if !strings.Contains(template, "{0}") {

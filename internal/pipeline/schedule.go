@@ -37,9 +37,11 @@ func (g *GitHub) advanceRun(r *run) (moved bool) {
 		}
 		moved = moved || j.Status != before
 	}
-	switch r.Conclusion = conclusionOf(r.Jobs); {
+	r.Conclusion = conclusionOf(r.Jobs)
+	switch {
 	case r.Conclusion != "":
-		if r.Status = Completed; r.Cancelling && r.Conclusion != Failure {
+		r.Status = Completed
+		if r.Cancelling && r.Conclusion != Failure {
 			r.Conclusion = Cancelled
 		}
 		return true
@@ -217,7 +219,8 @@ func (g *GitHub) failToStart(m member, reason string) {
 func (g *GitHub) acquire(m member) bool {
 	place, _, reason := m.parts()
 	holding, _ := g.rivals(m)
-	if place.Holds, *reason = len(holding) == 0, ""; !place.Holds {
+	place.Holds, *reason = len(holding) == 0, ""
+	if !place.Holds {
 		*reason = fmt.Sprintf("Run %d holds the concurrency group %q.", holding[0].run.ID, place.Group)
 	}
 	return place.Holds

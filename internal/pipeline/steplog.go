@@ -42,7 +42,8 @@ func (x *execution) fail(format string, args ...any) int {
 
 func (x *execution) mask(secret string) {
 	for line := range strings.Lines(secret) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			x.masks = append(x.masks, line)
 		}
 	}

@@ -94,7 +94,8 @@ func (o *observer) planAndApply(args []string) Observation {
 		output = o.run(append([]string{"plan", "-input=false", "-json", "-detailed-exitcode", "-out=tfplan"}, args...)...)
 	}
 	seen := Observation{"plan_exit": output.Exit}
-	if seen.set("plan_errors", streamErrors(decodeLines[event](output))); output.Exit != 0 && output.Exit != 2 {
+	seen.set("plan_errors", streamErrors(decodeLines[event](output)))
+	if output.Exit != 0 && output.Exit != 2 {
 		return seen
 	}
 	for _, plan := range decodeLines[document](o.run("show", "-json", "tfplan")) {

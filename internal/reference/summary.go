@@ -141,7 +141,8 @@ func changes(all []resourceChange, withValues bool) map[string]Observation {
 		for _, path := range change.ReplacePaths {
 			forcedBy[fmt.Sprint(path[0])] = true
 		}
-		if entry["forced_by"] = namesWhere(forcedBy, isTrue); change.Importing != nil {
+		entry["forced_by"] = namesWhere(forcedBy, isTrue)
+		if change.Importing != nil {
 			entry["importing"] = change.Importing.ID
 		}
 		maps.DeleteFunc(entry, func(_ string, value any) bool { return value == "" })

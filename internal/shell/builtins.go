@@ -139,7 +139,8 @@ func (sh *interpreter) sourceFile(args []string) int {
 	}
 	script, err := sh.process(nil).ReadInput(args[0])
 	if err != nil {
-		if sh.complain("%s: %s", args[0], vfs.Reason(err)); sh.dash {
+		sh.complain("%s: %s", args[0], vfs.Reason(err))
+		if sh.dash {
 			sh.exit(2)
 		}
 		return 1
@@ -148,7 +149,8 @@ func (sh *interpreter) sourceFile(args []string) int {
 		sh.params = args[1:]
 		defer func() { sh.params = params }()
 	}
-	if sh.source(string(script)); sh.leave == returning {
+	sh.source(string(script))
+	if sh.leave == returning {
 		sh.leave = staying
 	}
 	return sh.status
@@ -167,7 +169,8 @@ func (sh *interpreter) trap(args []string) int {
 		return sh.notSimulated("listing traps")
 	}
 	for _, event := range args[1:] {
-		switch event = strings.ToUpper(event); {
+		event = strings.ToUpper(event)
+		switch {
 		case event == "0":
 			event = "EXIT"
 		case event == "ERR" && sh.dash:
@@ -175,7 +178,8 @@ func (sh *interpreter) trap(args []string) int {
 		case event == "DEBUG" || event == "RETURN":
 			return sh.notSimulated("the %s trap", event)
 		}
-		if sh.traps[event] = args[0]; args[0] == "-" {
+		sh.traps[event] = args[0]
+		if args[0] == "-" {
 			delete(sh.traps, event)
 		}
 	}

@@ -81,7 +81,8 @@ func (sh *interpreter) dispatch(args []string) int {
 	}
 	params, locals := sh.params, map[string]expand.Variable{}
 	sh.params, sh.frames = args[1:], append(sh.frames, locals)
-	if sh.stmt(body); sh.leave == returning {
+	sh.stmt(body)
+	if sh.leave == returning {
 		sh.leave = staying
 	}
 	sh.restore(locals)

@@ -32,11 +32,13 @@ func (sh *interpreter) loop(body []*syntax.Stmt, again func() bool) {
 		sh.stmts(body)
 		status = sh.status
 		if sh.leave == breaking || sh.leave == continuing {
-			if sh.loops--; sh.loops > 0 {
+			sh.loops--
+			if sh.loops > 0 {
 				return
 			}
 			stop := sh.leave == breaking
-			if sh.leave = staying; stop {
+			sh.leave = staying
+			if stop {
 				break
 			}
 		}
@@ -89,7 +91,8 @@ func (sh *interpreter) caseClause(clause *syntax.CaseClause) {
 		if !matched || sh.leave != staying {
 			continue
 		}
-		if sh.stmts(item.Stmts); item.Op == syntax.Break {
+		sh.stmts(item.Stmts)
+		if item.Op == syntax.Break {
 			return
 		}
 		fallen = item.Op == syntax.Fallthrough

@@ -63,7 +63,8 @@ func (sh *interpreter) testWords(words []string) (bool, error) {
 func outsideBrackets(words []string, wanted string) int {
 	depth := 0
 	for at, word := range words[:len(words)-1] {
-		if depth += strings.Count(word, "(") - strings.Count(word, ")"); word == wanted && depth == 0 && at > 0 {
+		depth += strings.Count(word, "(") - strings.Count(word, ")")
+		if word == wanted && depth == 0 && at > 0 {
 			return at
 		}
 	}
@@ -76,7 +77,8 @@ func compare(left, op, right string) (bool, error) {
 		var numbers [2]int
 		for i, word := range []string{left, right} {
 			var err error
-			if numbers[i], err = strconv.Atoi(strings.TrimSpace(word)); err != nil {
+			numbers[i], err = strconv.Atoi(strings.TrimSpace(word))
+			if err != nil {
 				return false, fmt.Errorf("%s: integer expression expected", word)
 			}
 		}

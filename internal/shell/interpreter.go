@@ -135,7 +135,8 @@ func (sh *interpreter) source(text string) {
 			sh.syntaxError(err)
 			return
 		}
-		if sh.stmt(stmt); sh.leave != staying {
+		sh.stmt(stmt)
+		if sh.leave != staying {
 			return
 		}
 	}
@@ -214,7 +215,8 @@ func (sh *interpreter) stmts(list []*syntax.Stmt) {
 		sh.status = 0
 	}
 	for _, stmt := range list {
-		if sh.stmt(stmt); sh.leave != staying {
+		sh.stmt(stmt)
+		if sh.leave != staying {
 			return
 		}
 	}
@@ -237,7 +239,8 @@ func (sh *interpreter) stmt(stmt *syntax.Stmt) {
 	default:
 		ran := sh.redirected(stmt)
 		if sh.status != 0 && sh.leave == staying && sh.tested == 0 && (!ran || failsItself(stmt.Cmd)) {
-			if sh.runTrap("ERR"); sh.options["errexit"] {
+			sh.runTrap("ERR")
+			if sh.options["errexit"] {
 				sh.leave = exiting
 			}
 		}

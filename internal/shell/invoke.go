@@ -33,7 +33,8 @@ func runShell(p *Process) int {
 		p.Fail("-c: option requires an argument")
 		return 2
 	case sh.options["c"]:
-		if script, args = []byte(args[0]), args[1:]; len(args) > 0 {
+		script, args = []byte(args[0]), args[1:]
+		if len(args) > 0 {
 			sh.script, args = args[0], args[1:]
 		}
 	case len(args) == 0 || sh.options["s"]:

@@ -49,7 +49,8 @@ func (sh *interpreter) background(stmt *syntax.Stmt) {
 
 func (sh *interpreter) jobNamed(name string) *job {
 	number, err := strconv.Atoi(name)
-	if number -= shellPID; len(name) > 1 && name[0] == '%' {
+	number -= shellPID
+	if len(name) > 1 && name[0] == '%' {
 		number, err = strconv.Atoi(name[1:])
 	}
 	if err != nil || number < 1 || number > len(sh.jobs) {
@@ -139,7 +140,8 @@ func (sh *interpreter) pipeline(cmd *syntax.BinaryCmd) {
 	sh.status = 0
 	for i, stage := range started {
 		status := stage.wait()
-		if statuses[i] = strconv.Itoa(status); status != 0 || !sh.options["pipefail"] {
+		statuses[i] = strconv.Itoa(status)
+		if status != 0 || !sh.options["pipefail"] {
 			sh.status = status
 		}
 	}

@@ -47,12 +47,14 @@ func (p *Process) Options(spec string) (options Options, ok bool) {
 	options.values = map[string][]string{}
 	for rest := p.Args[1:]; len(rest) > 0; {
 		arg := rest[0]
-		switch rest = rest[1:]; {
+		rest = rest[1:]
+		switch {
 		case arg == "--":
 			options.add("", rest...)
 			return options, true
 		case len(arg) > 1 && arg[0] == '-':
-			if rest, ok = options.take(p, spec, arg, rest); !ok {
+			rest, ok = options.take(p, spec, arg, rest)
+			if !ok {
 				return options, false
 			}
 		case inOrder:

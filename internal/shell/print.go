@@ -57,7 +57,8 @@ func (sh *interpreter) printf(args []string) int {
 		if err != nil {
 			return sh.notSimulated("the printf format %q", args[0])
 		}
-		if output.WriteString(part); used == 0 {
+		output.WriteString(part)
+		if used == 0 {
 			break
 		}
 		rest = rest[used:]
@@ -115,7 +116,8 @@ func (sh *interpreter) mapfile(args []string) int {
 	var lines []string
 	for complete := true; complete; {
 		var line string
-		if line, complete = sh.readLine('\n'); complete || line != "" {
+		line, complete = sh.readLine('\n')
+		if complete || line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -26,7 +26,8 @@ func (p *Process) Run(args ...string) int {
 
 // launch runs p.Args, or tells refuse why it cannot.
 func (p *Process) launch(refuse func(name, reason string)) int {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.Sim().TooLarge("programs that start each other more than %d deep", maxDepth)
 	}
 	if !p.Sim().Step() {
@@ -66,7 +67,8 @@ func (p *Process) find(name string) (file string, command Command) {
 	if !inSystemFolder(name) {
 		return "", nil
 	}
-	if command = p.Host.program(path.Base(name)); command == nil {
+	command = p.Host.program(path.Base(name))
+	if command == nil {
 		return "", nil
 	}
 	return "/usr/bin/" + path.Base(name), command

@@ -85,7 +85,8 @@ func (sh *interpreter) redirect(r *syntax.Redirect) bool {
 	fd := statusOf(op[0] == '<')
 	if r.N != nil {
 		var err error
-		if fd, err = strconv.Atoi(r.N.Value); err != nil || fd >= len(sh.streams) {
+		fd, err = strconv.Atoi(r.N.Value)
+		if err != nil || fd >= len(sh.streams) {
 			sh.notSimulated("the file descriptor %s", r.N.Value)
 			return false
 		}
@@ -93,7 +94,8 @@ func (sh *interpreter) redirect(r *syntax.Redirect) bool {
 	sh.terminal = sh.terminal && fd != 0
 	opened, ok := sh.open(op, r)
 	if ok {
-		if sh.streams[fd] = opened; op[0] == '&' {
+		sh.streams[fd] = opened
+		if op[0] == '&' {
 			sh.streams[2] = opened
 		}
 	}

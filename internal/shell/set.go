@@ -31,7 +31,8 @@ func (sh *interpreter) set(args []string) int {
 func (sh *interpreter) setOptions(args []string, extra string) ([]string, bool) {
 	for len(args) > 0 && args[0] != "" && strings.Contains("-+", args[0][:1]) {
 		flags := args[0]
-		if args = args[1:]; flags == "--" || flags == "-" {
+		args = args[1:]
+		if flags == "--" || flags == "-" {
 			break
 		}
 		for _, letter := range flags[1:] {

@@ -130,7 +130,8 @@ func (sh *interpreter) assigned(a *syntax.Assign) expand.Variable {
 	if !a.Append {
 		old = expand.Variable{Kind: old.Kind}
 	}
-	if old.Set = true; old.Kind != expand.Associative {
+	old.Set = true
+	if old.Kind != expand.Associative {
 		old = list(old.List)
 	}
 	for _, element := range a.Array.Elems {
@@ -207,7 +208,8 @@ func (sh *interpreter) declare(builtin string, all []declaration) int {
 	for _, one := range all {
 		switch {
 		case strings.HasPrefix(one.name, "-"):
-			if flags += one.name[1:]; strings.Trim(flags, "gxraA") != "" {
+			flags += one.name[1:]
+			if strings.Trim(flags, "gxraA") != "" {
 				return sh.notSimulated("%s %s", builtin, one.name)
 			}
 		case !syntax.ValidName(one.name):
@@ -225,7 +227,8 @@ func (sh *interpreter) declareOne(one declaration, flags string) {
 	if len(sh.frames) > 0 && !has("g") {
 		frame := sh.frames[len(sh.frames)-1]
 		if _, hidden := frame[one.name]; !hidden {
-			if frame[one.name] = old; one.assign == nil {
+			frame[one.name] = old
+			if one.assign == nil {
 				delete(sh.vars, one.name)
 			}
 		}
@@ -243,7 +246,8 @@ func (sh *interpreter) declareOne(one declaration, flags string) {
 
 func (sh *interpreter) restore(hidden map[string]expand.Variable) {
 	for name, variable := range hidden {
-		if sh.vars[name] = variable; !variable.Declared() {
+		sh.vars[name] = variable
+		if !variable.Declared() {
 			delete(sh.vars, name)
 		}
 	}

@@ -147,7 +147,8 @@ const maxSteps = 50_000
 
 // Step counts one statement of a script, and reports whether the script may go on.
 func (s *Sim) Step() bool {
-	if s.steps++; s.steps > maxSteps {
+	s.steps++
+	if s.steps > maxSteps {
 		s.TooLarge("more than %d shell statements in one command", maxSteps)
 	}
 	return s.halt == nil

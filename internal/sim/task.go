@@ -152,7 +152,8 @@ func (s *Sim) self() *Task {
 }
 
 func (s *Sim) wake(task *Task, at time.Duration) {
-	if s.queued++; s.queued > maxWakes {
+	s.queued++
+	if s.queued > maxWakes {
 		s.TooLarge("more than %d waits in one command", maxWakes)
 	}
 	heap.Push(&s.queue, wakeUp{at: at, order: s.queued, task: task, turn: task.turn})

@@ -56,7 +56,8 @@ func (s *Store) RecordAttempt(ctx context.Context, learner LearnerID, exercise s
 	attempt.SetVerdict(verdict)
 	err := s.writeWork(ctx, func(tx txn) (err error) {
 		attempt.CreatedAt = tx.now
-		if attempt.ID, err = tx.addAttempt(ctx, attempt); err != nil {
+		attempt.ID, err = tx.addAttempt(ctx, attempt)
+		if err != nil {
 			return err
 		}
 		if err := tx.pruneAttempts(learner, exercise); err != nil {

@@ -105,7 +105,8 @@ func bareLines(text string) map[string]bool {
 func (s *Store) ReplaceDraft(ctx context.Context, learner LearnerID, workspace string, files Files, revision *int64, keep Reason) (Draft, error) {
 	var saved Draft
 	err := s.writeWork(ctx, func(tx txn) (err error) {
-		if saved, err = readDraft(ctx, tx, learner, workspace); err != nil {
+		saved, err = readDraft(ctx, tx, learner, workspace)
+		if err != nil {
 			return err
 		}
 		if revision != nil && *revision != saved.Revision && !saved.holds(files) {

@@ -85,7 +85,8 @@ func (s *Store) SaveLab(ctx context.Context, learner LearnerID, workspace string
 				return err
 			}
 		}
-		if draft, err = tx.saveLabEdit(ctx, learner, workspace, edit); err != nil {
+		draft, err = tx.saveLabEdit(ctx, learner, workspace, edit)
+		if err != nil {
 			return err
 		}
 		return tx.putLab(learner, workspace, lab)
@@ -140,14 +141,16 @@ type Start struct {
 func (s *Store) StartOver(ctx context.Context, learner LearnerID, workspace string, files Files, world []byte) (Start, error) {
 	var start Start
 	err := s.write(ctx, func(tx txn) (err error) {
-		if start.Draft, err = tx.overwriteDraft(ctx, learner, workspace, files, Replaced); err != nil {
+		start.Draft, err = tx.overwriteDraft(ctx, learner, workspace, files, Replaced)
+		if err != nil {
 			return err
 		}
 		start.UpdatedAt = time.Time{}
 		if err := tx.putDraft(learner, workspace, start.Draft); err != nil {
 			return err
 		}
-		if start.LabKept, err = tx.setOwnLabAside(ctx, learner, workspace); err != nil {
+		start.LabKept, err = tx.setOwnLabAside(ctx, learner, workspace)
+		if err != nil {
 			return err
 		}
 		return tx.putLab(learner, workspace, Lab{World: world})

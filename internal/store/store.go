@@ -194,7 +194,8 @@ func Backup(ctx context.Context, dir, file string) error {
 	}
 	defer db.Close()
 	// SQLite would read a relative name that starts with "file:" as an address.
-	if file, err = filepath.Abs(file); err != nil {
+	file, err = filepath.Abs(file)
+	if err != nil {
 		return err
 	}
 	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

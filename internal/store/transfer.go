@@ -15,7 +15,8 @@ func (s *Store) Export(ctx context.Context, learner Learner) (*Archive, error) {
 	archive := &Archive{
 		Format: archiveFormat, Version: archiveVersion, Name: learner.Name, ExportedAt: s.Now().UTC(), Exercises: map[string]Work{},
 	}
-	if archive.Lessons, err = readLessons(ctx, tx, learner.ID); err != nil {
+	archive.Lessons, err = readLessons(ctx, tx, learner.ID)
+	if err != nil {
 		return nil, err
 	}
 	progress, err := readAllProgress(ctx, tx, learner.ID)
@@ -35,10 +36,12 @@ func (s *Store) Export(ctx context.Context, learner Learner) (*Archive, error) {
 }
 
 func readWork(ctx context.Context, q querier, learner LearnerID, workspace string) (work Work, err error) {
-	if work.Draft, err = readDraft(ctx, q, learner, workspace); err != nil {
+	work.Draft, err = readDraft(ctx, q, learner, workspace)
+	if err != nil {
 		return work, err
 	}
-	if work.Attempts, err = readWholeAttempts(ctx, q, learner, workspace); err != nil {
+	work.Attempts, err = readWholeAttempts(ctx, q, learner, workspace)
+	if err != nil {
 		return work, err
 	}
 	for i := range work.Attempts {

@@ -87,7 +87,8 @@ func (w *writer) commit(batch []*write) error {
 			return err
 		}
 		end := `RELEASE write`
-		if job.err = job.run(tx); job.err != nil {
+		job.err = job.run(tx)
+		if job.err != nil {
 			end = `ROLLBACK TO write; RELEASE write`
 		}
 		if err := tx.exec(end); err != nil {

@@ -23,7 +23,8 @@ func (f *FS) WriteFile(name string, data []byte, mode fs.FileMode) error {
 	case !f.may(at.node, Write):
 		err = ErrPermission
 	default:
-		if err = f.reserve(len(data)-len(at.node.Data), 0); err == nil {
+		err = f.reserve(len(data)-len(at.node.Data), 0)
+		if err == nil {
 			at.node.Data, at.node.origin = data, nil
 		}
 	}
@@ -36,7 +37,8 @@ func (f *FS) AppendFile(name string, data []byte) error {
 	if err != nil || at.node.Mode.IsDir() {
 		return f.WriteFile(name, slices.Clone(data), 0o644)
 	}
-	if err = f.detach(at.node); err == nil {
+	err = f.detach(at.node)
+	if err == nil {
 		err = f.reserve(len(data), 0)
 	}
 	if err == nil {
@@ -71,7 +73,8 @@ func (f *FS) Mkdir(name string, mode fs.FileMode) error {
 
 // MkdirAll makes a folder and those above it.
 func (f *FS) MkdirAll(name string, mode fs.FileMode) error {
-	if name = Abs("/", name); f.IsDir(name) {
+	name = Abs("/", name)
+	if f.IsDir(name) {
 		return nil
 	}
 	if parent := path.Dir(name); len(name) <= maxPath && !f.Exists(parent) {
@@ -183,7 +186,8 @@ func (f *FS) Rename(from, to string) error {
 	case !f.may(target.folder, Write):
 		err = ErrPermission
 	default:
-		if err = f.detach(source.node); err != nil {
+		err = f.detach(source.node)
+		if err != nil {
 			break
 		}
 		if target.node != nil {

@@ -63,7 +63,8 @@ func serve(job string, input []byte, limits Options) {
 	stop()
 	// What one learner's huge values left in the tables must not count against the next learner.
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	if metrics.Read(live); float64(live[0].Value.Uint64()) > float64(limits.Memory/4+int64(len(ballast))) {
+	metrics.Read(live)
+	if float64(live[0].Value.Uint64()) > float64(limits.Memory/4+int64(len(ballast))) {
 		memo.Forget()
 		runtime.GC()
 	}

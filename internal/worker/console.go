@@ -116,7 +116,8 @@ func (in consoleInput) run(exercise *grade.Exercise, world *lab.World) (*Outcome
 // open returns a nil exercise in the playground.
 func (in consoleInput) open() (exercise *grade.Exercise, world *lab.World, err error) {
 	if in.Exercise.ID != "" {
-		if exercise, err = grade.Prepare(in.Exercise); err != nil {
+		exercise, err = grade.Prepare(in.Exercise)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

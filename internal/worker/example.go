@@ -98,7 +98,8 @@ var examplesJob = define("examples", func(examples []*course.Example) (all []Sho
 	var lesson lessonLab
 	all = make([]Shown, len(examples))
 	for index, example := range examples {
-		if all[index], err = lesson.run(example); err != nil {
+		all[index], err = lesson.run(example)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -34,7 +34,8 @@ func (j job[In, Out]) run(ctx context.Context, pool *Pool, learner string, input
 	if err != nil {
 		return output, err
 	}
-	if encoded, err = pool.do(ctx, learner, j.name, encoded); err != nil {
+	encoded, err = pool.do(ctx, learner, j.name, encoded)
+	if err != nil {
 		return output, err
 	}
 	return output, json.Unmarshal(encoded, &output)

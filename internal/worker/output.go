@@ -34,7 +34,8 @@ func collapse(output string) string {
 			endRun()
 			last, count = line, 0
 		}
-		if count++; count <= maxRepeats {
+		count++
+		if count <= maxRepeats {
 			short.WriteString(line)
 		}
 	}

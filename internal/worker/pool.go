@@ -113,7 +113,8 @@ func (p *Pool) do(ctx context.Context, learner, job string, input []byte) ([]byt
 			return nil, err
 		}
 		output, err := worker.call(job, input, p.options)
-		if p.put(worker); !errors.Is(err, errVanished) || tries == 0 {
+		p.put(worker)
+		if !errors.Is(err, errVanished) || tries == 0 {
 			return output, err
 		}
 	}
@@ -158,7 +159,8 @@ func (p *Pool) join(learner string) *queue {
 func (p *Pool) leave(learner string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.queues[learner].jobs--; p.queues[learner].jobs == 0 {
+	p.queues[learner].jobs--
+	if p.queues[learner].jobs == 0 {
 		delete(p.queues, learner)
 	}
 }

@@ -40,7 +40,8 @@ func start(options Options) (*process, error) {
 	worker := &process{command: exec.Command(self)} //nolint:gosec,noctx // this program, which lives as long as the pool
 	worker.command.Env = []string{fmt.Sprintf("%s=%d %d", limitsVariable, options.CPU, options.Memory), "GOMAXPROCS=2"}
 	worker.command.Stderr = &worker.lastWords
-	if worker.requests, err = worker.command.StdinPipe(); err != nil {
+	worker.requests, err = worker.command.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	replies, err := worker.command.StdoutPipe()

@@ -28,7 +28,8 @@ func Resolve(current *course.Course, steps []store.Step) Agenda {
 	agenda := make(Agenda, len(steps))
 	for i, stored := range steps {
 		step := Step{Index: i, Title: stored.Title, Minutes: stored.Minutes, Note: stored.Note, Released: stored.Released}
-		if step.Lesson = current.Lesson(stored.Lesson); step.Lesson != nil {
+		step.Lesson = current.Lesson(stored.Lesson)
+		if step.Lesson != nil {
 			step.Title, step.Minutes = step.Lesson.Title, step.Lesson.Minutes
 		} else if stored.Lesson != "" {
 			step.Title = stored.Lesson + " (no longer in the course)"

@@ -114,7 +114,8 @@ func BenchmarkLargeRoom(b *testing.B) {
 				body := fmt.Sprintf(`{"revision": %d, "files": {"main.tf": "%[1]d%3000s"}}`, revision, "")
 				request, answer := httptest.NewRequest(each[1], each[2], strings.NewReader(body)), httptest.NewRecorder()
 				request.Header = http.Header{"Cookie": {cookies}, "Accept-Encoding": {"gzip"}}
-				if server.ServeHTTP(answer, request); answer.Code != http.StatusOK {
+				server.ServeHTTP(answer, request)
+				if answer.Code != http.StatusOK {
 					b.Fatal(answer.Code, answer.Body)
 				}
 				if each[1] == http.MethodPut {

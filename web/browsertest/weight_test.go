@@ -28,7 +28,8 @@ func TestPageWeight(t *testing.T) {
 		for _, asset := range loaded.FindAllSubmatch(site.get(path, "identity"), -1) {
 			weight += len(site.get(string(asset[1]), "gzip"))
 		}
-		if heaviest[limit] = max(heaviest[limit], weight); weight > limit {
+		heaviest[limit] = max(heaviest[limit], weight)
+		if weight > limit {
 			t.Errorf("%s weighs %d bytes, over %d", path, weight, limit)
 		}
 	}

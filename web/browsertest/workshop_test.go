@@ -59,7 +59,8 @@ func TestWorkshopInBrowsersThroughARestart(t *testing.T) {
 		}
 		tab.ClickText("button", "Join")
 		tab.Sees("h1", name)
-		if recovery = tab.Text("#recovery-code"); i == 0 {
+		recovery = tab.Text("#recovery-code")
+		if i == 0 {
 			tab.Audit("seat")
 		}
 		tab.Go(v.URL + "/exercises/greet")

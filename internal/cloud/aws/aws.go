@@ -93,7 +93,8 @@ func connect(account *cloud.Cloud, env provider.Env, config values) (*session, e
 			return nil, model.NotSimulated("a role in another account than %s", cloud.Account)
 		}
 	}
-	if caller.Region = cmp.Or(config.String("region"), caller.Region); caller.Region == "" && config["region"] != attrs.Unknown {
+	caller.Region = cmp.Or(config.String("region"), caller.Region)
+	if caller.Region == "" && config["region"] != attrs.Unknown {
 		return nil, model.Faultf("", "invalid AWS Region:", "No region is set. Add region to the provider block, or set AWS_REGION.")
 	}
 	if err := checkRegion(caller.Region); caller.Region != "" && err != nil {

@@ -138,7 +138,8 @@ func (r *resource) finish(o *op, object *cloud.Object, err error) error {
 		err = r.stored(o, object)
 	}
 	written := o.Values
-	if r.refresh(o, o.Client.Current(object)); o.Values == nil {
+	r.refresh(o, o.Client.Current(object))
+	if o.Values == nil {
 		o.Values = written
 	}
 	return err

@@ -246,7 +246,8 @@ func readParameter(o *op) error {
 	if err != nil {
 		return err
 	}
-	if delete(o.Values, "insecure_value"); parameter.Attrs.String("type") != "SecureString" {
+	delete(o.Values, "insecure_value")
+	if parameter.Attrs.String("type") != "SecureString" {
 		o.Values["insecure_value"] = parameter.Attrs["value"]
 	} else if !o.Values.Bool("with_decryption") {
 		o.Values["value"] = cloud.Ciphertext(parameter)

@@ -171,7 +171,8 @@ func checkTableKeys(o *op) error {
 	declared := o.Config.Find("attribute.name")
 	slices.Sort(keys)
 	slices.Sort(declared)
-	if keys = slices.Compact(keys); attrs.IsKnown(map[string]any(o.Config)) && !slices.Equal(keys, declared) {
+	keys = slices.Compact(keys)
+	if attrs.IsKnown(map[string]any(o.Config)) && !slices.Equal(keys, declared) {
 		return fmt.Errorf("all attributes must be indexed, and all indexes must match an attribute: the keys are %q, and the attributes %q", keys, declared)
 	}
 	return nil

@@ -85,7 +85,8 @@ func planRules(o *op) error {
 				blocks[i] = before[at]
 			}
 		}
-		if o.Values.Set(direction, blocks); o.Prior != nil && !o.Changed(direction) {
+		o.Values.Set(direction, blocks)
+		if o.Prior != nil && !o.Changed(direction) {
 			o.Values.Set(direction, o.Prior[direction])
 		}
 	}

@@ -91,7 +91,8 @@ func statementOf(block values) policyStatement {
 	for _, condition := range block.Blocks("condition") {
 		test, variable := condition.String("test"), condition.String("variable")
 		key := [2]string{test, variable}
-		if collected[key] = append(collected[key], condition.Strings("values")...); statement.Condition[test] == nil {
+		collected[key] = append(collected[key], condition.Strings("values")...)
+		if statement.Condition[test] == nil {
 			statement.Condition[test] = map[string]any{}
 		}
 		statement.Condition[test][variable] = policyValue(collected[key])

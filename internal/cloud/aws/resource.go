@@ -172,7 +172,8 @@ func (r *resource) updateAll(o *op) error {
 			return err
 		}
 	}
-	if object = o.Client.Current(object); object == nil {
+	object = o.Client.Current(object)
+	if object == nil {
 		return cloud.Refuse("NotFound", "It was deleted after the plan was made. Plan again.")
 	}
 	// Only what the plan changes is written, so that whatever else has changed meanwhile stays.

@@ -57,7 +57,8 @@ func readTags(o *op, actual, own values) {
 		return own[key] == nil && o.Client.defaultTags.Map("tags")[key] == value
 	})
 	o.Values.Set("tags_all", all)
-	if delete(o.Values, "tags"); len(tags) > 0 || own != nil {
+	delete(o.Values, "tags")
+	if len(tags) > 0 || own != nil {
 		o.Values.Set("tags", tags)
 	}
 }

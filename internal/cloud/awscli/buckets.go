@@ -90,7 +90,8 @@ func openBucket(c *Call, name, action string) (*cloud.Object, error) {
 func makeBucket(c *Call, name string) error {
 	c.Subject = name
 	described, err := cloud.DescribeBucket(name, c.Region)
-	if err = cmp.Or(err, c.Authorize("s3:CreateBucket", s3Prefix+name)); err != nil {
+	err = cmp.Or(err, c.Authorize("s3:CreateBucket", s3Prefix+name))
+	if err != nil {
 		return err
 	}
 	if existing, _ := c.Cloud.Bucket(name); existing != nil {
@@ -149,7 +150,8 @@ func getObject(c *Call) (any, error) {
 func putObject(c *Call) (result any, err error) {
 	var body []byte
 	if c.Has("body") {
-		if body, err = c.ReadInput(c.Value("body")); err != nil {
+		body, err = c.ReadInput(c.Value("body"))
+		if err != nil {
 			return nil, err
 		}
 	}

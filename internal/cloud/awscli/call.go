@@ -76,7 +76,8 @@ func (c *Call) Authorize(action, resource string) error {
 	code := "AccessDeniedException"
 	if bucket, isS3 := strings.CutPrefix(resource, s3Prefix); isS3 {
 		bucket, _, _ = strings.Cut(bucket, "/")
-		if code = "AccessDenied"; c.Cloud.Get("aws_s3_bucket_policy", bucket) != nil {
+		code = "AccessDenied"
+		if c.Cloud.Get("aws_s3_bucket_policy", bucket) != nil {
 			return notSimulated("whether the policy of the bucket %s allows %s", bucket, action)
 		}
 	}

@@ -171,7 +171,8 @@ func waitForInstances(state string, settling time.Duration) Operation {
 			return nil, err
 		}
 		for _, instance := range found {
-			if instance = c.Cloud.Wait(instance); instance == nil || instance.Attrs.String("instance_state") != state {
+			instance = c.Cloud.Wait(instance)
+			if instance == nil || instance.Attrs.String("instance_state") != state {
 				return nil, giveUp(c)
 			}
 		}
@@ -193,7 +194,8 @@ func modifyInstance(c *Call) (any, error) {
 	}
 	changes := cloud.Attrs{}
 	if c.Has("groups") {
-		if changes, err = c.Cloud.GroupsFor(c.Cloud.Get("aws_subnet", instance.Attrs.String("subnet_id")), c.Values("groups")); err != nil {
+		changes, err = c.Cloud.GroupsFor(c.Cloud.Get("aws_subnet", instance.Attrs.String("subnet_id")), c.Values("groups"))
+		if err != nil {
 			return nil, err
 		}
 	}

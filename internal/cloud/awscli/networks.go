@@ -44,7 +44,8 @@ func showVolume(c *Call, volume *cloud.Object) object {
 	shown := fields(volume.Attrs, "VolumeId=id Size=size VolumeType=type AvailabilityZone=availability_zone Encrypted=encrypted")
 	attachments := c.Cloud.Where("aws_volume_attachment", "volume_id", volume.ID)
 	shown["Attachments"] = each(attachments, func(a *cloud.Object) object { return fields(a.Attrs, "InstanceId=instance_id Device=device_name") })
-	if shown["State"] = "available"; len(attachments) > 0 {
+	shown["State"] = "available"
+	if len(attachments) > 0 {
 		shown["State"] = "in-use"
 	}
 	return shown

@@ -34,7 +34,8 @@ func (c *Call) print(result any) error {
 	case overMap().MatchString(query):
 		return notSimulated("a --query over the keys or values of an object")
 	case query != "":
-		if plain, err = search(query, plain); err != nil {
+		plain, err = search(query, plain)
+		if err != nil {
 			return Usage(fmt.Sprintf("Bad value for --query %s: %v", query, err))
 		}
 	}

@@ -45,7 +45,8 @@ func findParameter(c *Call, name, action string) (*cloud.Object, error) {
 
 func showParameter(c *Call, parameter *cloud.Object) object {
 	shown := fields(parameter.Attrs, "Name=name Type=type Value=value Version=version ARN=arn DataType=data_type")
-	if delete(shown, "Tags"); shown["Type"] == "SecureString" && !c.Has("with-decryption") {
+	delete(shown, "Tags")
+	if shown["Type"] == "SecureString" && !c.Has("with-decryption") {
 		shown["Value"] = cloud.Ciphertext(parameter)
 	}
 	return shown
@@ -106,7 +107,8 @@ func putParameter(c *Call) (any, error) {
 		"name": c.Subject, "arn": arn, "region": c.Region, "tier": "Standard", "data_type": "text",
 	}}
 	if existing := c.Cloud.Lookup(parameter.Type, c.Region, c.Subject); existing != nil {
-		if parameter = *existing; !c.Has("overwrite") {
+		parameter = *existing
+		if !c.Has("overwrite") {
 			return nil, cloud.Refuse("ParameterAlreadyExists", "The parameter already exists. To overwrite this value, pass --overwrite.")
 		}
 	}

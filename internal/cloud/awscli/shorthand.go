@@ -18,11 +18,13 @@ func (c *Call) Structures(name string) ([]cloud.Attrs, error) {
 	for _, text := range c.Values(name) {
 		var parsed any
 		var err error
-		if text = strings.TrimSpace(text); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+		text = strings.TrimSpace(text)
+		if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
 			err = json.Unmarshal([]byte(text), &parsed)
 		} else {
 			reader := shorthand{rest: text}
-			if parsed = reader.pairs(0); reader.rest != "" || reader.broken {
+			parsed = reader.pairs(0)
+			if reader.rest != "" || reader.broken {
 				err = fmt.Errorf("expected Key=value pairs, separated by commas, in %q", text)
 			}
 		}

@@ -118,10 +118,12 @@ func (f *Fleet) publish(p *shell.Process, options shell.Options) (string, error)
 func newApp(name, version string, options shell.Options) (*guest.App, error) {
 	app := &guest.App{Name: name, Version: version, Page: cmp.Or(options.Value("page"), name+" "+version) + "\n", Fault: guest.Fault(options.Value("fault"))}
 	var err error
-	if app.Port, err = strconv.Atoi(cmp.Or(options.Value("port"), "80")); err != nil || app.Port < 1 || app.Port > 65535 {
+	app.Port, err = strconv.Atoi(cmp.Or(options.Value("port"), "80"))
+	if err != nil || app.Port < 1 || app.Port > 65535 {
 		return nil, fmt.Errorf("%q is not a port", options.Value("port"))
 	}
-	if app.Startup, err = time.ParseDuration(cmp.Or(options.Value("startup"), "0s")); err != nil {
+	app.Startup, err = time.ParseDuration(cmp.Or(options.Value("startup"), "0s"))
+	if err != nil {
 		return nil, fmt.Errorf("--startup takes a time such as 45s, not %q", options.Value("startup"))
 	}
 	if !slices.Contains([]guest.Fault{"", guest.Errors, guest.Unhealthy, guest.Crash}, app.Fault) {

@@ -67,7 +67,8 @@ func (f *Fleet) metadata(instance *cloud.Object, request httpd.Request) (Respons
 		response.Body = strings.Join(slices.Sorted(maps.Keys(facts(instance))), "\n")
 	default:
 		fact, known := facts(instance)[strings.TrimSuffix(name, "/")]
-		if response.Body = fact; !known && !strings.HasPrefix(name, "tags/") {
+		response.Body = fact
+		if !known && !strings.HasPrefix(name, "tags/") {
 			f.Sim.NotSimulated("the instance metadata at %s", request.Path)
 		}
 	}

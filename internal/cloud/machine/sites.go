@@ -126,7 +126,8 @@ func (f *Fleet) addSite(p *shell.Process, options shell.Options) int {
 	}
 	page := Page{Status: status, Body: []byte(cmp.Or(options.Value("body"), http.StatusText(status)) + "\n")}
 	if options.Has("file") {
-		if page.Body, err = p.ReadInput(options.Value("file")); err != nil {
+		page.Body, err = p.ReadInput(options.Value("file"))
+		if err != nil {
 			return p.Fail("%s: %s", options.Value("file"), vfs.Reason(err))
 		}
 	}

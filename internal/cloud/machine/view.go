@@ -92,7 +92,8 @@ func (f *Fleet) View() View {
 	for _, instance := range f.Cloud.List("aws_instance") {
 		if m := f.Machines[instance.ID]; m != nil {
 			described := f.describe(m, instance)
-			if view.Instances = append(view.Instances, described); instance.Address != "" {
+			view.Instances = append(view.Instances, described)
+			if instance.Address != "" {
 				view.At[instance.Address] = described
 			}
 		}
@@ -127,7 +128,8 @@ func (f *Fleet) describe(m *Machine, instance *cloud.Object) InstanceView {
 		view.Version = system.App.Version
 	}
 	for _, name := range slices.Sorted(maps.Keys(system.Services)) {
-		if view.Services[name] = system.Services[name].Status(); system.Services[name].Enabled {
+		view.Services[name] = system.Services[name].Status()
+		if system.Services[name].Enabled {
 			view.Enabled = append(view.Enabled, name)
 		}
 	}

@@ -163,7 +163,8 @@ func explained(status int, reason string) httpd.Response {
 func (t *Traffic) balance(balancer *cloud.Object, request machine.Request) (machine.Response, *network.Blocked) {
 	var response machine.Response
 	decided, blocked := t.decide(balancer, request)
-	if response.Response = decided.answer; blocked != nil || decided.groups == nil {
+	response.Response = decided.answer
+	if blocked != nil || decided.groups == nil {
 		return response, blocked
 	}
 	now := t.sim.Elapsed()
@@ -193,7 +194,8 @@ func (t *Traffic) balance(balancer *cloud.Object, request machine.Request) (mach
 		}
 		t.setCookie(cookies, targetCookie, targets[at].ID, p.sticky)
 	}
-	if response = t.forward(p, targets[at], request); response.Header == nil {
+	response = t.forward(p, targets[at], request)
+	if response.Header == nil {
 		response.Header = http.Header{}
 	}
 	response.Header["Set-Cookie"] = cookies["Set-Cookie"]

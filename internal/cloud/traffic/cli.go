@@ -108,7 +108,8 @@ func (t *Traffic) startRefreshByHand(c *awscli.Call) (any, error) {
 	preferences := cloud.Attrs{}
 	for _, some := range given {
 		for _, name := range some.Keys() {
-			if preferences[names[name]] = some[name]; names[name] == "" {
+			preferences[names[name]] = some[name]
+			if names[name] == "" {
 				return nil, t.sim.NotSimulated("the refresh preference %s on the command line", name)
 			}
 		}

@@ -64,7 +64,8 @@ func (t *Traffic) send(from, to time.Duration) {
 // flush counts the pending span's requests.
 func (t *Traffic) flush() {
 	s, from, end := t.pending.scene, t.pending.from, t.pending.to
-	if t.pending = (span{}); s == nil {
+	t.pending = (span{})
+	if s == nil {
 		return
 	}
 	// While caches and cookies are running out the shares shift, so that time is cut finer.

@@ -85,7 +85,8 @@ func (t *Traffic) pool(arn string) *pool {
 	p.checkPort, _ = strconv.Atoi(health.String("port")) // "traffic-port" is no number
 	p.interval = inSeconds(max(cmp.Or(health.Int("interval"), 30), 1))
 	p.passes, p.failures = cmp.Or(health.Int("healthy_threshold"), 5), cmp.Or(health.Int("unhealthy_threshold"), 2)
-	if p.balancer = t.balancerOf(arn); p.balancer != nil {
+	p.balancer = t.balancerOf(arn)
+	if p.balancer != nil {
 		for _, id := range p.balancer.Attrs.Strings("subnets") {
 			if subnet := t.cloud.Lookup("aws_subnet", group.Region, id); subnet != nil {
 				p.zones = append(p.zones, subnet.Attrs.String("availability_zone"))

@@ -126,7 +126,8 @@ func (t *Traffic) roll(g *ScalingGroup) int {
 	for i := range g.Members {
 		m := &g.Members[i]
 		if wasReady := t.ready(g, *m); m.Old && !m.Leaving && old > keep && (spare > 0 || !wasReady) {
-			if old--; wasReady {
+			old--
+			if wasReady {
 				spare--
 			}
 			t.retire(g, m, "an instance refresh replaces it")
@@ -142,7 +143,8 @@ func (t *Traffic) noteProgress(g *ScalingGroup, replaced int) {
 	}
 	if !r.RollingBack {
 		t.editRefresh(g, func(refresh *Refresh) {
-			if refresh.Replaced, refresh.Percent = r.Replaced, 100; r.Total > 0 {
+			refresh.Replaced, refresh.Percent = r.Replaced, 100
+			if r.Total > 0 {
 				refresh.Percent = 100 * r.Replaced / r.Total
 			}
 		})

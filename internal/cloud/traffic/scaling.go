@@ -125,7 +125,8 @@ func (t *Traffic) scale(before, after *cloud.Object) error {
 			return t.sim.NotSimulated("%s on an Auto Scaling group", name)
 		}
 	}
-	if g.Object, g.Retry = after, 0; g.desired() > maxMembers {
+	g.Object, g.Retry = after, 0
+	if g.desired() > maxMembers {
 		return t.sim.TooLarge("an Auto Scaling group of more than %d instances", maxMembers)
 	}
 	if before == nil {

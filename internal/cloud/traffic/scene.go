@@ -109,7 +109,8 @@ func (t *Traffic) open(d *door, request machine.Request) {
 		response.Response = found.answer
 		if found.instance != nil {
 			var peer machine.Peer
-			if peer, found.blocked = t.fleet.Accept(found.instance, request.Port, false); found.blocked == nil {
+			peer, found.blocked = t.fleet.Accept(found.instance, request.Port, false)
+			if found.blocked == nil {
 				response, found.blocked = t.fleet.Serve(peer.Machine, request)
 			}
 		}

@@ -77,7 +77,8 @@ func readOutputs(o *op) error {
 	all, plain := map[string]any{}, map[string]any{}
 	for name := range file.Map("outputs") {
 		output := file.Map("outputs").Map(name)
-		if all[name] = output["value"]; !output.Bool("sensitive") {
+		all[name] = output["value"]
+		if !output.Bool("sensitive") {
 			plain[name] = output["value"]
 		}
 	}

@@ -52,7 +52,8 @@ func connect(service *hcp.Service, env provider.Env, config attrs.Map) (client, 
 	settings, _ := install.LoadSettings(env.Files, env.Dir, env.Vars) // Terraform itself reports the faults.
 	secret := cmp.Or(config.String("token"), env.Vars["TFE_TOKEN"], settings.Token(c.host))
 	token, known := service.Authenticate(secret)
-	switch c.readOnly = token.PlanOnly; {
+	c.readOnly = token.PlanOnly
+	switch {
 	case secret == "" && env.Vars["TFC_RUN_ID"] != "":
 		c.readOnly, c.runIn = true, env.Vars["TFC_WORKSPACE_NAME"] // A remote run has a token of its own, which only reads.
 	case secret == "":
@@ -103,7 +104,8 @@ func stored(prefix string, rules model.Rules, check func(*op) error) *kind {
 		},
 		Import: func(o *op, id string) error {
 			parts := strings.Split(id, "/")
-			if o.Values = maps.Clone(o.Client.Get(o.Type, parts[len(parts)-1])); o.Values == nil && len(parts) == 2 {
+			o.Values = maps.Clone(o.Client.Get(o.Type, parts[len(parts)-1]))
+			if o.Values == nil && len(parts) == 2 {
 				o.Values = maps.Clone(o.Client.Named(o.Type, parts[0], parts[1]))
 			}
 			return nil
@@ -112,7 +114,8 @@ func stored(prefix string, rules model.Rules, check func(*op) error) *kind {
 }
 
 func begin(o *op) error {
-	if o.Sim.Sleep(callTime); o.Client.readOnly {
+	o.Sim.Sleep(callTime)
+	if o.Client.readOnly {
 		return errors.New("resource not found: the token may not change settings")
 	}
 	return nil

@@ -29,7 +29,8 @@ func workspace() *kind {
 	}, completeWorkspace)
 	alsoPlan(resource, planWorkspace)
 	resource.Read = func(o *op) error {
-		if o.Values = o.Client.Get(o.Type, o.Prior.String("id")); o.Values != nil {
+		o.Values = o.Client.Get(o.Type, o.Prior.String("id"))
+		if o.Values != nil {
 			o.Values = o.Client.describe(o.Values)
 		}
 		return nil

@@ -27,7 +27,8 @@ func (c *call) branch() int {
 	case c.Has("M") && validName(name):
 		head := c.Head()
 		delete(c.Branches, c.Branch())
-		if c.Current = name; head != "" {
+		c.Current = name
+		if head != "" {
 			c.SetBranch(name, head)
 		}
 	case c.Has("d") || c.Has("D"):
@@ -121,7 +122,8 @@ func (c *call) enter(target string, mayDetach bool) int {
 	if status := c.advance(c.Origin.Tree(sha)); status != 0 {
 		return status
 	}
-	if c.Previous, c.Detached = c.Branch(), detached; detached != "" {
+	c.Previous, c.Detached = c.Branch(), detached
+	if detached != "" {
 		c.say("HEAD is now at %s %s", Short(sha), c.Origin.Commits[sha].Subject())
 		return 0
 	}

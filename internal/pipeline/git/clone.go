@@ -83,7 +83,8 @@ type ignoreRule struct {
 func ignoreRules(dir, text string) []ignoreRule {
 	var rules []ignoreRule
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		var rule ignoreRule
@@ -198,7 +199,8 @@ func (c *Checkout) Resolve(revision string) string {
 		}
 		for ; count > 0 && sha != ""; count-- {
 			parents := c.Origin.Commits[sha].Parents
-			if sha = ""; parent < len(parents) {
+			sha = ""
+			if parent < len(parents) {
 				sha = parents[parent]
 			}
 		}

@@ -67,14 +67,16 @@ func (c *Checkout) Run(p *shell.Process) int {
 		args, run.paths = args[:dashes], args[dashes+1:]
 	}
 	run.p.Args = append([]string{"git " + args[0]}, args[1:]...)
-	if run.Options, known = run.p.Options(sub.options); !known {
+	run.Options, known = run.p.Options(sub.options)
+	if !known {
 		return 2
 	}
 	if args[0] != "config" && !within(c.Root, p.Dir) {
 		return run.fatal("not a git repository (or any of the parent directories): .git")
 	}
 	var err error
-	if run.working, err = c.Working(); err != nil {
+	run.working, err = c.Working()
+	if err != nil {
 		return run.fatal("%v", err)
 	}
 	return sub.run(run)

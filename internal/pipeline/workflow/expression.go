@@ -49,10 +49,12 @@ func (s *Scope) Value(template string) any {
 		}
 		actionlint.VisitExprNode(node, s.noteStatusCall)
 		value, first := s.eval(node), len(rest) == len(template)
-		if rest = source[lexer.Offset():]; first && before == "" && rest == "" {
+		rest = source[lexer.Offset():]
+		if first && before == "" && rest == "" {
 			return value
 		}
-		if text.WriteString(ToText(value)); text.Len() > maxText {
+		text.WriteString(ToText(value))
+		if text.Len() > maxText {
 			return s.fail(errTooLong)
 		}
 	}

@@ -40,7 +40,8 @@ func nameDamage(source string, findings []Finding) {
 	for _, kind := range damages {
 		line := finding.Line
 		if line > len(lines) || !kind.found(lines[line-1]) {
-			if line = slices.IndexFunc(lines, kind.found) + 1; line == 0 || kind.local {
+			line = slices.IndexFunc(lines, kind.found) + 1
+			if line == 0 || kind.local {
 				continue
 			}
 		}

@@ -68,7 +68,8 @@ func (r *recorder) validateAnswers(ids []string, jobs int) error {
 		}
 	}
 	err = group.Wait()
-	if fmt.Printf("%d valid, %d invalid, %d skipped\n", valid, invalid, skipped); invalid > 0 {
+	fmt.Printf("%d valid, %d invalid, %d skipped\n", valid, invalid, skipped)
+	if invalid > 0 {
 		return errors.New("real Terraform refuses some answers")
 	}
 	return err

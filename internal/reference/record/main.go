@@ -99,7 +99,8 @@ func (r *recorder) recordAll(paths []string, jobs int) error {
 		if err != nil {
 			return err
 		}
-		if cases = append(cases, c); c.UsesAWS() && len(r.accounts) < jobs {
+		cases = append(cases, c)
+		if c.UsesAWS() && len(r.accounts) < jobs {
 			started, err := r.startAccount(firstPort + len(r.accounts))
 			defer started.stop()
 			if err != nil {
@@ -132,7 +133,8 @@ func (r *recorder) record(c *reference.Case) error {
 			return err
 		}
 		// One provider process holds one configuration, so aliases need processes of their own.
-		if bench.env = append(bench.env, aws.endpointSetting()); !c.Mentions(aliasArgument.MatchString) {
+		bench.env = append(bench.env, aws.endpointSetting())
+		if !c.Mentions(aliasArgument.MatchString) {
 			bench.env = append(bench.env, aws.reattach)
 		}
 	}

@@ -99,7 +99,8 @@ func (c *call) tarMembers() (members []member) {
 		case "null":
 			separator = "\x00"
 		case "C":
-			if unused = "-C"; path.IsAbs(arg.Value) {
+			unused = "-C"
+			if path.IsAbs(arg.Value) {
 				dir = "/"
 			}
 			dir = path.Join(dir, arg.Value)
@@ -121,12 +122,14 @@ func (c *call) tarMembers() (members []member) {
 func (c *call) transformed(members []member) []member {
 	parser := sedParser{call: &call{Process: c.Process}, rest: strings.Join(c.Values("transform"), "\n")}
 	rules := parser.rules()
-	if c.status = max(c.status, parser.status); parser.status != 0 || len(rules) == 0 {
+	c.status = max(c.status, parser.status)
+	if parser.status != 0 || len(rules) == 0 {
 		return members
 	}
 	for i, m := range members {
 		name := runSed(rules, strings.TrimSuffix(m.name, "/")+"\n", false)
-		if members[i].name = cmp.Or(strings.Trim(name, "/\n"), "."); m.mode.IsDir() {
+		members[i].name = cmp.Or(strings.Trim(name, "/\n"), ".")
+		if m.mode.IsDir() {
 			members[i].name += "/"
 		}
 	}
@@ -204,7 +207,8 @@ func zipTool(c *call) {
 		if c.Has("j") {
 			header.Name = header.Name[strings.LastIndex(header.Name, "/")+1:]
 		}
-		if header.SetMode(m.mode); header.Name == "" {
+		header.SetMode(m.mode)
+		if header.Name == "" {
 			continue
 		}
 		body, err := writer.CreateHeader(header)

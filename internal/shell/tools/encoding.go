@@ -75,7 +75,8 @@ func base64Tool(c *call) {
 	c.each(c.Operands, func(_, content string) {
 		if c.Has("d") {
 			data, err := base64.StdEncoding.DecodeString(content)
-			if c.Printf("%s", data); err != nil {
+			c.Printf("%s", data)
+			if err != nil {
 				c.fail("invalid input")
 			}
 			return

@@ -219,7 +219,8 @@ func (c *call) eachTarget(visit func(name string)) {
 	}
 	for _, top := range c.Operands[1:] {
 		c.check(c.Files().Walk(c.Abs(top), func(name string, _ vfs.Info) error {
-			if visit(name); !c.Has("R") {
+			visit(name)
+			if !c.Has("R") {
 				return fs.SkipDir
 			}
 			return nil

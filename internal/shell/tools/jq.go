@@ -62,7 +62,8 @@ func (a jqArguments) run(c *call) {
 				c.status = 5
 				break
 			}
-			if verdict = 0; result == nil || result == false {
+			verdict = 0
+			if result == nil || result == false {
 				verdict = 1
 			}
 			jqPrint(c, result)
@@ -121,7 +122,8 @@ func jqPrint(c *call, result any) {
 	if !raw || !c.Has("r") && !c.Has("j") {
 		encoded, _ := gojq.Marshal(result) // it takes every value that a query gives
 		var indented bytes.Buffer
-		if text = string(encoded); !c.Has("c") && json.Indent(&indented, encoded, "", "  ") == nil {
+		text = string(encoded)
+		if !c.Has("c") && json.Indent(&indented, encoded, "", "  ") == nil {
 			text = indented.String()
 		}
 	}

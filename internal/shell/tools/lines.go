@@ -89,7 +89,8 @@ func head(c *call) {
 	if len(c.Operands) == 0 && !c.Has("c") { // the input may have no end
 		for input := bufio.NewReader(c.Stdin); count > 0; count-- {
 			line, err := input.ReadString('\n')
-			if c.Printf("%s", line); err != nil {
+			c.Printf("%s", line)
+			if err != nil {
 				break
 			}
 		}

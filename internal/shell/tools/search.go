@@ -121,7 +121,8 @@ func grep(c *call) {
 func (c *call) grepPattern(patterns []string) *regexp.Regexp {
 	alternatives := make([]string, len(patterns))
 	for i, expr := range patterns {
-		if alternatives[i] = regexp.QuoteMeta(expr); !c.Has("F") {
+		alternatives[i] = regexp.QuoteMeta(expr)
+		if !c.Has("F") {
 			alternatives[i] = goSyntax(expr, c.Has("E") || c.Args[0] == "egrep")
 		}
 	}

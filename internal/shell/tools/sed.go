@@ -60,7 +60,8 @@ type sedParser struct {
 
 func (p *sedParser) rules() (rules []*sedRule) {
 	for p.status == 0 {
-		if p.rest = strings.TrimLeft(p.rest, " \t\n;"); p.rest == "" {
+		p.rest = strings.TrimLeft(p.rest, " \t\n;")
+		if p.rest == "" {
 			break
 		}
 		rule := &sedRule{from: p.address()}
@@ -95,13 +96,15 @@ func (p *sedParser) until(delimiter byte) string {
 			p.rest = p.rest[i+1:]
 			return string(taken)
 		case char == '\\' && i+1 < len(p.rest):
-			if i++; p.rest[i] != delimiter {
+			i++
+			if p.rest[i] != delimiter {
 				taken = append(taken, char)
 			}
 		}
 		taken = append(taken, p.rest[i])
 	}
-	if p.rest = ""; delimiter != '\n' {
+	p.rest = ""
+	if delimiter != '\n' {
 		p.fail("-e expression #1: unterminated command")
 	}
 	return string(taken)
@@ -122,17 +125,20 @@ func (p *sedParser) address() sedAddress {
 }
 
 func (p *sedParser) verb(rule *sedRule) {
-	if p.skip(""); p.rest == "" {
+	p.skip("")
+	if p.rest == "" {
 		p.fail("-e expression #1: missing command")
 		return
 	}
-	switch rule.verb, p.rest = p.rest[0], p.rest[1:]; {
+	rule.verb, p.rest = p.rest[0], p.rest[1:]
+	switch {
 	case rule.verb == 's' && p.rest != "":
 		delimiter := p.rest[0]
 		p.rest = p.rest[1:]
 		expr := goSyntax(p.until(delimiter), p.Has("E"))
 		rule.text = sedReplacement(p.until(delimiter))
-		if rule.flags = p.while("gpiI"); strings.ContainsAny(rule.flags, "iI") {
+		rule.flags = p.while("gpiI")
+		if strings.ContainsAny(rule.flags, "iI") {
 			expr = "(?i)" + expr
 		}
 		rule.pattern = p.compile(expr)
@@ -197,7 +203,8 @@ func runSed(rules []*sedRule, content string, quiet bool) string {
 			switch rule.verb {
 			case 's':
 				var changed bool
-				if line, changed = rule.substitute(line); changed && strings.Contains(rule.flags, "p") {
+				line, changed = rule.substitute(line)
+				if changed && strings.Contains(rule.flags, "p") {
 					output.WriteString(line + "\n")
 				}
 			case 'p':
@@ -207,7 +214,8 @@ func runSed(rules []*sedRule, content string, quiet bool) string {
 			case 'a':
 				appended += rule.text
 			default: // c, d and q end the script for this line
-				if quit = rule.verb == 'q'; !rule.inRange {
+				quit = rule.verb == 'q'
+				if !rule.inRange {
 					output.WriteString(rule.text)
 				}
 				keep = keep && quit
@@ -215,11 +223,13 @@ func runSed(rules []*sedRule, content string, quiet bool) string {
 			}
 		}
 		if keep {
-			if output.WriteString(line); !last || appended != "" || strings.HasSuffix(content, "\n") {
+			output.WriteString(line)
+			if !last || appended != "" || strings.HasSuffix(content, "\n") {
 				output.WriteString("\n")
 			}
 		}
-		if output.WriteString(appended); quit {
+		output.WriteString(appended)
+		if quit {
 			break
 		}
 	}

@@ -55,7 +55,8 @@ func runParts(c *call) {
 			continue
 		}
 		if status := c.Run(name); status != 0 {
-			if c.fail("%s exited with return code %d", name, status); c.Has("exit-on-error") {
+			c.fail("%s exited with return code %d", name, status)
+			if c.Has("exit-on-error") {
 				return
 			}
 		}
@@ -135,7 +136,8 @@ func logger(c *call) {
 	c.check(files.MkdirAll("/var/log", 0o755), "syslog")
 	for _, message := range messages {
 		line := cmp.Or(c.Value("t"), c.User) + ": " + message
-		if c.check(files.AppendFile("/var/log/syslog", []byte(line+"\n")), "syslog"); c.Has("s") {
+		c.check(files.AppendFile("/var/log/syslog", []byte(line+"\n")), "syslog")
+		if c.Has("s") {
 			c.Errorf("%s", line)
 		}
 	}
@@ -147,7 +149,8 @@ func expr(p *shell.Process) int {
 		left, leftErr := strconv.Atoi(p.Args[1])
 		right, rightErr := strconv.Atoi(p.Args[3])
 		if result, ok := map[string]int{"+": left + right, "-": left - right, "*": left * right}[p.Args[2]]; ok && cmp.Or(leftErr, rightErr) == nil {
-			if p.Printf("%d\n", result); result == 0 {
+			p.Printf("%d\n", result)
+			if result == 0 {
 				return 1
 			}
 			return 0

@@ -102,15 +102,18 @@ func TargetFrom(traversal hcl.Traversal) (Target, hcl.Diagnostics) {
 	if len(in.rest) == 0 {
 		return target, nil
 	}
-	if target.Type = in.name(); target.Type == "data" {
+	target.Type = in.name()
+	if target.Type == "data" {
 		target.Mode, target.Type = Data, in.name()
 	} else if target.Type == "resource" {
 		target.Type = in.name()
 	}
-	if target.Name = in.name(); target.Name == "" {
+	target.Name = in.name()
+	if target.Name == "" {
 		return Target{}, invalid("Invalid address", "A resource is named by its type and its name, as in aws_instance.web.", traversal)
 	}
-	if target.Key = in.key(); len(in.rest) > 0 {
+	target.Key = in.key()
+	if len(in.rest) > 0 {
 		return Target{}, invalid("Invalid address", `Only one instance key, such as [0] or ["a"], may follow a resource's name.`, traversal)
 	}
 	return target, nil

@@ -98,7 +98,8 @@ func (o *operation) carryOut(plan *engine.Plan) bool {
 	e := o.newEngine()
 	var unsaved *state.State
 	e.Progress = func(step engine.Progress) {
-		if o.view.Progress(step); step.State != nil {
+		o.view.Progress(step)
+		if step.State != nil {
 			unsaved = step.State
 		}
 	}
@@ -117,7 +118,8 @@ func (o *operation) carryOut(plan *engine.Plan) bool {
 	if !o.report(diags) || !saved {
 		return false
 	}
-	if o.flush(); o.record.Command != "refresh" {
+	o.flush()
+	if o.record.Command != "refresh" {
 		o.view.Applied(plan, result, o.destroy)
 	}
 	o.view.Outputs(result.State.Outputs)
@@ -144,7 +146,8 @@ func (o *operation) applyFile(name string) int {
 	if !ok || !o.checkSaved(saved) {
 		return 1
 	}
-	if o.store = o.storeAt(saved.Backend, saved.Workspace); o.store == nil {
+	o.store = o.storeAt(saved.Backend, saved.Workspace)
+	if o.store == nil {
 		return 1
 	}
 	return o.store.use(o.locking, applyOperation, func() int {

@@ -86,7 +86,8 @@ func constantBody(body hcl.Body) (map[string]any, hcl.Diagnostics) {
 	}
 	for _, name := range sortedKeys(attributes) {
 		value, more := attributes[name].Expr.Value(nil)
-		if diags = append(diags, more...); !value.IsNull() {
+		diags = append(diags, more...)
+		if !value.IsNull() {
 			values[name] = render.ValueJSON(value)
 		}
 	}

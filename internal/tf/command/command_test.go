@@ -88,7 +88,8 @@ func TestTokenPrecedence(t *testing.T) {
 			got = s.Text("token")
 			return nil, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Enough"}}
 		}}
-		if run(env, "init"); got != want {
+		run(env, "init")
+		if got != want {
 			t.Errorf("with %s the token is %q", variable, got)
 		}
 	}

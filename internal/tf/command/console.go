@@ -37,7 +37,8 @@ func (r *run) console(args []string) int {
 		scope, diags = r.engine(cfg).Console(s.current, inputs)
 	}
 	// A fault in the configuration is shown, but what does not depend on it can still be tried.
-	if r.report(diags); scope == nil || r.Sim.Halted() != nil {
+	r.report(diags)
+	if scope == nil || r.Sim.Halted() != nil {
 		return 1
 	}
 	r.flush()
@@ -52,7 +53,8 @@ func (r *run) converse(scope *engine.Scope) int {
 			r.printf("> ")
 		}
 		line, err := r.readLine()
-		if line = strings.TrimSpace(line); err != nil || line == "exit" {
+		line = strings.TrimSpace(line)
+		if err != nil || line == "exit" {
 			break
 		}
 		answer, ok := r.evaluate(scope, line)

@@ -96,7 +96,8 @@ func (i *initializer) installModules(variables []variableOption) *config.Config 
 			return nil
 		}
 	}
-	switch i.record.Modules = modules.Fetched; {
+	i.record.Modules = modules.Fetched
+	switch {
 	case len(cfg.Root.Calls) == 0 || i.record.Command == "get":
 	case i.upgrade:
 		i.view.Message("upgrading_modules_message", "Upgrading modules...")

@@ -18,10 +18,12 @@ func (i *initializer) initBackend(cfg *config.Config) (*state.State, bool) {
 	var old, next backendChoice
 	if i.Backend == nil {
 		var ok bool
-		if old = i.initializedBackend(); i.reconfigure {
+		old = i.initializedBackend()
+		if i.reconfigure {
 			old = backendChoice{}
 		}
-		if next, ok = i.wantedBackend(cfg, old); !ok {
+		next, ok = i.wantedBackend(cfg, old)
+		if !ok {
 			return nil, false
 		}
 	}

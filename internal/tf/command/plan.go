@@ -55,7 +55,8 @@ func (o *operation) readOptions() bool {
 	if o.asJSON {
 		o.streamJSON()
 	}
-	switch o.options.SkipRefresh = !o.refresh; {
+	o.options.SkipRefresh = !o.refresh
+	switch {
 	case o.destroy && o.refreshOnly:
 		o.fail("Incompatible plan mode options", "Give -destroy or -refresh-only, not both.")
 	case o.refreshOnly && !o.refresh:
@@ -71,13 +72,15 @@ func (o *operation) readOptions() bool {
 	}
 	for _, text := range *o.targets {
 		target, err := addr.ParseTarget(text)
-		if o.options.Targets = append(o.options.Targets, target); err != nil {
+		o.options.Targets = append(o.options.Targets, target)
+		if err != nil {
 			o.fail(fmt.Sprintf("Invalid target %q", text), "%s", err)
 		}
 	}
 	for _, text := range *o.replace {
 		instance, err := addr.ParseInstance(text)
-		if o.options.Replace = append(o.options.Replace, instance); err != nil {
+		o.options.Replace = append(o.options.Replace, instance)
+		if err != nil {
 			o.fail(fmt.Sprintf("Invalid force-replace address %q", text), "%s", err)
 		} else if instance.Mode == addr.Data {
 			o.fail(fmt.Sprintf("Invalid force-replace address %q", text), "A data source is only read, so it cannot be replaced.")
@@ -94,7 +97,8 @@ func (o *operation) readOptions() bool {
 
 // open loads the configuration and connects to its backend.
 func (o *operation) open() bool {
-	if o.cfg = o.loadConfig(o.given); o.cfg == nil {
+	o.cfg = o.loadConfig(o.given)
+	if o.cfg == nil {
 		return false
 	}
 	if isEmpty(o.cfg) && !o.destroy {
@@ -161,15 +165,18 @@ func (o *operation) newEngine() *engine.Engine {
 
 // makePlan validates, plans and shows the plan. It is nil if planning did not begin.
 func (o *operation) makePlan(show bool) (plan *engine.Plan, ok bool) {
-	if o.lock, ok = o.checkProviders(o.cfg, o.store.current); !ok {
+	o.lock, ok = o.checkProviders(o.cfg, o.store.current)
+	if !ok {
 		return nil, false
 	}
 	e := o.newEngine()
-	if o.options.Variables, ok = o.inputs(o.cfg, o.given); !ok || !o.report(e.Validate()) {
+	o.options.Variables, ok = o.inputs(o.cfg, o.given)
+	if !ok || !o.report(e.Validate()) {
 		return nil, false
 	}
 	plan, diags := e.Plan(o.store.current, o.options)
-	if o.record.Plan = plan; show {
+	o.record.Plan = plan
+	if show {
 		o.view.Plan(plan, o.Providers)
 	}
 	if len(plan.Targets) > 0 {
@@ -206,7 +213,8 @@ func (r *run) plan(args []string) int {
 		if !ok || !plan.HasChanges() {
 			return exitFor(ok)
 		}
-		if o.nextStep(*out); *detailed {
+		o.nextStep(*out)
+		if *detailed {
 			return exitChanges
 		}
 		return 0

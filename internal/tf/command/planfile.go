@@ -122,7 +122,8 @@ func (r *run) readPlan(data []byte, cannotLoad string) (*savedPlan, bool) {
 	if !diags.HasErrors() {
 		diags = nil // the warnings were shown with the plan
 	}
-	if r.record.Plan = saved.Plan; saved.Plan.Variables == nil {
+	r.record.Plan = saved.Plan
+	if saved.Plan.Variables == nil {
 		saved.Plan.Variables = engine.Values{}
 	}
 	return saved, r.accept(cfg, diags) != nil

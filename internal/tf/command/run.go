@@ -52,13 +52,15 @@ func Run(env Env, args []string) int {
 	r := &run{Env: env, startDir: env.Dir, sources: render.Sources{}}
 	r.input = env.Vars["TF_INPUT"] != "0" && !strings.EqualFold(env.Vars["TF_INPUT"], "false")
 	r.human = &render.Human{Stdout: env.Stdout, Stderr: env.Stderr, Style: render.Framed, Sources: r.sources, Quiet: env.Quiet}
-	if r.view = r.human; env.Color {
+	r.view = r.human
+	if env.Color {
 		r.human.Style = render.Colored
 	}
 	r.record = Record{Args: args, providers: env.Providers}
 	r.record.Exit = r.dispatch(args)
 	r.flush()
-	if r.record.Dir = r.Dir; env.Observe != nil {
+	r.record.Dir = r.Dir
+	if env.Observe != nil {
 		env.Observe(r.record)
 	}
 	return r.record.Exit
@@ -76,7 +78,8 @@ func (r *run) dispatch(args []string) int {
 		}
 	}
 	sub, known := table[name]
-	if r.record.Command = name; !known {
+	r.record.Command = name
+	if !known {
 		r.errorf("Terraform has no command named %q.%s\n\nTo see all of Terraform's top-level commands, run:\n  terraform -help\n\n",
 			name, lang.Suggest(name, slices.Values(Subcommands())))
 		return 1
@@ -84,7 +87,8 @@ func (r *run) dispatch(args []string) int {
 	if sub.run == nil {
 		return r.notSimulated("the command `terraform %s`", name)
 	}
-	if args, ok = r.withEnvironmentArgs(name, args); !ok {
+	args, ok = r.withEnvironmentArgs(name, args)
+	if !ok {
 		return 1
 	}
 	r.loadSettings()
@@ -107,7 +111,8 @@ func (r *run) globalOptions(args []string) (name string, rest []string, ok bool)
 				r.errorf("Invalid -chdir option: must include an equals sign followed by a directory path, like -chdir=example\n")
 				return "", nil, false
 			}
-			if r.Dir = r.abs(dir); !r.Files.IsDir(r.Dir) {
+			r.Dir = r.abs(dir)
+			if !r.Files.IsDir(r.Dir) {
 				r.errorf("Error handling -chdir option: chdir %s: no such file or directory\n", dir)
 				return "", nil, false
 			}
@@ -152,7 +157,8 @@ func (r *run) withEnvironmentArgs(name string, args []string) ([]string, bool) {
 // loadSettings reads the CLI configuration. As in Terraform, a fault in it does not stop the command.
 func (r *run) loadSettings() {
 	var diags hcl.Diagnostics
-	if r.settings, diags = install.LoadSettings(r.Files, r.startDir, r.Vars); len(diags) == 0 {
+	r.settings, diags = install.LoadSettings(r.Files, r.startDir, r.Vars)
+	if len(diags) == 0 {
 		return
 	}
 	config.Halt(r.Sim, diags)

@@ -30,7 +30,8 @@ func (r *run) stateMove(args []string) int {
 		for at, instance := range moved {
 			next.Instances[at] = instance
 		}
-		if forgetDependencies(next, moving); dryRun {
+		forgetDependencies(next, moving)
+		if dryRun {
 			r.printf("Would move %q to %q\n", from, to)
 		} else {
 			r.printf("Move %q to %q\nSuccessfully moved 1 object(s).\n", from, to)

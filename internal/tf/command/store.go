@@ -97,7 +97,8 @@ func (r *run) withState(lock *locking, work func(*store) int) int {
 // withShownState is withState for the commands that show objects, which need the whole configuration installed.
 func (r *run) withShownState(work func(*store) int) int {
 	_, _, s := r.openFolder(nil)
-	if r.warnings = nil; s == nil || !s.read() {
+	r.warnings = nil
+	if s == nil || !s.read() {
 		return 1
 	}
 	return work(s)
@@ -149,7 +150,8 @@ func (s *store) unlock() {
 
 func (s *store) read() bool {
 	var err error
-	if s.raw, err = s.backend.Read(); err == nil {
+	s.raw, err = s.backend.Read()
+	if err == nil {
 		s.current, err = decodeState(s.raw)
 	}
 	if err != nil {
@@ -162,7 +164,8 @@ func (s *store) read() bool {
 
 // save stores next, which it takes over, with the next serial. A state that has not changed is left alone.
 func (s *store) save(next *state.State) bool {
-	if next.Lineage, next.Serial = s.current.Lineage, s.current.Serial+1; next.Lineage == "" {
+	next.Lineage, next.Serial = s.current.Lineage, s.current.Serial+1
+	if next.Lineage == "" {
 		next.Lineage = s.Sim.UUID()
 	}
 	raw, err := next.Encode()

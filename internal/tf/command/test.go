@@ -73,14 +73,16 @@ func (r *run) test(args []string) int {
 }
 
 func (t *tester) prepare(testDir string, variables []variableOption) (files []*testfile.File, ok bool) {
-	if t.given, ok = t.collectVariables(variables, []string{testDir}); !ok {
+	t.given, ok = t.collectVariables(variables, []string{testDir})
+	if !ok {
 		return nil, false
 	}
 	cfg := t.loadConfig(t.given)
 	if cfg == nil {
 		return nil, false
 	}
-	if files, ok = t.loadTests(testDir); !ok {
+	files, ok = t.loadTests(testDir)
+	if !ok {
 		return nil, false
 	}
 	t.modules, ok = t.helperModules(files)

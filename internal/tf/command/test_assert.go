@@ -45,7 +45,8 @@ func withoutExpected(expected []testfile.Expectation, diags hcl.Diagnostics) hcl
 func assert(scope *engine.Scope, condition *config.Condition, extra map[string]cty.Value) (string, hcl.Diagnostics) {
 	value, diags := scope.Eval(condition.Condition, extra)
 	message, more := scope.Eval(condition.ErrorMessage, extra)
-	if diags = append(diags, more...); diags.HasErrors() {
+	diags = append(diags, more...)
+	if diags.HasErrors() {
 		return testError, diags
 	}
 	explain := func(summary, detail string) hcl.Diagnostics {

@@ -43,7 +43,8 @@ func (t *tester) runFile(file *testfile.File) string {
 		status := testSkip
 		var diags hcl.Diagnostics
 		// A failed assertion lets the next run go ahead. Any other error leaves nothing to build on.
-		if f.shown = ""; overall != testError && t.Sim.Halted() == nil {
+		f.shown = ""
+		if overall != testError && t.Sim.Halted() == nil {
 			t.say(file.Name, block.Name, "starting", "")
 			status, diags = f.runBlock(block)
 		}
@@ -95,12 +96,14 @@ func (f *fileRun) runBlock(block *testfile.Run) (string, hcl.Diagnostics) {
 	e.Mocks = mocks
 	options := block.Options
 	inputs, variables, diags := f.variables(block, cfg)
-	if diags = append(diags, e.Validate()...); diags.HasErrors() {
+	diags = append(diags, e.Validate()...)
+	if diags.HasErrors() {
 		return testError, diags
 	}
 	options.Variables = inputs
 	scope, more := f.execute(block, e, options)
-	if diags = append(diags, more...); diags.HasErrors() {
+	diags = append(diags, more...)
+	if diags.HasErrors() {
 		return testError, diags
 	}
 	if scope == nil {

@@ -58,7 +58,8 @@ func (r *run) validateFolder(options []variableOption, testDir string, withTests
 func (r *run) validationJSON() {
 	described, errors := []render.Diagnostic{}, 0
 	for _, diag := range r.record.Diagnostics {
-		if described = append(described, r.sources.Describe(diag)); diag.Severity == hcl.DiagError {
+		described = append(described, r.sources.Describe(diag))
+		if diag.Severity == hcl.DiagError {
 			errors++
 		}
 	}

@@ -136,7 +136,8 @@ func (r *run) readVariables(file string, automatic bool, into assignments) bool 
 func (given assignments) constants() map[string]cty.Value {
 	values := make(map[string]cty.Value, len(given))
 	for name, one := range given {
-		if values[name] = one.Value; one.origin != fromFile {
+		values[name] = one.Value
+		if one.origin != fromFile {
 			values[name] = cty.StringVal(one.text)
 		}
 	}

@@ -105,7 +105,8 @@ func (r *run) switchWorkspace(name string, mayBeNew, mayExist bool) int {
 	case exists:
 		r.printf("Switched to workspace %q.\n", name)
 	default:
-		if s = r.storeAt(s.choice, name); s == nil || !s.read() || !s.save(state.New()) {
+		s = r.storeAt(s.choice, name)
+		if s == nil || !s.read() || !s.save(state.New()) {
 			return 1
 		}
 		r.printf("Created and switched to workspace %q!\n\nIt has a state of its own, which is empty.\n", name)
@@ -132,7 +133,8 @@ func (r *run) workspaceDelete(args []string) int {
 		r.errorf("Workspace %q is the selected or the default workspace, and cannot be deleted.\n", name)
 		return 1
 	}
-	if s = r.storeAt(s.choice, name); s == nil {
+	s = r.storeAt(s.choice, name)
+	if s == nil {
 		return 1
 	}
 	return s.use(lock, "workspace-delete", func() int {

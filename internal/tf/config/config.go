@@ -294,7 +294,8 @@ func (m *Module) appendTree(list []*Module) []*Module {
 func (c *Config) Module(path addr.Module) *Module {
 	module := c.Root
 	for _, step := range path.Steps() {
-		if module = module.Children[step.Name]; module == nil {
+		module = module.Children[step.Name]
+		if module == nil {
 			return nil
 		}
 	}

@@ -122,7 +122,8 @@ func (c *ModuleCall) IsLocal() bool {
 
 func (l *loader) call(parent *Module, parentDir string, call *ModuleCall, scope *constants) {
 	childPath := parent.Path.Child(call.Name, addr.NoKey)
-	if l.modules++; l.modules > maxModules {
+	l.modules++
+	if l.modules > maxModules {
 		l.add(TooLarge(call.Range, "more than %d module calls", maxModules))
 		return
 	}
@@ -152,7 +153,8 @@ func (l *loader) locate(parentDir string, request Request) (dir string, found bo
 		l.errorf(call.SourceRange, "Invalid registry module source address", "Only a module from a registry has versions, and %q is a local path. Remove the version argument.", call.Source)
 	case call.IsLocal():
 		dir = path.Join(parentDir, strings.ReplaceAll(call.Source, `\`, "/"))
-		if found = l.files.IsDir(dir); !found {
+		found = l.files.IsDir(dir)
+		if !found {
 			l.errorf(hcl.Range{}, "Unreadable module directory", "module.%s, at %s, has the source %q, and there is no such folder. The path starts from the folder of the file that holds the module block.", call.Name, place(call.Range), call.Source)
 		}
 	case strings.Count(call.Source, "/") < 2 && !strings.ContainsAny(call.Source, ":@") && !strings.HasPrefix(call.Source, "/"):

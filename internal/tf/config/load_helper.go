@@ -17,7 +17,8 @@ func LoadHelper(files *vfs.FS, dir, source string) (*Config, hcl.Diagnostics) {
 	l.options.Resolve = func(request Request) (string, hcl.Diagnostics) {
 		return "", NotSimulated(request.Call.SourceRange, "a remote module below a run block's module")
 	}
-	if l.load(l.config.Root, path.Join(dir, source), func(string) cty.Value { return cty.NilVal }); !l.diags.HasErrors() {
+	l.load(l.config.Root, path.Join(dir, source), func(string) cty.Value { return cty.NilVal })
+	if !l.diags.HasErrors() {
 		l.checkTree(l.config)
 	}
 	return l.config, Tidy(l.diags)

@@ -128,7 +128,8 @@ func (d *decoder) importBlock(block *hcl.Block) *Import {
 	}
 	const summary = "Invalid import address"
 	steps, ok := addressSteps(d.native(to))
-	if result.To, result.ToRange = steps, to.Range(); !ok {
+	result.To, result.ToRange = steps, to.Range()
+	if !ok {
 		d.errorf(to.Range(), "Invalid expression", "to takes a resource's address, without quotes, such as aws_instance.web.")
 		return result
 	}

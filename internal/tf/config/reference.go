@@ -72,20 +72,23 @@ func ParseReference(traversal hcl.Traversal) Reference {
 	case "self":
 		ref.Kind, used = RefSelf, 1
 	case "var", "local", "module", "count", "each", "path", "terraform":
-		if ref.Kind, ref.Name = RefKind(root), name(1); ref.Name == "" {
+		ref.Kind, ref.Name = RefKind(root), name(1)
+		if ref.Name == "" {
 			return invalid("Invalid reference", "%s cannot be used as a whole. Follow it with a dot and a name.", root)
 		}
 	case "template", "lazy", "arg":
 		return invalid("Reserved symbol name", "Terraform keeps the name %q for itself. Put resource. in front of a resource type of that name.", root)
 	case "data", "resource":
-		if ref.Kind, ref.Resource, used = RefResource, (addr.Resource{Type: name(1), Name: name(2)}), 3; name(1) == "" || name(2) == "" {
+		ref.Kind, ref.Resource, used = RefResource, (addr.Resource{Type: name(1), Name: name(2)}), 3
+		if name(1) == "" || name(2) == "" {
 			return invalid("Invalid reference", "Follow %s with a type and a name, as in data.aws_ami.ubuntu.id.", root)
 		}
 		if root == "data" {
 			ref.Resource.Mode = addr.Data
 		}
 	default:
-		if ref.Kind, ref.Resource = RefResource, (addr.Resource{Type: root, Name: name(1)}); name(1) == "" {
+		ref.Kind, ref.Resource = RefResource, (addr.Resource{Type: root, Name: name(1)})
+		if name(1) == "" {
 			return invalid("Invalid reference",
 				`Terraform reads the bare word %[1]s as a resource type with no name after it. For text, write "%[1]s" in quotes; for a variable, var.%[1]s. To leave ${%[1]s} for the shell, write $${%[1]s}.`, root)
 		}

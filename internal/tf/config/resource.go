@@ -163,7 +163,8 @@ func (d *decoder) provisioner(block *hcl.Block) *Provisioner {
 		d.errorf(inner.TypeRange, "Reserved block type name in provisioner block", "A lifecycle block belongs to the resource. Move it out of the provisioner.")
 	}
 	if p.OnDestroy {
-		if d.onlySelf(rest); p.Connection != nil {
+		d.onlySelf(rest)
+		if p.Connection != nil {
 			d.onlySelf(p.Connection.Body)
 		}
 	}

@@ -127,7 +127,8 @@ func (d *decoder) provider(block *hcl.Block) *Provider {
 	for _, attribute := range SortedAttributes(content.Attributes) {
 		switch attribute.Name {
 		case "alias":
-			if d.literal(content, "alias", &result.Alias); !d.diags.HasErrors() && !hclsyntax.ValidIdentifier(result.Alias) {
+			d.literal(content, "alias", &result.Alias)
+			if !d.diags.HasErrors() && !hclsyntax.ValidIdentifier(result.Alias) {
 				d.errorf(attribute.Expr.Range(), "Invalid provider configuration alias", nameRule)
 			}
 		case "version":

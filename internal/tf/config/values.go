@@ -133,7 +133,8 @@ func (d *decoder) output(block *hcl.Block) *Output {
 	d.literal(content, "description", &output.Description)
 	d.literal(content, "sensitive", &output.Sensitive)
 	d.literal(content, "ephemeral", &output.Ephemeral)
-	if d.literal(content, "deprecated", &output.Deprecated); output.Deprecated != "" {
+	d.literal(content, "deprecated", &output.Deprecated)
+	if output.Deprecated != "" {
 		output.DeprecatedRange = content.Attributes["deprecated"].Range
 	}
 	for _, inner := range content.Blocks {
@@ -159,7 +160,8 @@ func (d *decoder) moduleCall(block *hcl.Block) *ModuleCall {
 		d.errorf(inner.TypeRange, "Reserved block type name in module block", "A module block cannot hold a %s block. Put it in the module's own files.", inner.Type)
 	}
 	inputs, diags := rest.JustAttributes()
-	if call.Inputs = inputs; len(content.Blocks) == 0 {
+	call.Inputs = inputs
+	if len(content.Blocks) == 0 {
 		d.add(diags)
 	}
 	if expr := expression(content, "providers"); expr != nil {

@@ -34,8 +34,10 @@ func (p *planner) data(i *instance) bool {
 	if change.Reason == "" || change.Reason == ReadCheckNested {
 		started := p.Sim.Elapsed()
 		i.tell(OperationStart, Read, cty.NilVal)
-		if change.After, ok = i.read(args); !ok {
-			if change.After = i.awaited(args); change.Reason != "" && p.options.Mode == Normal {
+		change.After, ok = i.read(args)
+		if !ok {
+			change.After = i.awaited(args)
+			if change.Reason != "" && p.options.Mode == Normal {
 				p.add(i, change)
 			}
 			return false
@@ -169,7 +171,8 @@ func eachBlock(nested *provider.NestedBlock, blocks, hints cty.Value, change fun
 	for index, one := range changed {
 		hint := hints
 		if hints != cty.NilVal && !hints.IsNull() && hints.IsKnown() && (hints.Type().IsListType() || hints.Type().IsSetType()) {
-			if hint = cty.NilVal; index < hints.LengthInt() {
+			hint = cty.NilVal
+			if index < hints.LengthInt() {
 				hint = hints.AsValueSlice()[index]
 			}
 		}

@@ -114,7 +114,8 @@ func newShortcut(body *hclsyntax.Body, schema *provider.Block) *shortcut {
 func narrowed(schema *provider.Block, body *hclsyntax.Body) *provider.Block {
 	written := map[string]bool{}
 	for _, block := range body.Blocks {
-		if written[block.Type] = true; block.Type == "dynamic" && len(block.Labels) > 0 {
+		written[block.Type] = true
+		if block.Type == "dynamic" && len(block.Labels) > 0 {
 			written[block.Labels[0]] = true
 		}
 	}

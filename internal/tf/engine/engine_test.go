@@ -27,7 +27,8 @@ func TestOperationsOverlapUpToTheParallelism(t *testing.T) {
 		w := newWorld(t)
 		e, plan := w.plan(mainFile(resource("a", "count = 25", sleeps("1m")), resource("b", "depends_on = [terraform_data.a]", sleeps("1m"))), engine.PlanOptions{})
 		e.Parallelism = parallelism
-		if w.apply(e, plan); w.sim.Elapsed() != want {
+		w.apply(e, plan)
+		if w.sim.Elapsed() != want {
 			t.Errorf("parallelism %d took %v, want %v", parallelism, w.sim.Elapsed(), want)
 		}
 	}
@@ -66,7 +67,8 @@ func TestAKilledApplyLeavesNothingRunning(t *testing.T) {
 	task := w.sim.Go(func() { _, _ = e.Apply(plan) })
 	w.sim.Sleep(time.Minute)
 	task.Kill()
-	if w.sim.Settle(24 * time.Hour); w.sim.Elapsed() != time.Minute {
+	w.sim.Settle(24 * time.Hour)
+	if w.sim.Elapsed() != time.Minute {
 		t.Errorf("the lab ran on until %v", w.sim.Elapsed())
 	}
 }
@@ -162,7 +164,8 @@ func TestConsoleSeesTheStateAndNoFurther(t *testing.T) {
 	for source, want := range map[string]string{"terraform_data.old.input": "kept", "terraform_data.new.id": "", "var.unset": ""} {
 		expr, _ := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
 		got, diags := scope.Eval(expr, nil)
-		if w.clean(diags); got.IsKnown() != (want != "") || got.IsKnown() && got.AsString() != want {
+		w.clean(diags)
+		if got.IsKnown() != (want != "") || got.IsKnown() && got.AsString() != want {
 			t.Errorf("%s is %#v, want %q", source, got, want)
 		}
 	}

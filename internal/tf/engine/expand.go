@@ -50,7 +50,8 @@ func (x *expansion) value() cty.Value {
 	}
 	list := make([]cty.Value, len(x.all))
 	for i, one := range x.all {
-		if list[i] = x.values[one.key]; list[i] == cty.NilVal {
+		list[i] = x.values[one.key]
+		if list[i] == cty.NilVal {
 			list[i] = x.modules[one.key].object()
 		}
 	}
@@ -84,7 +85,8 @@ func (w *walker) repeat(in *module, repetition config.Repetition, at hcl.Range) 
 	if w.phase == validating && x.kind != addr.Single {
 		x.unknown, x.all = true, []each{{key: addr.Key{Kind: x.kind}, unknown: true, value: cty.DynamicVal}}
 	}
-	if w.instances += len(x.all); w.instances > maxInstances {
+	w.instances += len(x.all)
+	if w.instances > maxInstances {
 		return x, w.tooManyInstances(at)
 	}
 	return x, ok

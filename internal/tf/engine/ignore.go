@@ -43,7 +43,8 @@ func keepPrior(configured, prior cty.Value, path cty.Path) cty.Value {
 	case cty.GetAttrStep:
 		key = addr.StringKey(step.Name)
 	case cty.IndexStep:
-		if key, _ = addr.KeyFrom(step.Key); key.Kind == addr.Named && len(path) == 1 {
+		key, _ = addr.KeyFrom(step.Key)
+		if key.Kind == addr.Named && len(path) == 1 {
 			return keepPriorKey(configured, prior, key.Name)
 		}
 	}
@@ -92,13 +93,15 @@ func withElement(collection cty.Value, key addr.Key, element cty.Value) cty.Valu
 	}
 	if ty.IsObjectType() || ty.IsMapType() {
 		elements := collection.AsValueMap()
-		if elements[key.Name] = element; ty.IsMapType() {
+		elements[key.Name] = element
+		if ty.IsMapType() {
 			return cty.MapVal(elements)
 		}
 		return cty.ObjectVal(elements)
 	}
 	elements := collection.AsValueSlice()
-	if elements[key.Index] = element; ty.IsListType() {
+	elements[key.Index] = element
+	if ty.IsListType() {
 		return cty.ListVal(elements)
 	}
 	return cty.TupleVal(elements)

@@ -34,7 +34,8 @@ func (w *walker) leaving(at addr.Instance, deposed string, owner addr.Provider) 
 	if kind.node != nil {
 		kind.block = kind.node.resource()
 	}
-	if kind.provider, _, found = w.Config.ProviderBlock(owner); !found && kind.node != nil {
+	kind.provider, _, found = w.Config.ProviderBlock(owner)
+	if !found && kind.node != nil {
 		kind.provider, _, found = kind.node.module.ResolveProvider(kind.block.Provider)
 	}
 	if !found {

@@ -57,7 +57,8 @@ func (i *instance) mock() *mockClient {
 	}
 	override := firstOverride(i.Mocks.Overrides, names)
 	if override == nil && mocked != nil {
-		if override = firstOverride(mocked.Overrides, names); override == nil {
+		override = firstOverride(mocked.Overrides, names)
+		if override == nil {
 			override = mocked.defaultsFor(i.at.Resource)
 		}
 	}
@@ -136,7 +137,8 @@ func (m *mockClient) fit(value cty.Value, ty cty.Type) (cty.Value, error) {
 		for index, element := range elements {
 			elements[index] = part(element, ty.ElementType())
 		}
-		if value = cty.TupleVal(elements); err != nil {
+		value = cty.TupleVal(elements)
+		if err != nil {
 			return value, err
 		}
 	}

@@ -64,7 +64,8 @@ func findMoves(c *config.Config) moves {
 	for _, module := range c.Modules() {
 		for _, block := range module.Moved {
 			m := move{block, module}
-			if found.all = append(found.all, m); m.From.IsModule() {
+			found.all = append(found.all, m)
+			if m.From.IsModule() {
 				found.ofModules = append(found.ofModules, m)
 				continue
 			}
@@ -218,7 +219,8 @@ func (p *planner) convertMoved(i *instance) bool {
 	source := p.movedFrom[i.at].Source
 	old := &instance{walker: p.walker, resourceKind: &resourceKind{block: i.block}, at: i.at, deposed: i.deposed}
 	var ok bool
-	if old.schema, ok = p.findSchema(source, from.Resource, i.header()); !ok {
+	old.schema, ok = p.findSchema(source, from.Resource, i.header())
+	if !ok {
 		return false
 	}
 	before, ok := old.stored()

@@ -190,7 +190,8 @@ func (o *ordering) addDelete(change *Change, late bool) {
 	remove.after(o.own(mayDelete, at)...)
 	write := o.writes[at]
 	if late {
-		if remove.after(o.own(mayDeleteLate, at)...); write != nil {
+		remove.after(o.own(mayDeleteLate, at)...)
+		if write != nil {
 			remove.after(write)
 		}
 	} else {

@@ -69,13 +69,15 @@ func (p *planner) takeVariables() bool {
 		block, given := declared[name], p.inputs[name]
 		if given.Value == cty.NilVal {
 			value, ok := p.settle(block, given)
-			if given.Value = value; !ok {
+			given.Value = value
+			if !ok {
 				return false
 			}
 		} else if block.Deprecated != "" && !given.Value.IsNull() {
 			p.report(config.Warnf(block.Range, "Deprecated variable got a value", "%s", block.Deprecated))
 		}
-		if p.plan.Variables[name] = given.Value; block.Ephemeral {
+		p.plan.Variables[name] = given.Value
+		if block.Ephemeral {
 			p.plan.Variables[name] = markVariable(block, given.Value)
 		}
 		return true

@@ -103,7 +103,8 @@ func (p *planner) planDestroy() {
 		p.walk(p.targets.choose(p.graph), p.resource)
 		p.leftovers()
 		kept := slices.DeleteFunc(p.diags[warnings:], func(diag *hcl.Diagnostic) bool { return diag.Severity == hcl.DiagWarning })
-		if p.diags = p.diags[:warnings+len(kept)]; p.diags.HasErrors() {
+		p.diags = p.diags[:warnings+len(kept)]
+		if p.diags.HasErrors() {
 			return
 		}
 	}

@@ -95,7 +95,8 @@ func (p *planner) decide(i *instance, prior cty.Value) (Change, bool) {
 		} else if change, ok = p.decideExisting(i, prior, args, triggered); !ok || change.Reason == "" {
 			return change, ok
 		}
-		if change.Action = DeleteThenCreate; i.node.createFirst {
+		change.Action = DeleteThenCreate
+		if i.node.createFirst {
 			change.Action = CreateThenDelete
 		}
 	}

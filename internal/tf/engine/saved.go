@@ -153,7 +153,8 @@ func restoreSequence(parts []any, ty cty.Type) (cty.Value, error) {
 	elements := make([]cty.Value, len(parts))
 	for i, part := range parts {
 		var err error
-		if elements[i], err = restorePart(part, types[i]); err != nil {
+		elements[i], err = restorePart(part, types[i])
+		if err != nil {
 			return cty.NilVal, err
 		}
 	}
@@ -185,7 +186,8 @@ func restoreMapping(parts map[string]any, ty cty.Type) (cty.Value, error) {
 	elements := make(map[string]cty.Value, len(types))
 	for name, inner := range types {
 		var err error
-		if elements[name], err = restorePart(parts[name], inner); err != nil {
+		elements[name], err = restorePart(parts[name], inner)
+		if err != nil {
 			return cty.NilVal, err
 		}
 	}

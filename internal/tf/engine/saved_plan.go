@@ -87,7 +87,8 @@ func (s *savedPlan) saveTransition(before, after cty.Value) transition {
 
 func (s *savedPlan) list(value cty.Value) listed {
 	entry := listed{saved: save(value)}
-	if entry.TypeAt = slices.Index(s.Types, entry.Type); entry.TypeAt < 0 {
+	entry.TypeAt = slices.Index(s.Types, entry.Type)
+	if entry.TypeAt < 0 {
 		entry.TypeAt, s.Types = len(s.Types), append(s.Types, entry.Type)
 	}
 	entry.Type = ""
@@ -107,7 +108,8 @@ func (p *Plan) UnmarshalJSON(data []byte) error {
 		return value
 	}
 	values := func(t transition) (before, after cty.Value) {
-		if before = value(t.From); t.To == nil {
+		before = value(t.From)
+		if t.To == nil {
 			return before, before
 		}
 		return before, value(*t.To)

@@ -39,7 +39,8 @@ func (s *scheduler) run(current *step) {
 		return
 	}
 	for _, next := range current.next {
-		if next.waiting--; next.waiting == 0 {
+		next.waiting--
+		if next.waiting == 0 {
 			s.release(next)
 		}
 	}
@@ -51,7 +52,8 @@ func (a *applier) schedule(steps []*step) {
 		for _, need := range one.needs {
 			need.next = append(need.next, one)
 		}
-		if one.waiting = len(one.needs); one.waiting == 0 {
+		one.waiting = len(one.needs)
+		if one.waiting == 0 {
 			s.release(one)
 		}
 	}

@@ -58,7 +58,8 @@ func (w *walker) context(at place, refs []config.Reference) (*hcl.EvalContext, h
 			continue
 		}
 		value, problems := w.resolve(at, ref)
-		if diags = append(diags, problems...); problems.HasErrors() {
+		diags = append(diags, problems...)
+		if problems.HasErrors() {
 			continue
 		}
 		switch {

@@ -112,7 +112,8 @@ const maxValueSize = 500_000
 // spend takes a value's size from a budget, and stops counting once that is below zero.
 func spend(value cty.Value, budget int) int {
 	value, _ = value.Unmark()
-	switch budget--; {
+	budget--
+	switch {
 	case !value.IsKnown() || value.IsNull():
 	case value.Type() == cty.String:
 		budget -= len(value.AsString()) / 16
@@ -120,7 +121,8 @@ func spend(value cty.Value, budget int) int {
 		budget -= value.LengthInt() // going through a set would sort it
 	case value.CanIterateElements():
 		for _, element := range value.Elements() {
-			if budget = spend(element, budget); budget < 0 {
+			budget = spend(element, budget)
+			if budget < 0 {
 				break
 			}
 		}
@@ -142,7 +144,8 @@ func (w *walker) output(n *node, in *module, block *config.Output) bool {
 	}
 	if block.HasType {
 		var err error
-		if value, err = block.Convert(value); err != nil {
+		value, err = block.Convert(value)
+		if err != nil {
 			return w.errorf(block.Expr.Range(), "Invalid output value", "The value does not fit the type %s: %s.", typeexpr.TypeString(block.Type), err)
 		}
 	}
@@ -152,7 +155,8 @@ func (w *walker) output(n *node, in *module, block *config.Output) bool {
 	if block.Ephemeral {
 		value = value.Mark(lang.Ephemeral)
 	}
-	if in.values[n.local] = value; in.parent != nil {
+	in.values[n.local] = value
+	if in.parent != nil {
 		in.parent.calls[in.config.Call.Name].whole = cty.NilVal
 	}
 	return true

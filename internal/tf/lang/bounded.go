@@ -68,7 +68,8 @@ func (h Host) checkProduct(sets []cty.Value) error {
 		if !set.IsKnown() || set.IsNull() || !set.CanIterateElements() {
 			return nil
 		}
-		if size *= set.LengthInt(); size > maxProduct {
+		size *= set.LengthInt()
+		if size > maxProduct {
 			return h.tooLarge("a setproduct of more than %d elements", maxProduct)
 		}
 	}

@@ -45,7 +45,8 @@ func quantifier(decisive bool) function.Function {
 		for _, item := range args[0].Elements() {
 			switch {
 			case !item.IsKnown():
-				if result = cty.UnknownVal(cty.Bool); !decisive {
+				result = cty.UnknownVal(cty.Bool)
+				if !decisive {
 					return result, nil
 				}
 			case (!item.IsNull() && item.True()) == decisive:

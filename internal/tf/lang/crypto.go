@@ -52,7 +52,8 @@ func uuidV5(args ...string) (string, error) {
 	namespace, known := named[args[0]]
 	if !known {
 		var err error
-		if namespace, err = uuid.Parse(args[0]); err != nil {
+		namespace, err = uuid.Parse(args[0])
+		if err != nil {
 			return "", errors.New("the namespace must be dns, url, oid, x500 or a UUID")
 		}
 	}

@@ -60,7 +60,8 @@ func compareTimes(args []cty.Value) (cty.Value, error) {
 	var times [2]time.Time
 	for i, arg := range args {
 		var err error
-		if times[i], err = time.Parse(time.RFC3339, arg.AsString()); err != nil {
+		times[i], err = time.Parse(time.RFC3339, arg.AsString())
+		if err != nil {
 			return cty.NilVal, function.NewArgErrorf(i, "not an RFC 3339 timestamp, such as 2026-01-05T09:00:00Z")
 		}
 	}

@@ -140,7 +140,8 @@ func jsonLimit(name string, src []byte) *sim.Halt {
 			inString = !inString
 		case inString:
 		case c == '[' || c == '{':
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				return limitAt(name, line, "nesting more than %d deep", maxNesting)
 			}
 		case c == ']' || c == '}':

@@ -190,7 +190,8 @@ func (p pen) warning(text string) {
 func (p pen) entries(d *diff) {
 	labels, widest := make([]string, len(d.children)), 0
 	for i, child := range d.children {
-		if labels[i] = child.name; d.shape == mapping || d.shape == object && !hclsyntax.ValidIdentifier(child.name) {
+		labels[i] = child.name
+		if d.shape == mapping || d.shape == object && !hclsyntax.ValidIdentifier(child.name) {
 			labels[i] = strconv.Quote(child.name)
 		}
 		widest = max(widest, utf8.RuneCountInString(labels[i]))

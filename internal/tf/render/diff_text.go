@@ -78,7 +78,8 @@ func lineDiffs(before, after []string) []*diff {
 		}
 	}
 	trim := func(lines []string) []string { return lines[:max(len(lines)-1, min(len(lines), 1))] }
-	if before, after = trim(before), trim(after); len(before) == 0 || len(after) == 0 {
+	before, after = trim(before), trim(after)
+	if len(before) == 0 || len(after) == 0 {
 		emit(keep, slices.Concat(before, after))
 		return children
 	}

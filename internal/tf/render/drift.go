@@ -78,7 +78,8 @@ func (d *diff) revert() {
 	}
 	isNew := func(child *diff) bool { return child.verb == add }
 	d.children, d.blocks = slices.DeleteFunc(d.children, isNew), slices.DeleteFunc(d.blocks, isNew)
-	if d.verb = keep; d.before != "" {
+	d.verb = keep
+	if d.before != "" {
 		d.after = d.before
 	}
 	for _, child := range slices.Concat(d.children, d.blocks) {

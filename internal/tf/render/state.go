@@ -131,7 +131,8 @@ func valuesJSON(resources map[addr.Module][]Object, outputs map[string]state.Out
 		path := addr.Root
 		for _, step := range at.Steps() {
 			parent := modules[path]
-			if path = path.Child(step.Name, step.Key); modules[path] == nil {
+			path = path.Child(step.Name, step.Key)
+			if modules[path] == nil {
 				modules[path] = Object{"address": path}
 				siblings, _ := parent["child_modules"].([]Object)
 				parent["child_modules"] = append(siblings, modules[path])

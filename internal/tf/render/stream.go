@@ -174,7 +174,8 @@ func (s *Stream) Progress(step engine.Progress) {
 			hook["elapsed_seconds"] = int(step.Elapsed.Round(time.Second).Seconds())
 		}
 	}
-	if put(hook, "provisioner", step.Provisioner); step.Provisioner == "" && step.ID != "" {
+	put(hook, "provisioner", step.Provisioner)
+	if step.Provisioner == "" && step.ID != "" {
 		hook["id_key"], hook["id_value"] = "id", step.ID
 	}
 	if step.Stage == engine.ProvisionOutput {
@@ -205,7 +206,8 @@ func (s *Stream) Outputs(outputs map[string]state.Output) {
 
 // Message writes a line from init.
 func (s *Stream) Message(code, text string) {
-	if text = strings.TrimSpace(text); code == "" {
+	text = strings.TrimSpace(text)
+	if code == "" {
 		s.Emit("log", text, nil)
 	} else {
 		s.Emit("init_output", text, Object{"message_code": code})

@@ -61,7 +61,8 @@ func (h *Human) Diagnostics(diags hcl.Diagnostics) {
 			continue
 		}
 		if others := similar[diag.Summary] - 1; diag.Subject != nil {
-			if similar[diag.Summary] = 0; others < 0 {
+			similar[diag.Summary] = 0
+			if others < 0 {
 				continue
 			} else if others > 0 {
 				d.Detail += fmt.Sprintf("\n\n(and %d more similar %s elsewhere)", others, plural(others, "warning"))

@@ -46,7 +46,8 @@ func (b *bench) run(only []string) error {
 		return err
 	}
 	b.course = library.Current()
-	if b.scratch, err = os.MkdirTemp("", "tfdojo-bench"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "tfdojo-bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)

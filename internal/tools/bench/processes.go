@@ -72,13 +72,16 @@ func (b *bench) yardsticks() error {
 	if err := b.terraform(dir, "init")(); err != nil {
 		return err
 	}
-	if b.plan, err = median(3, b.terraform(dir, "plan")); err != nil {
+	b.plan, err = median(3, b.terraform(dir, "plan"))
+	if err != nil {
 		return err
 	}
-	if dir, err = b.solutionFolder(); err != nil {
+	dir, err = b.solutionFolder()
+	if err != nil {
 		return err
 	}
-	if b.tflint, err = median(21, b.command(dir, filepath.Join(b.reference, "tflint/bin/tflint"), "--force")); err != nil {
+	b.tflint, err = median(21, b.command(dir, filepath.Join(b.reference, "tflint/bin/tflint"), "--force"))
+	if err != nil {
 		return err
 	}
 	report("real `terraform plan`, one `aws_instance`", millis(b.plan), "", true)
@@ -106,7 +109,8 @@ func (b *bench) start() error {
 		}
 		_, err = site.visitor().get("/")
 		times = append(times, time.Since(began))
-		if site.stop(); err != nil {
+		site.stop()
+		if err != nil {
 			return err
 		}
 	}

@@ -31,7 +31,8 @@ func (l *load) every(interval time.Duration, phase float64, do func() error) {
 			time.Sleep(time.Until(next))
 			err := do()
 			l.mu.Lock()
-			if l.requests++; err != nil {
+			l.requests++
+			if err != nil {
 				l.errors, l.firstError = l.errors+1, cmp.Or(l.firstError, err)
 			}
 			l.mu.Unlock()
@@ -85,7 +86,8 @@ func (b *bench) room() error {
 		_, err := instructor.get("/teach")
 		return err
 	})
-	if l.work.Wait(); l.firstError != nil {
+	l.work.Wait()
+	if l.firstError != nil {
 		log.Print(l.firstError)
 	}
 	slow := percentile(l.checks, 95)

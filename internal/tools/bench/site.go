@@ -36,7 +36,8 @@ func (b *bench) serve(flags ...string) (*site, error) {
 		return nil, err
 	}
 	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if s.greeting += lines.Text() + "\n"; strings.Contains(lines.Text(), "Ctrl+C") {
+		s.greeting += lines.Text() + "\n"
+		if strings.Contains(lines.Text(), "Ctrl+C") {
 			s.url = "http://127.0.0.1:" + s.printed(`http://\S+:(\d+)`)
 			return s, nil
 		}

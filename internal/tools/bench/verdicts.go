@@ -54,7 +54,8 @@ func (b *bench) verdicts() error {
 		if err != nil {
 			return err
 		}
-		if times = append(times, took); took > slowest {
+		times = append(times, took)
+		if took > slowest {
 			slowest, slowestID = took, exercise.ID
 		}
 	}

@@ -78,7 +78,8 @@ func (i *inventory) readGroup(lineage []string, group variables) {
 func (i *inventory) readINI(p *shell.Process, text string) {
 	group, kind := "ungrouped", ""
 	for line := range strings.Lines(text) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "" || line[0] == '#' || line[0] == ';':
 		case line[0] == '[':
 			group, kind, _ = strings.Cut(strings.Trim(line, "[]"), ":")

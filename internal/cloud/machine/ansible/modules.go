@@ -52,7 +52,8 @@ func (s *step) perform(key string, given any) error {
 	}
 	args := merged(table(given))
 	if line, isText := given.(string); isText {
-		if args = pairs(line); name == "command" || name == "shell" {
+		args = pairs(line)
+		if name == "command" || name == "shell" {
 			args = variables{"cmd": line}
 		}
 	}
@@ -60,7 +61,8 @@ func (s *step) perform(key string, given any) error {
 	for _, key := range slices.Sorted(maps.Keys(args)) {
 		if template, isText := args[key].(string); isText {
 			var err error
-			if args[key], err = s.render(template); err != nil {
+			args[key], err = s.render(template)
+			if err != nil {
 				return err
 			}
 		}
@@ -110,7 +112,8 @@ func (s *step) packages(args variables) error {
 			return err
 		}
 	}
-	if s.changed = false; len(names) == 0 {
+	s.changed = false
+	if len(names) == 0 {
 		return nil
 	}
 	command := []string{manager, "-y", map[bool]string{false: "install", true: "remove"}[absent]}

@@ -212,7 +212,8 @@ func (s *step) connect() error {
 	ssh := s.p.Child()
 	s.complaint.Reset()
 	ssh.Stderr, ssh.Terminal = &s.complaint, false
-	if s.machine, _ = client.Connect(s.fleet, ssh, append(args, cmp.Or(text(s.vars["ansible_host"]), s.host.name))); s.machine == nil {
+	s.machine, _ = client.Connect(s.fleet, ssh, append(args, cmp.Or(text(s.vars["ansible_host"]), s.host.name)))
+	if s.machine == nil {
 		return errUnreachable
 	}
 	return nil
@@ -238,7 +239,8 @@ func (s *step) exec(input string, args ...string) error {
 	}
 	exit := p.Run(args...)
 	s.fleet.RecordSession(machine.Session{Via: "ansible", Instance: s.machine.ID, User: s.user, Command: strings.Join(args, " "), Exit: exit})
-	if s.changed = true; exit != 0 {
+	s.changed = true
+	if exit != 0 {
 		return fmt.Errorf("non-zero return code %d: %s", exit, strings.TrimSpace(output.String()))
 	}
 	return nil

@@ -44,7 +44,8 @@ func keygen(p *shell.Process) int {
 		err = p.Files().MkdirAll(path.Dir(file), 0o700)
 	}
 	public += " " + cmp.Or(options.Value("C"), p.User+"@"+p.Host.Name) + "\n"
-	if err = cmp.Or(err, p.Files().WriteFile(file, []byte(private), 0o600), p.Files().WriteFile(file+".pub", []byte(public), 0o644)); err != nil {
+	err = cmp.Or(err, p.Files().WriteFile(file, []byte(private), 0o600), p.Files().WriteFile(file+".pub", []byte(public), 0o644))
+	if err != nil {
 		return p.Fail("Saving key %q failed: %s", file, vfs.Reason(err))
 	}
 	if !options.Has("q") {

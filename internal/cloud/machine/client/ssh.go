@@ -45,7 +45,8 @@ func settingsOf(p *shell.Process, options shell.Options) sshSettings {
 	settings := sshSettings{}
 	for _, option := range slices.Backward(options.Values("o")) { // the first value wins
 		name, value, _ := strings.Cut(strings.Replace(option, " ", "=", 1), "=")
-		if settings[strings.ToLower(name)] = value; !strings.Contains(known, " "+strings.ToLower(name)+" ") {
+		settings[strings.ToLower(name)] = value
+		if !strings.Contains(known, " "+strings.ToLower(name)+" ") {
 			p.NotSimulated("the ssh option %s", name)
 		}
 	}
@@ -152,7 +153,8 @@ func readKey(p *shell.Process, file string) (public string, ok bool) {
 		explain(p, network.Block(network.Permissions, "only its owner may be able to read a private key: chmod 600 %s", file))
 		return "", false
 	}
-	if public, err = machine.PublicKey(string(text)); err != nil {
+	public, err = machine.PublicKey(string(text))
+	if err != nil {
 		p.Errorf("Load key %q: invalid format", file)
 	}
 	return public, err == nil
@@ -198,7 +200,8 @@ func (t tools) ssh(p *shell.Process) int {
 	}
 	destination, at := options.Operands[0], len(p.Args)-len(options.Operands)
 	p.Args = slices.Delete(slices.Clone(p.Args), at, at+1)
-	if options, ok = p.Options(spec); !ok {
+	options, ok = p.Options(spec)
+	if !ok {
 		return sshFailed
 	}
 	m, user := t.connect(p, options, destination, options.Value("p"))
@@ -206,7 +209,8 @@ func (t tools) ssh(p *shell.Process) int {
 		return sshFailed
 	}
 	session, command := t.Guest(m).Login(user), strings.Join(options.Operands, " ")
-	if session.Stdout, session.Stderr = p.Stdout, p.Stderr; !options.Has("n") {
+	session.Stdout, session.Stderr = p.Stdout, p.Stderr
+	if !options.Has("n") {
 		session.Stdin, session.Terminal = p.Stdin, p.Terminal
 	}
 	var exit int
@@ -259,7 +263,8 @@ func (t tools) scp(p *shell.Process) int {
 		}
 		session := cmp.Or(target.session, source.session)
 		session.Exit = copyOne(p, source, target, options.Has("r"))
-		if exit = max(exit, session.Exit); session.Via != "" {
+		exit = max(exit, session.Exit)
+		if session.Via != "" {
 			t.RecordSession(session)
 		}
 	}

@@ -196,7 +196,8 @@ func (b *Boot) execute(name, file string) {
 		return
 	}
 	exit := b.process().Run(file)
-	if b.Report.Scripts[at].Exit = exit; exit != 0 {
+	b.Report.Scripts[at].Exit = exit
+	if exit != 0 {
 		b.fail("Failed to run %s: exit status %d.", name, exit)
 	}
 }

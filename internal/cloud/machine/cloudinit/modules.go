@@ -182,7 +182,8 @@ func (b *Boot) writeFile(file document) error {
 	mode, isNumber := file["permissions"].(int)
 	if !isNumber {
 		parsed, err := strconv.ParseUint(strings.TrimPrefix(text(file["permissions"]), "0o"), 8, 12)
-		if mode = int(parsed); err != nil {
+		mode = int(parsed)
+		if err != nil {
 			mode = 0o644
 		}
 	}
@@ -197,7 +198,8 @@ func (b *Boot) writeFile(file document) error {
 }
 
 func decode(content, encoding string) (data []byte, err error) {
-	if data = []byte(content); strings.Contains(encoding, "b64") || strings.Contains(encoding, "base64") {
+	data = []byte(content)
+	if strings.Contains(encoding, "b64") || strings.Contains(encoding, "base64") {
 		data, err = base64.StdEncoding.DecodeString(strings.Join(strings.Fields(content), ""))
 	}
 	if err == nil && strings.HasPrefix(encoding, "gz") {

@@ -77,7 +77,8 @@ func kindOf(text string) string {
 
 // split turns user data into parts, and says whether it was a MIME archive.
 func split(data []byte) (parts []part, isMultipart bool, err error) {
-	if data, err = unzip(data); err != nil || len(data) == 0 {
+	data, err = unzip(data)
+	if err != nil || len(data) == 0 {
 		return nil, false, err
 	}
 	whole := []part{{kind: kindOf(string(data)), name: "part-001", text: string(data)}}
@@ -123,7 +124,8 @@ func readPart(source *multipart.Part, number int) (part, error) {
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) { // cloud-init forgives a missing last boundary
 		return part{}, err
 	}
-	if data, err = unzip(data); err != nil {
+	data, err = unzip(data)
+	if err != nil {
 		return part{}, err
 	}
 	found := part{text: string(data), merge: source.Header.Get("X-Merge-Type")}

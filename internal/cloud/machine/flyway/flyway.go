@@ -87,7 +87,8 @@ func run(fleet *machine.Fleet, p *shell.Process, action string, settings map[str
 		}
 		return err
 	}
-	if history.Runs++; err == nil {
+	history.Runs++
+	if err == nil {
 		history.Migrations = append(slices.Clip(history.Migrations), pending...)
 		report(p, pending)
 	}

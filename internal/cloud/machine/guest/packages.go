@@ -97,7 +97,8 @@ func (g *Guest) extras(p *shell.Process) int {
 	case needsRoot(p, "You lack permissions to write to system configuration."):
 		return 1
 	}
-	if g.Indexed = g.Indexed || name == "nginx"; action == "enable" {
+	g.Indexed = g.Indexed || name == "nginx"
+	if action == "enable" {
 		return 0
 	}
 	return p.Run("yum", "install", "-y", name)

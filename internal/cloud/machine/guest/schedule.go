@@ -45,7 +45,8 @@ func calendarPeriod(text string) (time.Duration, error) {
 func (g *Guest) timing(settings unit) (first, period time.Duration, err error) {
 	first, period = -1, -1
 	if calendar := settings.last("OnCalendar"); calendar != "" {
-		if period, err = calendarPeriod(calendar); err != nil || period <= 0 {
+		period, err = calendarPeriod(calendar)
+		if err != nil || period <= 0 {
 			return 0, 0, httpd.Unmodelled("the timer setting OnCalendar=" + calendar)
 		}
 		now := g.Host.Sim.Now()

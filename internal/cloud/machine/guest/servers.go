@@ -55,7 +55,8 @@ func (s *System) Serve(port int, request httpd.Request) (answer Answer, ok bool)
 	var local httpd.Local
 	local = func(port int, request httpd.Request) (httpd.Response, bool) {
 		listener := s.Listeners[port]
-		switch hops++; {
+		hops++
+		switch {
 		case hops > 4:
 			return httpd.Page(http.StatusLoopDetected, listener.Owner), true
 		case listener.App != nil:

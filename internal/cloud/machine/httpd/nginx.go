@@ -129,7 +129,8 @@ func Nginx(disk *vfs.FS) ([]Site, error) {
 	for _, d := range top {
 		switch {
 		case d.name == "http":
-			if sites, err = nginxSites(d.block); err != nil {
+			sites, err = nginxSites(d.block)
+			if err != nil {
 				return nil, err
 			}
 		case d.name == "server" || d.name == "location":

@@ -83,7 +83,8 @@ func (j *job) retry(dial dialer, timeout time.Duration) (*guest.Guest, error) {
 			wait += dialPatience
 		}
 		if !failed.final && clock.Halted() == nil {
-			if clock.Sleep(min(wait, deadline-clock.Elapsed())); clock.Elapsed() < deadline {
+			clock.Sleep(min(wait, deadline-clock.Elapsed()))
+			if clock.Elapsed() < deadline {
 				continue
 			}
 			failed.words = "timeout - last error: " + failed.words
@@ -123,9 +124,11 @@ func (j *job) ssh(settings attrs.Map) (dialer, error) {
 	}
 	j.record.Protocol, j.record.User = "ssh", login.User
 	summary = "Connecting to remote host via SSH...\n" + summary + "\n  Target Platform: " + cmp.Or(settings.String("target_platform"), "unix")
-	if j.record.Bastion = settings.String("bastion_host"); j.record.Bastion != "" {
+	j.record.Bastion = settings.String("bastion_host")
+	if j.record.Bastion != "" {
 		var more string
-		if login.Via, more, err = j.login(settings, "bastion_"); err != nil {
+		login.Via, more, err = j.login(settings, "bastion_")
+		if err != nil {
 			return nil, err
 		}
 		summary += "\nUsing configured bastion host...\n" + more

@@ -42,7 +42,8 @@ func (r Runner) Provision(run engine.Provision) error {
 	}
 	err := map[string]func() error{"local-exec": j.localExec, "remote-exec": j.remoteExec, "file": j.file}[run.Type]()
 	j.output.flush()
-	if j.record.Output, j.record.End = j.output.tail, r.fleet.Seconds(); err != nil {
+	j.record.Output, j.record.End = j.output.tail, r.fleet.Seconds()
+	if err != nil {
 		j.record.Failed, j.record.Error = true, err.Error()
 	}
 	r.fleet.RecordProvisioner(j.record)
@@ -58,7 +59,8 @@ func failure(format string, args ...any) error { return message(fmt.Sprintf(form
 
 func (j *job) localExec() error {
 	command := j.config.String("command")
-	if j.record.Command = command; command == "" {
+	j.record.Command = command
+	if command == "" {
 		return failure("The command must be a non-empty string.")
 	}
 	args := append(j.config.Strings("interpreter"), command)

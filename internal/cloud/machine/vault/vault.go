@@ -115,7 +115,8 @@ func (c call) refuse(doing, reason string) int {
 func (c call) initialize(v *machine.Vault) int {
 	shares, _ := strconv.Atoi(cmp.Or(c.options.Value("key-shares"), "5"))
 	threshold, _ := strconv.Atoi(cmp.Or(c.options.Value("key-threshold"), "3"))
-	if v.Inits++; v.Initialized {
+	v.Inits++
+	if v.Initialized {
 		return c.refuse("initializing", "Vault is already initialized")
 	}
 	if threshold < min(shares, 2) || threshold > shares || shares < 1 || shares > 255 {
@@ -142,7 +143,8 @@ func (c call) unseal(v *machine.Vault, key string) int {
 	case !slices.Contains(v.Keys, key):
 		return c.refuse("unsealing", "invalid key")
 	case !slices.Contains(v.Given, key):
-		if v.Given = append(slices.Clip(v.Given), key); len(v.Given) >= v.Threshold {
+		v.Given = append(slices.Clip(v.Given), key)
+		if len(v.Given) >= v.Threshold {
 			v.Sealed, v.Given = false, []string{}
 		}
 	}

@@ -90,7 +90,8 @@ func (s session) run(script string) (exit int) {
 			return exit
 		}
 		known := s.configure(name, words, strings.ToLower(line))
-		if exit = 0; !known {
+		exit = 0
+		if !known {
 			exit, known = s.command(name, words[1:])
 		}
 		if !known {
@@ -195,7 +196,8 @@ func (s session) powershell(args []string) int {
 	s.depth++
 	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
 		flag := strings.ToLower(args[0])
-		if args = args[1:]; flag == "-executionpolicy" {
+		args = args[1:]
+		if flag == "-executionpolicy" {
 			args = args[1:]
 		}
 		if flag != "-file" {

@@ -105,7 +105,8 @@ func (m *Modules) Fetch(request config.Request) (string, hcl.Diagnostics) {
 	m.Log("Downloading %s for %s...", strings.TrimSpace(origin+" "+version), key)
 	root := path.Join(m.DataDir, "modules", key)
 	tree, err := m.Registry.Tree(from)
-	if err = errors.Join(err, m.Files.RemoveAll(root), m.Files.PutTree(root, tree)); err != nil {
+	err = errors.Join(err, m.Files.RemoveAll(root), m.Files.PutTree(root, tree))
+	if err != nil {
 		return "", config.Errorf(request.Call.Range, "Failed to download module", "%s.", err)
 	}
 	// What the old copy called may have changed with it.
@@ -162,7 +163,8 @@ func splitSubfolder(source string) (origin, subfolder string) {
 		scheme = at + len("://")
 	}
 	rest, subfolder, _ := strings.Cut(address[scheme:], "//")
-	if origin = address[:scheme] + rest; hasQuery {
+	origin = address[:scheme] + rest
+	if hasQuery {
 		origin += "?" + query
 	}
 	return origin, path.Clean("/" + subfolder)[1:]
@@ -177,7 +179,8 @@ func (m *Modules) locate(origin string, call *config.ModuleCall) (dir, version s
 			"Only a registry module takes the version argument. For a Git source, pin a tag or commit with ?ref=.")
 	}
 	ref := ""
-	if dir = path.Join(registryRoot, "modules", path.Clean("/"+origin)); isGit {
+	dir = path.Join(registryRoot, "modules", path.Clean("/"+origin))
+	if isGit {
 		dir, ref = gitFolder(repository)
 	}
 	switch {
@@ -191,7 +194,8 @@ func (m *Modules) locate(origin string, call *config.ModuleCall) (dir, version s
 	case isGit:
 		return path.Join(dir, ref), "", nil
 	}
-	if version = (Requirement{Constraints: call.Version.Versions}).newest(m.folders(dir)); version == "" {
+	version = (Requirement{Constraints: call.Version.Versions}).newest(m.folders(dir))
+	if version == "" {
 		return "", "", config.Errorf(call.Range, "Unresolvable module version constraint",
 			"No version of %q matches %q. The registry has: %s.", origin, call.Version.Text, strings.Join(m.folders(dir), ", "))
 	}
@@ -206,7 +210,8 @@ func gitFolder(repository string) (dir, ref string) {
 	}
 	address = strings.Replace(address[strings.Index(address, "@")+1:], ":", "/", 1)
 	query, _ := url.ParseQuery(rawQuery)
-	if ref = path.Clean("/" + query.Get("ref"))[1:]; ref == "" {
+	ref = path.Clean("/" + query.Get("ref"))[1:]
+	if ref == "" {
 		ref = "main"
 	}
 	return path.Join(registryRoot, "git", path.Clean("/"+strings.TrimSuffix(address, ".git"))), ref

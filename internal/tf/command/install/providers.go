@@ -65,7 +65,8 @@ func (p *Providers) Install(required []Requirement, locked Lock) (Lock, []Instal
 	chosen := make([]offer, len(required))
 	for i, need := range required {
 		var diag *hcl.Diagnostic
-		if chosen[i], diag = p.choose(need, locked, p.methods(need.Source)); diag != nil {
+		chosen[i], diag = p.choose(need, locked, p.methods(need.Source))
+		if diag != nil {
 			diags = append(diags, diag)
 		}
 	}

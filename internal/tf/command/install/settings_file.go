@@ -70,7 +70,8 @@ func (s *Settings) readInstallation(block *hcl.Block) hcl.Diagnostics {
 			continue
 		}
 		method, more := readMethod(inner)
-		if diags = append(diags, more...); !more.HasErrors() {
+		diags = append(diags, more...)
+		if !more.HasErrors() {
 			s.Methods = append(s.Methods, method)
 		}
 	}

@@ -181,7 +181,8 @@ func (d *decoder) file(name string, body hcl.Body) *File {
 
 func (d *decoder) sequential(content *hcl.BodyContent) {
 	parallel := false
-	if d.literal(content, "parallel", &parallel); parallel {
+	d.literal(content, "parallel", &parallel)
+	if parallel {
 		d.add(config.NotSimulated(content.Attributes["parallel"].Range, "parallel test runs"))
 	}
 }
@@ -206,7 +207,8 @@ func (d *decoder) run(block *hcl.Block) *Run {
 			run.Variables = d.variables(inner, run.Variables)
 		case "module":
 			d.literal(d.content(inner.Body, "source! version"), "source", &run.Module)
-			if run.StateKey = run.Module; run.Module != "" && !strings.HasPrefix(run.Module, "./") && !strings.HasPrefix(run.Module, "../") {
+			run.StateKey = run.Module
+			if run.Module != "" && !strings.HasPrefix(run.Module, "./") && !strings.HasPrefix(run.Module, "../") {
 				d.add(config.NotSimulated(inner.DefRange, "a remote module in a run block"))
 			}
 		default:

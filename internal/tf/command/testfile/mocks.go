@@ -23,7 +23,8 @@ func (d *decoder) provider(file *File, block *hcl.Block) {
 	if file.Providers[provider.ProviderRef] != nil {
 		d.add(config.Errorf(block.DefRange, "Duplicate provider block", "This file already configures or mocks %s. Give one of them an alias.", provider))
 	}
-	if provider.Body = rest; block.Type == "mock_provider" {
+	provider.Body = rest
+	if block.Type == "mock_provider" {
 		provider.Body, file.Mocks[provider.ProviderRef] = hcl.EmptyBody(), d.mock(rest)
 	}
 	file.Providers[provider.ProviderRef] = provider
@@ -37,7 +38,8 @@ func (d *decoder) mock(body hcl.Body) *engine.MockProvider {
 	}
 	// What the block itself says comes first, and wins over the files of its source.
 	blocks, source := content.Blocks, ""
-	if d.literal(content, "source", &source); source != "" {
+	d.literal(content, "source", &source)
+	if source != "" {
 		files, diags := d.read(source, func(name string) bool { return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfmock.hcl") })
 		d.add(diags)
 		for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -69,7 +71,8 @@ func (d *decoder) override(block *hcl.Block, duringPlan bool) engine.Override {
 	if !d.add(diags) {
 		return override
 	}
-	if override.Target = d.target(traversal); override.Target.IsModule() != (wanted == "module") || (override.Target.Mode == addr.Data) != (wanted == "data") {
+	override.Target = d.target(traversal)
+	if override.Target.IsModule() != (wanted == "module") || (override.Target.Mode == addr.Data) != (wanted == "data") {
 		d.add(config.Errorf(traversal.SourceRange(), "Invalid override target", "The target of %s must be a %s block.", block.Type, wanted))
 	}
 	return override
@@ -142,7 +145,8 @@ func (f *File) Configure(cfg *config.Config, run *Run) (*config.Config, *engine.
 		}
 		renamed := *f.Providers[inFile]
 		renamed.ProviderRef = inModule
-		if root.Providers[inModule] = &renamed; f.Mocks[inFile] != nil {
+		root.Providers[inModule] = &renamed
+		if f.Mocks[inFile] != nil {
 			mocks.Providers[inModule] = f.Mocks[inFile]
 		}
 	}

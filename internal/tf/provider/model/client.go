@@ -17,7 +17,8 @@ func (p *Provider[C]) Configure(env provider.Env, config cty.Value) (provider.Cl
 		return configured, nil
 	}
 	var err error
-	if configured.connection, err = p.Connect(env, attrs.FromObject(config)); err != nil {
+	configured.connection, err = p.Connect(env, attrs.FromObject(config))
+	if err != nil {
 		return nil, diagnose("configuring the provider", err)
 	}
 	return configured, nil

@@ -204,7 +204,8 @@ func toValue(schema *provider.Block, values attrs.Map) cty.Value {
 	}
 	converted := make(map[string]cty.Value, len(schema.Names()))
 	for name, attribute := range schema.Attributes {
-		if converted[name] = cty.NullVal(attribute.Type); !attribute.WriteOnly {
+		converted[name] = cty.NullVal(attribute.Type)
+		if !attribute.WriteOnly {
 			converted[name] = attrs.ToValue(values[name], attribute.Type)
 		}
 	}

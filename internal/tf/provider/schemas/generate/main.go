@@ -57,7 +57,8 @@ func askTerraform() (map[string]printed, error) {
 	for _, args := range [][]string{{"init"}, {"providers", "schema", "-json"}} {
 		command := exec.Command(cmp.Or(os.Getenv("TERRAFORM"), "terraform"), args...)
 		command.Dir, command.Stderr = dir, os.Stderr
-		if output, err = command.Output(); err != nil {
+		output, err = command.Output()
+		if err != nil {
 			return nil, fmt.Errorf("terraform %s: %w", args[0], err)
 		}
 	}
