@@ -19,7 +19,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - { linters: [unparam], path: _test\.go } # a helper's parameter says what a test is about
-      - { linters: [unparam], path: internal/cloud/aws/, text: always nil } # the models share one signature
+      - { linters: [unparam], path: internal/sim/providers/awsprovider/, text: always nil } # the models share one signature
     paths: [node_modules]
 formatters:
   enable: [gofmt]

@@ -20,23 +20,23 @@ web/client/node_modules: web/client/package-lock.json
 
 VERSION ?= $(shell git describe --tags --always)
 dist: web/client/node_modules ## release archives for six systems, in dist/
-	go run ./internal/tools/dist -version $(VERSION)
+	go run ./internal/dev/dist -version $(VERSION)
 
 # The targets below need Linux and micromamba, and are no part of CI.
 REFERENCE_HOME ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tfdojo-reference
 export REFERENCE_HOME
 
 reference-setup: ## installs real Terraform, its providers and moto (about 2 GB)
-	go run ./internal/reference/record -setup
+	go run ./internal/dev/reference/record -setup
 
-record: reference-setup ## make record CASES=internal/reference/testdata/NAME.txtar
-	go run ./internal/reference/record $(CASES)
+record: reference-setup ## make record CASES=internal/dev/reference/testdata/NAME.txtar
+	go run ./internal/dev/reference/record $(CASES)
 
 validate-answers: reference-setup ## every solution and accept answer, through the real terraform validate
-	go run ./internal/reference/record -answers $(EXERCISES)
+	go run ./internal/dev/reference/record -answers $(EXERCISES)
 
 bench: reference-setup build $(REFERENCE_HOME)/tflint ## the figures of docs/performance.md
-	go run ./internal/tools/bench -tfdojo $(CURDIR)/tfdojo -reference $(REFERENCE_HOME) -exercise ship-new-boot-script $(BENCH)
+	go run ./internal/dev/bench -tfdojo $(CURDIR)/tfdojo -reference $(REFERENCE_HOME) -exercise ship-new-boot-script $(BENCH)
 
 $(REFERENCE_HOME)/tflint:
 	micromamba create -y -q -p $@ -c conda-forge tflint=0.62.1

@@ -8,8 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/tfdojo/tfdojo/internal/store"
-	"github.com/tfdojo/tfdojo/internal/workshop"
+	"github.com/tfdojo/tfdojo/internal/app/store"
+	"github.com/tfdojo/tfdojo/internal/app/workshop"
 )
 
 // access is who may use a route. The zero value is no rule, and New panics on it.

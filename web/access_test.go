@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfdojo/tfdojo/internal/grade"
-	"github.com/tfdojo/tfdojo/internal/store"
+	"github.com/tfdojo/tfdojo/internal/app/store"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
 	"github.com/tfdojo/tfdojo/web"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/grade"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
 )
 
 // queueOf names the visitor to the worker pool, which gives each name a fair turn.

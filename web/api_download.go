@@ -11,7 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/grade"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/tfdojo/tfdojo/internal/editor"
+	"github.com/tfdojo/tfdojo/internal/course/editor"
 	"github.com/tfdojo/tfdojo/internal/sim"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/tfdojo/tfdojo/internal/grade"
-	"github.com/tfdojo/tfdojo/internal/store"
+	"github.com/tfdojo/tfdojo/internal/app/store"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
 )
 
 // historyView lists versions without their text. Differs names the files in which each is not the draft.

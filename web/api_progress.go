@@ -7,7 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/tfdojo/tfdojo/internal/store"
+	"github.com/tfdojo/tfdojo/internal/app/store"
 )
 
 func (s *Server) getProgress(c echo.Context) error {

@@ -3,10 +3,10 @@ package web
 import (
 	"github.com/labstack/echo/v4"
 
+	"github.com/tfdojo/tfdojo/internal/app/store"
+	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/grade"
-	"github.com/tfdojo/tfdojo/internal/store"
-	"github.com/tfdojo/tfdojo/internal/worker"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
 )
 
 // stepRequest names a step of a graded scenario, and the files to play it with.

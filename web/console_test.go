@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfdojo/tfdojo/internal/app/store"
+	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/picture"
-	"github.com/tfdojo/tfdojo/internal/store"
-	"github.com/tfdojo/tfdojo/internal/worker"
+	"github.com/tfdojo/tfdojo/internal/course/picture"
 )
 
 const playgroundAPI = "/api/v1/playground"

@@ -10,10 +10,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/tfdojo/tfdojo/internal/grade"
-	"github.com/tfdojo/tfdojo/internal/store"
-	"github.com/tfdojo/tfdojo/internal/worker"
-	"github.com/tfdojo/tfdojo/internal/workshop"
+	"github.com/tfdojo/tfdojo/internal/app/store"
+	"github.com/tfdojo/tfdojo/internal/app/worker"
+	"github.com/tfdojo/tfdojo/internal/app/workshop"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
 )
 
 // failure is an error whose message is fit to show. Any other is logged and answered with a 500.

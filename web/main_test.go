@@ -3,7 +3,7 @@ package web_test
 import (
 	"testing"
 
-	"github.com/tfdojo/tfdojo/internal/worker"
+	"github.com/tfdojo/tfdojo/internal/app/worker"
 )
 
 func TestMain(m *testing.M) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/picture"
-	"github.com/tfdojo/tfdojo/internal/store"
+	"github.com/tfdojo/tfdojo/internal/course/picture"
 	"github.com/tfdojo/tfdojo/web/browsertest"
 )
 

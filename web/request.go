@@ -10,9 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/grade"
-	"github.com/tfdojo/tfdojo/internal/store"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
 )
 
 // readJSON reads the body as JSON whatever type it claims, so that curl needs no header.

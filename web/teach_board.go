@@ -11,9 +11,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/tfdojo/tfdojo/internal/app/store"
+	"github.com/tfdojo/tfdojo/internal/app/workshop"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/store"
-	"github.com/tfdojo/tfdojo/internal/workshop"
 )
 
 type boardView struct {

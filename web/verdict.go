@@ -3,7 +3,7 @@ package web
 import (
 	"github.com/labstack/echo/v4"
 
-	"github.com/tfdojo/tfdojo/internal/grade"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
 )
 
 // verdictToShow is a verdict, new or stored, as its learner may see it now.

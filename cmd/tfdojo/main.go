@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/tfdojo/tfdojo/internal/cli"
+	"github.com/tfdojo/tfdojo/internal/app/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

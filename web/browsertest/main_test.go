@@ -7,7 +7,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/tfdojo/tfdojo/internal/worker"
+	"github.com/tfdojo/tfdojo/internal/app/worker"
 )
 
 func TestMain(m *testing.M) {

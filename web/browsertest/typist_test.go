@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	help "github.com/tfdojo/tfdojo/internal/editor"
+	help "github.com/tfdojo/tfdojo/internal/course/editor"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfdojo/tfdojo/internal/app/workshop"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/workshop"
 	"github.com/tfdojo/tfdojo/web"
 )
 

@@ -1,4 +1,4 @@
-// These mirror internal/editor.
+// These mirror internal/course/editor.
 
 export type Files = Record<string, string>;
 

@@ -1,6 +1,6 @@
 import { plural } from "../lib/words";
 
-// These mirror internal/grade.
+// These mirror internal/course/grade.
 
 export interface StepRef {
   scenario: string;

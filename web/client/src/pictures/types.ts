@@ -1,4 +1,4 @@
-// These mirror internal/picture.
+// These mirror internal/course/picture.
 
 export interface Pictures {
   plan?: Plan;

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/app/folder"
+	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+// takeOthers takes the text files that the answer may or may not use, as far as the limits leave room.
+// Those that it names go first, and then the smallest.
+func (r *answerReader) takeOthers(entries []vfs.Entry) error {
+	if grade.Screen(r.files) != nil {
+		return nil //nolint:nilerr // Grading will say why.
+	}
+	for name, content := range r.files {
+		if path.Base(name) != ".gitignore" {
+			r.text += course.Text(content)
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b vfs.Entry) int { return cmp.Compare(a.Size, b.Size) })
+	var named, rest []vfs.Entry
+	for _, entry := range entries {
+		if r.names(entry.Name) {
+			named = append(named, entry)
+		} else {
+			rest = append(rest, entry)
+		}
+	}
+	for _, entry := range slices.Concat(named, rest) {
+		if err := r.takeIfRoom(entry); err != nil {
+			return err
+		}
+	}
+	for _, name := range r.hidden {
+		if r.names(name) || isTerraform(name) {
+			r.leaveOut(hidden, name)
+		}
+	}
+	return nil
+}
+
+// names reports whether the answer seems to use a file: it has the file's name in a path or in quotes, or its folder's.
+func (r *answerReader) names(file string) bool {
+	dir := path.Base(path.Dir(file))
+	return r.hasPathPart(path.Base(file)) || dir != "." && r.hasPathPart(dir)
+}
+
+func (r *answerReader) hasPathPart(part string) bool {
+	return strings.Contains(r.text, "/"+part) || strings.Contains(r.text, `"`+part)
+}
+
+func (r *answerReader) takeIfRoom(entry vfs.Entry) error {
+	if len(r.files) == grade.MaxFiles {
+		r.leaveOut(pastLimits, entry.Name)
+		return nil
+	}
+	content, err := r.read(entry)
+	switch {
+	case errors.Is(err, folder.ErrOutside):
+		return unreadable(entry, err)
+	case err != nil:
+		r.leaveOut(unread, entry.Name)
+	case isBinary(content):
+		if r.names(entry.Name) { // other archives, images and saved plans are not missed
+			r.leaveOut(binary, entry.Name)
+		}
+	case grade.Screen(course.Files{entry.Name: ""}) != nil:
+		r.leaveOut(misnamed, entry.Name)
+	default:
+		r.files[entry.Name] = content
+		if grade.Screen(r.files) != nil {
+			delete(r.files, entry.Name)
+			r.leaveOut(pastLimits, entry.Name)
+		}
+	}
+	return nil
+}
+
+func isBinary(content string) bool { return strings.ContainsRune(course.Text(content), 0) }
+
+// omission is why files are not graded, and what to do about it.
+type omission struct{ summary, remedy string }
+
+var (
+	pastLimits = omission{"Left out, to stay within the limits", fmt.Sprintf(
+		"An answer is at most %d files, of %d KiB each and %d KiB together. If yours needs these, make them fewer or smaller.",
+		grade.MaxFiles, grade.MaxFileBytes>>10, grade.MaxTotalBytes>>10)}
+	binary   = omission{"Binary file left out", "Your files seem to use this, but an answer is text only. Have the configuration build it."}
+	hidden   = omission{"Hidden file left out", "Your files seem to use this, but hidden files are not graded. Take the dot off its name."}
+	misnamed = omission{"Left out, because of the name", fmt.Sprintf(
+		`A path in an answer has no \ or :, and at most %d bytes. If yours needs this, rename it.`, grade.MaxNameBytes)}
+	unread = omission{"Left out, because it cannot be read", "If your answer needs this, put a plain file that you can read in its place."}
+)
+
+func (r *answerReader) leaveOut(why omission, name string) {
+	r.leftOut[why] = append(r.leftOut[why], name)
+}
+
+func (r *answerReader) warnings() []grade.Diagnostic {
+	var warnings []grade.Diagnostic
+	for _, why := range []omission{pastLimits, binary, hidden, misnamed, unread} {
+		if names := r.leftOut[why]; names != nil {
+			warnings = append(warnings, grade.Diagnostic{Severity: "warning", Summary: why.summary, Detail: someOf(names) + ". " + why.remedy})
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
+)
+
+func printVerdict(a *app, exercise *course.Exercise, verdict *grade.Verdict, hints int) {
+	a.printf("%s\n\n", exercise.Title)
+	for _, diagnostic := range verdict.Diagnostics {
+		a.printf("%s%s: %s\n", grade.Place(diagnostic.File, diagnostic.Line), diagnostic.Severity, diagnostic.Summary)
+		a.printf("%s%s\n", indent(diagnostic.Detail), lessonLine(exercise, diagnostic.Explanation))
+	}
+	if verdict.Status == grade.Failed {
+		printRuns(a, verdict.Runs)
+	}
+	goals := exercise.Goals()
+	for index, check := range verdict.Checks {
+		switch {
+		case check.Passed:
+			a.printf("✓ %s\n", check.Goal)
+		case verdict.Status == grade.Failed:
+			a.printf("✗ %s\n%s", check.Goal, indent(grade.Place(check.File, check.Line)+check.Message+"\n"+check.Fault))
+		default:
+			a.printf("○ %s\n", check.Goal)
+		}
+		for number, hint := range goals[index].Hints {
+			if !check.Passed && number < hints {
+				a.printf("    Hint %d of %d: %s\n", number+1, len(goals[index].Hints), hint)
+			}
+		}
+	}
+	for _, advice := range verdict.Advice {
+		a.printf("\n%sadvice: %s\n%s", grade.Place(advice.File, advice.Line), advice.Message, lessonLine(exercise, advice.Explanation))
+	}
+	a.printf("\n%s\n", conclusion(exercise, verdict))
+}
+
+func conclusion(exercise *course.Exercise, verdict *grade.Verdict) string {
+	switch verdict.Status {
+	case grade.Passed:
+		return "Passed.\n\n" + exercise.Task().DebriefMarkdown
+	case grade.Failed:
+		return fmt.Sprintf("Failed: %d of %d goals met. Each --hint shows one more hint.", len(verdict.Checks)-len(verdict.FailedChecks()), len(verdict.Checks))
+	case grade.Invalid:
+		return "Invalid: the goals were not tried. Mend the errors above."
+	case grade.Unsupported:
+		return "Unsupported: the goals were not tried."
+	}
+	return "Too large: the goals were not tried."
+}
+
+func printRuns(a *app, runs []grade.Run) {
+	for _, run := range runs {
+		a.printf("%s\n", cmp.Or(run.Title, run.Scenario))
+		for _, step := range run.Steps {
+			lines := append(slices.Clone(step.Edits), "$ "+strings.ReplaceAll(step.Command, "\n", "\n  "))
+			for _, change := range step.Changes {
+				lines = append(lines, changeLine(change))
+			}
+			if step.Exit != 0 {
+				lines = append(lines, fmt.Sprintf("exit status %d", step.Exit))
+			}
+			if output := strings.TrimSpace(step.Output); output != "" && !strings.Contains(output, "\n") {
+				lines = append(lines, output)
+			}
+			a.printf("  %s\n%s", cmp.Or(step.Title, step.ID), indent(strings.Join(lines, "\n")))
+		}
+		a.printf("\n")
+	}
+}
+
+func changeLine(change grade.Change) string {
+	line := change.Action + " " + change.Address
+	if len(change.Events) > 0 {
+		line += ": " + strings.Join(change.Events, ", ")
+	}
+	if change.OnlyPlanned {
+		line += " (only planned)"
+	}
+	return line
+}
+
+func indent(text string) string {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return ""
+	}
+	return "    " + strings.ReplaceAll(text, "\n", "\n    ") + "\n"
+}
+
+func lessonLine(exercise *course.Exercise, explanation course.Explanation) string {
+	if lesson := exercise.Course.Lesson(explanation.Lesson); lesson != nil {
+		return indent("Lesson: " + lesson.Title + " (" + explanation.URL() + ")")
+	}
+	return ""
+}

@@ -1,0 +1,115 @@
+package folder
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/tfdojo/tfdojo/internal/sim/lab"
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+// Exercise says whose lab a folder has. It is a file of its own, so that a damaged lab can be made again.
+type Exercise struct {
+	ID string `json:"id"`
+	// Course and AddCourse are the absolute paths of the courses that it was started with.
+	Course    string   `json:"course,omitempty"`
+	AddCourse []string `json:"add_course,omitempty"`
+	// ReadOnly holds the originals of the files that the learner cannot change, by name.
+	ReadOnly map[string]string `json:"read_only,omitempty"`
+}
+
+// ErrNoExercise means that the file that should name the exercise is damaged.
+var ErrNoExercise = errors.New("it names no exercise")
+
+// Exercise returns nil if the folder's lab is not an exercise's.
+func (f Folder) Exercise() (*Exercise, error) {
+	encoded, err := f.readData(exerciseFile)
+	if err != nil || encoded == nil {
+		return nil, err
+	}
+	exercise := &Exercise{}
+	if json.Unmarshal(encoded, exercise) != nil || exercise.ID == "" {
+		return nil, f.damaged(exerciseFile, ErrNoExercise,
+			"`tfdojo lab reset ID`, with the exercise's id, starts the lab again, and leaves your files alone")
+	}
+	return exercise, nil
+}
+
+// Seed returns the lab's file for a folder that holds starter, and whose lab is world. It uses world up.
+func Seed(world *lab.World, starter map[string]string) ([]byte, error) {
+	if err := world.SetFiles(starter); err != nil {
+		return nil, err
+	}
+	var copies []labCopy
+	for _, change := range world.Disk().Changes(lab.Work) {
+		if _, isReal := starter[change.Name]; !isReal {
+			copies = append(copies, labCopy{Change: change, Given: true})
+		}
+	}
+	return encode(world, copies)
+}
+
+// learnersCopies is nil for a damaged lab.
+func (f Folder) learnersCopies() []vfs.Change {
+	stored, err := f.load()
+	if err != nil {
+		return nil
+	}
+	var changes []vfs.Change
+	for _, kept := range stored.Copies {
+		if kept.among(nil) {
+			changes = append(changes, kept.Change)
+		}
+	}
+	return changes
+}
+
+// Reset gives the folder the lab of an exercise, from Seed, or an empty one if both are nil. It changes
+// nothing outside .tfdojo. The old lab, sound or not, is kept in the folder backup, which is "" if there was none.
+// The files that the learner had only in that lab are in its folder "files".
+func (f Folder) Reset(exercise *Exercise, seed []byte) (backup string, err error) {
+	var old []string
+	if _, err := os.Lstat(f.Path(dataDir)); err == nil && !f.hasDataDir() {
+		aside := f.Path(dataDir + "-" + rand.Text())
+		if err := os.Rename(f.Path(dataDir), aside); err != nil {
+			return "", err
+		}
+		old = append(old, aside)
+	}
+	unlock, err := f.lock()
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	for _, name := range []string{labFile, exerciseFile} {
+		if _, err := os.Lstat(f.Path(name)); err == nil {
+			old = append(old, f.Path(name))
+		}
+	}
+	if old != nil {
+		backup, err = f.newBackup()
+	}
+	if err == nil {
+		err = setAside(filepath.Join(backup, "files"), f.learnersCopies())
+	}
+	for _, name := range old {
+		if err == nil {
+			err = os.Rename(name, filepath.Join(backup, filepath.Base(name)))
+		}
+	}
+	if err != nil || exercise == nil {
+		return backup, err
+	}
+	encoded, err := json.MarshalIndent(exercise, "", "  ")
+	if err != nil {
+		return backup, err
+	}
+	// In this order a failure half-way is seen as damage, and not as an empty account.
+	if err := f.writeData(exerciseFile, append(encoded, '\n')); err != nil {
+		return backup, err
+	}
+	return backup, f.writeData(labFile, seed)
+}

@@ -1,0 +1,171 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/picture"
+	"github.com/tfdojo/tfdojo/internal/sim/lab"
+)
+
+// Shown is what a lesson's example printed and drew.
+type Shown struct {
+	Commands []Printed `json:"commands"`
+	// Pictures holds only those that the example asks to show.
+	Pictures picture.Set `json:"pictures"`
+	// Faults say how the run differs from what the lesson declares. They are for its author.
+	Faults []string `json:"faults,omitempty"`
+}
+
+// Printed is one command of an example.
+type Printed struct {
+	Command string `json:"command"`
+	// Output is already cut, or left empty, as the example asks.
+	Output string `json:"output"`
+	Exit   int    `json:"exit"`
+}
+
+// lessonLab is the one lab that a lesson's examples continue.
+type lessonLab struct{ world *lab.World }
+
+func (l *lessonLab) prepare(example *course.Example) error {
+	if l.world == nil || example.Fresh {
+		l.world = lab.New()
+	}
+	return l.world.SetFiles(course.Overlay(l.world.Files(), example.Files))
+}
+
+func (l *lessonLab) run(example *course.Example) (Shown, error) {
+	var shown Shown
+	if err := l.prepare(example); err != nil {
+		return shown, err
+	}
+	var results []lab.Result
+	for _, command := range grade.Commands(example.Script) {
+		result := grade.Type(l.world, command)
+		printed := Printed{Command: command, Exit: result.Exit}
+		if slices.Contains(example.Show, "output") {
+			printed.Output = grade.Tail(result.Output, cmp.Or(example.Tail, math.MaxInt))
+		}
+		if result.Halt != nil || result.Exit != 0 && !example.Fails {
+			shown.Faults = append(shown.Faults, fmt.Sprintf("`%s` failed (mark the block `fails` if it should):\n%s", command, grade.Tail(result.Output, 20)))
+		}
+		results, shown.Commands = append(results, result), append(shown.Commands, printed)
+	}
+	all := grade.Join(results)
+	if example.Fails && all.Exit == 0 {
+		shown.Faults = append(shown.Faults, "the block is marked `fails`, and no command failed")
+	}
+	for _, text := range example.Expect {
+		if !strings.Contains(all.Output, text) {
+			shown.Faults = append(shown.Faults, fmt.Sprintf("the output lacks %q:\n%s", text, grade.Tail(all.Output, 20)))
+		}
+	}
+	if slices.ContainsFunc(example.Show, func(name string) bool { return name != "output" }) {
+		shown.keep(picture.Draw(strings.TrimSpace(example.Script), l.world, all), example.Show)
+	}
+	return shown, nil
+}
+
+func (s *Shown) keep(drawn picture.Set, names []string) {
+	for _, name := range names {
+		missing := false
+		switch name {
+		case "plan":
+			s.Pictures.Plan, missing = drawn.Plan, drawn.Plan == nil
+		case "graph":
+			s.Pictures.Graph, missing = drawn.Graph, drawn.Graph == nil
+		case "timeline":
+			s.Pictures.Timeline, missing = drawn.Timeline, drawn.Timeline == nil
+		case "traffic":
+			s.Pictures.Traffic, missing = drawn.Traffic, drawn.Traffic == nil
+		case "pipeline":
+			s.Pictures.Pipeline, missing = drawn.Pipeline, drawn.Pipeline == nil
+		}
+		if missing {
+			s.Faults = append(s.Faults, "these commands give no "+name+" to show")
+		}
+	}
+}
+
+var examplesJob = define("examples", func(examples []*course.Example) (all []Shown, err error) {
+	var lesson lessonLab
+	all = make([]Shown, len(examples))
+	for index, example := range examples {
+		all[index], err = lesson.run(example)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+})
+
+// shownPage is what one reading of a lesson showed.
+type shownPage struct {
+	page  *course.Page
+	shown []Shown
+}
+
+// Examples runs all of a lesson's examples, once, and returns them by Example.Index.
+func (p *Pool) Examples(ctx context.Context, lesson *course.Lesson) ([]Shown, error) {
+	page := lesson.Page()
+	// A room opens a lesson all at once, so its readers share one run, which none of them can cancel.
+	_, err, _ := p.running.Do(lesson.ID, func() (any, error) {
+		if p.shownFor(lesson.ID).page == page {
+			return nil, nil
+		}
+		shown, err := examplesJob.run(context.WithoutCancel(ctx), p, "lesson "+lesson.ID, page.Examples)
+		if err == nil {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			p.shown[lesson.ID] = shownPage{page, shown}
+		}
+		return nil, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if known := p.shownFor(lesson.ID); known.page == page {
+		return known.shown, nil
+	}
+	return p.Examples(ctx, lesson) // the run was of another reading of a lesson that is being edited
+}
+
+func (p *Pool) shownFor(lesson string) shownPage {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.shown[lesson]
+}
+
+// exampleLabJob stops before the commands of the last example that it is given.
+var exampleLabJob = define("example-lab", func(examples []*course.Example) (*Outcome, error) {
+	var lesson lessonLab
+	last := examples[len(examples)-1]
+	for _, example := range examples[:len(examples)-1] {
+		if _, err := lesson.run(example); err != nil {
+			return nil, err
+		}
+	}
+	if err := lesson.prepare(last); err != nil {
+		return nil, err
+	}
+	files, _ := adopt(lesson.world, course.Files{})
+	world, err := lesson.world.Encode()
+	return &Outcome{Command: strings.TrimSpace(last.Script), World: world, Files: files}, err
+})
+
+// ExampleLab returns the World and Files as they are just before an example's Command runs,
+// for opening it in the playground.
+func (p *Pool) ExampleLab(ctx context.Context, learner string, lesson *course.Lesson, index int) (*Outcome, error) {
+	examples := lesson.Page().Examples
+	if index < 0 || index >= len(examples) {
+		return nil, ErrNoStep
+	}
+	return exampleLabJob.run(ctx, p, learner, examples[:index+1])
+}

@@ -1,0 +1,109 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/picture"
+	"github.com/tfdojo/tfdojo/internal/sim/lab"
+)
+
+// Standing is what a page shows of a lab between commands.
+type Standing struct {
+	// Dir is the shell's folder, as a prompt writes it.
+	Dir string `json:"dir"`
+	// LabFiles are the first of the files in the working folder that the draft does not hold.
+	LabFiles []LabFile `json:"lab_files"`
+}
+
+// LabFile is a file that only the lab has.
+type LabFile struct {
+	Name      string `json:"name"`
+	Generated bool   `json:"generated"`
+}
+
+const maxLabFiles = 200
+
+// NewStanding is that of a lab that has not been used.
+func NewStanding() Standing { return Standing{Dir: promptDir(lab.Work), LabFiles: []LabFile{}} }
+
+func standingOf(world *lab.World) *Standing {
+	standing := NewStanding()
+	standing.Dir = promptDir(world.Session.Dir)
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(world.Files())), world.Links()) {
+		if !world.Drafted(name) {
+			standing.LabFiles = append(standing.LabFiles, LabFile{Name: name})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(world.GeneratedFiles())) {
+		standing.LabFiles = append(standing.LabFiles, LabFile{Name: name, Generated: true})
+	}
+	standing.LabFiles = standing.LabFiles[:min(len(standing.LabFiles), maxLabFiles)]
+	return &standing
+}
+
+func promptDir(dir string) string {
+	dir = cmp.Or(dir, lab.Work)
+	if rest, inHome := strings.CutPrefix(dir+"/", lab.Home+"/"); inHome {
+		return strings.TrimSuffix("~/"+rest, "/")
+	}
+	return dir
+}
+
+type lookInput struct {
+	World []byte `json:"world"`
+	// Command is the one that left the world so.
+	Command string `json:"command"`
+}
+
+var lookJob = define("look", func(in lookInput) (*Outcome, error) {
+	world, err := lab.Decode(in.World)
+	if err != nil {
+		return nil, err
+	}
+	return &Outcome{Standing: standingOf(world), Pictures: picture.Draw(in.Command, world, lab.Result{})}, nil
+})
+
+// Look returns the Standing of the world that command left, and the Pictures that can be drawn from it.
+func (p *Pool) Look(ctx context.Context, learner string, world []byte, command string) (*Outcome, error) {
+	return lookJob.run(ctx, p, learner, lookInput{world, command})
+}
+
+// FileText is a file of the lab, to read.
+type FileText struct {
+	// Text is empty if the file is Binary, and holds only the start if it is Cut.
+	Text   string `json:"text"`
+	Bytes  int    `json:"bytes"`
+	Binary bool   `json:"binary"`
+	Cut    bool   `json:"cut"`
+}
+
+type readInput struct {
+	World []byte `json:"world"`
+	Name  string `json:"name"`
+}
+
+var readJob = define("read", func(in readInput) (*FileText, error) {
+	world, err := lab.Decode(in.World)
+	if err != nil {
+		return nil, err
+	}
+	data, err := world.Workstation.ReadFile(lab.Work + "/" + in.Name)
+	if err != nil {
+		return nil, nil //nolint:nilerr // there is no such file
+	}
+	if !grade.IsText(string(data)) {
+		return &FileText{Bytes: len(data), Binary: true}, nil
+	}
+	start := strings.ToValidUTF8(string(data[:min(len(data), maxShownBytes)]), "")
+	return &FileText{Text: start, Bytes: len(data), Cut: len(start) < len(data)}, nil
+})
+
+// ReadFile returns a file from a world's working folder, or nil if it has none of that name.
+func (p *Pool) ReadFile(ctx context.Context, learner string, world []byte, name string) (*FileText, error) {
+	return readJob.run(ctx, p, learner, readInput{world, name})
+}

@@ -1,0 +1,194 @@
+package grade
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/advice"
+	"github.com/tfdojo/tfdojo/internal/course/outline"
+	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/ci/github"
+	"github.com/tfdojo/tfdojo/internal/sim/lab"
+)
+
+// What one verdict lists at most, since it is stored with every attempt.
+const (
+	maxDiagnostics = 20
+	maxAdvice      = 10
+	maxChanges     = 30
+	maxOutputLines = 8
+	maxOutputBytes = 1500
+)
+
+// Grade gives the verdict on files. An error is a fault in the exercise.
+func (e *Exercise) Grade(files course.Files) (*Verdict, error) {
+	verdict, err := e.grade(files)
+	if halt, halted := errors.AsType[*sim.Halt](err); halted {
+		verdict, err = Halted(e.spec, halt), nil
+	}
+	if refused, isRefusal := errors.AsType[*Refusal](err); isRefusal {
+		verdict, err = Refuse(e.spec, refused.Status, refused.Diagnostic), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	verdict.Diagnostics = append(verdict.Diagnostics, e.refusedChanges(files)...)
+	for index, diagnostic := range verdict.Diagnostics {
+		verdict.Diagnostics[index].File = original(diagnostic.File, files)
+	}
+	// What is left on another computer is in no file of the learner's, such as one that a step planted to try a gate.
+	verdict.Diagnostics = slices.DeleteFunc(verdict.Diagnostics, func(d Diagnostic) bool {
+		return path.IsAbs(d.File) && !strings.HasPrefix(d.File, lab.Home+"/")
+	})
+	return verdict, nil
+}
+
+// original names the learner's file of which a path on another computer, such as a runner, is a copy.
+func original(name string, files course.Files) string {
+	for rest, more := name, path.IsAbs(name); more; _, rest, more = strings.Cut(rest, "/") {
+		if _, own := files[rest]; own {
+			return rest
+		}
+	}
+	return name
+}
+
+func (e *Exercise) grade(files course.Files) (*Verdict, error) {
+	answer, err := e.admit(files)
+	if err != nil {
+		return nil, err
+	}
+	diagnostics, valid, err := answer.validate()
+	diagnostics = append(diagnostics, undecodable(answer.answer)...)
+	if err != nil || !valid {
+		return Refuse(e.spec, Invalid, tidy(diagnostics)...), err
+	}
+	seen, err := answer.observe(e.want)
+	if err != nil {
+		return nil, err
+	}
+	verdict := &Verdict{Status: Passed, Advice: answer.advise(seen.structure), Runs: []Run{}}
+	for index := range e.spec.Checks {
+		check := seen.judge(index)
+		verdict.Checks = append(verdict.Checks, check)
+		if !check.Passed {
+			verdict.Status = Failed
+		}
+	}
+	if verdict.Status == Failed {
+		diagnostics = slices.Concat(diagnostics, answer.fromInit, refusedWorkflows(answer.answer))
+	}
+	for _, scenario := range e.spec.Scenarios {
+		run, errors := seen.story(scenario, verdict.Checks)
+		verdict.Runs, diagnostics = append(verdict.Runs, run), append(diagnostics, errors...)
+	}
+	verdict.Diagnostics = tidy(diagnostics)
+	return verdict, nil
+}
+
+// validate runs init and validate. When init fails, say on its backend, validate misses what init
+// would have installed: then the answer is invalid only if both make the same complaint.
+func (a *attempt) validate() (diagnostics []Diagnostic, valid bool, err error) {
+	base, err := a.base()
+	if err != nil {
+		return nil, false, err
+	}
+	entered, err := a.enter(base)
+	if err != nil {
+		return nil, false, err
+	}
+	diagnostics, err = a.inRoots(entered.world, "validate")
+	if slices.ContainsFunc(entered.fromInit, Diagnostic.isError) {
+		diagnostics = slices.DeleteFunc(diagnostics, func(d Diagnostic) bool {
+			return !slices.ContainsFunc(entered.fromInit, func(same Diagnostic) bool { return same.Summary == d.Summary })
+		})
+	}
+	return diagnostics, !slices.ContainsFunc(diagnostics, Diagnostic.isError), err
+}
+
+// undecodable warns of each file with bytes that were not UTF-8, which normalising has replaced.
+func undecodable(files course.Files) (warnings []Diagnostic) {
+	for _, name := range course.Names(files) {
+		if strings.Contains(files[name], "\uFFFD") {
+			warnings = append(warnings, Diagnostic{
+				Severity: "warning", Summary: "Invalid character encoding", File: name, Line: course.LineOf(files[name], "\uFFFD"),
+				Detail: "A character here is not UTF-8, and was read as \uFFFD. Save the file as UTF-8, which Terraform needs.",
+			})
+		}
+	}
+	return warnings
+}
+
+// refusedWorkflows says why GitHub would not run each workflow that it refuses.
+func refusedWorkflows(files course.Files) (faults []Diagnostic) {
+	for _, name := range course.Names(files) {
+		if !github.IsWorkflow(name) {
+			continue
+		}
+		for _, finding := range github.Lint(files[name]) {
+			if finding.Severity == "error" {
+				faults = append(faults, Diagnostic{Severity: "error", Summary: "Invalid workflow file", Detail: finding.Message, File: name, Line: finding.Line})
+			}
+		}
+	}
+	return faults
+}
+
+func (d Diagnostic) isError() bool { return d.Severity == "error" }
+
+// tidy drops repeats, and puts errors first.
+func tidy(diagnostics []Diagnostic) []Diagnostic {
+	kept := []Diagnostic{}
+	for _, errorsNow := range []bool{true, false} {
+		for _, diagnostic := range diagnostics {
+			if diagnostic.isError() == errorsNow && len(kept) < maxDiagnostics && !slices.Contains(kept, diagnostic) {
+				kept = append(kept, diagnostic)
+			}
+		}
+	}
+	return kept
+}
+
+func (a *attempt) advise(structure *outline.Outline) []Advice {
+	all := []Advice{}
+	for _, found := range advice.Find(structure) {
+		_, given := a.starter[found.File]
+		repeated := slices.ContainsFunc(all, func(earlier Advice) bool { return earlier.ID == found.Rule.ID })
+		if given && a.spec.Locks(found.File) || repeated || slices.Contains(a.spec.Setup.Quiet, found.Rule.ID) {
+			continue
+		}
+		usual := course.Explanation{Lesson: found.Rule.Lesson}
+		all = append(all, Advice{ID: found.Rule.ID, Message: found.Rule.Message, File: found.File, Line: found.Line, Explanation: usual})
+	}
+	return all[:min(len(all), maxAdvice)]
+}
+
+// story picks the playing to show, and Terraform's errors on the way to each failed check.
+// An error in a step that only passed checks look at is one that the exercise wants.
+func (o *observed) story(scenario *course.Scenario, checks []Check) (Run, []Diagnostic) {
+	run := Run{Scenario: scenario.ID, Title: scenario.Title}
+	var blamed, cleared []string
+	reach := -1
+	for index, check := range slices.Backward(checks) {
+		steps := o.decides[index].steps(scenario)
+		switch {
+		case check.Passed:
+			cleared = append(cleared, steps...)
+		case steps != nil:
+			blamed, reach = append(blamed, steps...), max(reach, scenario.StepIndex(steps[len(steps)-1]))
+			run.Variant = check.round % len(o.playings[scenario])
+		}
+	}
+	shown := o.playings[scenario][run.Variant]
+	run.Steps = shown.steps
+	var errors []Diagnostic
+	for _, step := range scenario.Steps[:reach+1] {
+		if slices.Contains(blamed, step.ID) || !slices.Contains(cleared, step.ID) {
+			errors = append(errors, shown.errors[step.ID]...)
+		}
+	}
+	return run, errors
+}

@@ -1,0 +1,239 @@
+package grade
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/lab"
+)
+
+// attempt is one answer on its way through an exercise.
+type attempt struct {
+	*Exercise
+	answer course.Files
+	// entered holds each starting world once the answer is in it and initialised.
+	entered map[*stage]*entry
+	// fromInit is what init said in the worlds in which scenarios began.
+	fromInit []Diagnostic
+}
+
+type entry struct {
+	*stage
+	fromInit []Diagnostic
+}
+
+// enter puts the answer in a starting world. It fails with a *sim.Halt if the simulator gives up.
+func (a *attempt) enter(start *stage) (*entry, error) {
+	if known := a.entered[start]; known != nil {
+		return known, nil
+	}
+	entered := &entry{stage: start.clone()}
+	if err := entered.world.SetFiles(a.answer); err != nil {
+		return nil, refusal(Invalid, "", "Invalid file name", "The files do not fit in the lab's folder: %v.", err)
+	}
+	var err error
+	entered.fromInit, err = a.inRoots(entered.world, "init")
+	a.entered[start] = entered
+	return entered, err
+}
+
+func (a *attempt) inRoots(world *lab.World, subcommand string) ([]Diagnostic, error) {
+	var diagnostics []Diagnostic
+	for _, root := range a.spec.Setup.Roots {
+		result := world.Run(lab.Script{Text: lab.Command("terraform", "-chdir="+path.Join(lab.Work, root), subcommand)})
+		if result.Halt != nil {
+			return nil, placed(result)
+		}
+		diagnostics = append(diagnostics, diagnosticsOf(result)...)
+	}
+	return diagnostics, nil
+}
+
+// placed returns the halt of a result, with its file named as the learner knows it.
+func placed(result lab.Result) *sim.Halt {
+	halt, dir := *result.Halt, lab.Work
+	if last := len(result.Terraform) - 1; last >= 0 {
+		dir = result.Terraform[last].Dir
+	}
+	if halt.File != "" {
+		halt.File = inWork(dir, halt.File)
+	}
+	return &halt
+}
+
+// playing is one variant of one scenario, as it goes.
+type playing struct {
+	*stage
+	exercise *Exercise
+	answer   course.Files
+	variant  cty.Value
+	// vars are the assignments so far, by name.
+	vars map[string]string
+}
+
+// played is a step that has just ended. Its world goes on to the next step.
+type played struct {
+	*stage
+	step     *course.Step
+	command  string
+	edits    []string
+	result   lab.Result
+	commands []commandView
+}
+
+// begin starts a playing of a scenario.
+func (a *attempt) begin(scenario *course.Scenario, variant int) (*playing, error) {
+	start, err := a.stages[scenario][variant]()
+	if err != nil {
+		return nil, err
+	}
+	entered, err := a.enter(start)
+	if err != nil {
+		return nil, err
+	}
+	a.fromInit = append(a.fromInit, entered.fromInit...)
+	return (&playing{stage: entered.stage, exercise: a.Exercise, answer: a.answer, vars: map[string]string{}}).fork(scenario.Each()[variant]), nil
+}
+
+// fork goes on from here, apart from p, with a variant of its own.
+func (p *playing) fork(variant cty.Value) *playing {
+	return &playing{stage: p.clone(), exercise: p.exercise, answer: p.answer, variant: variant, vars: maps.Clone(p.vars)}
+}
+
+// play calls visit after each step. It fails with a *sim.Halt if the simulator gives up.
+func (p *playing) play(steps []*course.Step, visit func(*played)) error {
+	for _, step := range steps {
+		done, err := p.take(step)
+		if err != nil {
+			return err
+		}
+		visit(done)
+		if done.result.Halt != nil {
+			return placed(done.result)
+		}
+	}
+	return nil
+}
+
+func (p *playing) take(step *course.Step) (*played, error) {
+	edits, err := p.edit(step)
+	if err != nil {
+		return nil, err
+	}
+	done := &played{stage: p.stage, step: step, edits: edits}
+	if step.Runbook {
+		if err := p.runRunbook(done); err != nil {
+			return nil, err
+		}
+	} else {
+		if err := p.exercise.decodeFor(p.variant, step.Run, &done.command); err != nil {
+			return nil, err
+		}
+		done.command = strings.TrimSpace(done.command)
+		done.result = p.world.Run(lab.Script{Text: done.command, Answers: step.Answers, Terminal: step.Answers != nil})
+	}
+	p.note(done.result)
+	return done, nil
+}
+
+const maxRunbookCommands = 200
+
+// runRunbook goes on after a command fails, as the learner did at the console.
+// It fails with a *Refusal if one changes a read-only file.
+func (p *playing) runRunbook(done *played) error {
+	name := p.exercise.spec.Runbook
+	commands := Commands(p.answer[name])
+	done.command = strings.Join(commands, "\n")
+	if len(commands) > maxRunbookCommands {
+		done.result.Halt = sim.New(sim.State{}).TooLarge("a runbook of more than %d commands", maxRunbookCommands)
+		return nil
+	}
+	var results []lab.Result
+	before := p.world.Files()
+	for _, command := range commands {
+		result := Type(p.world, command)
+		if changed := p.exercise.ChangedReadOnly(before, p.world.Files()); len(changed) > 0 {
+			refused := refusal(Invalid, name, readOnlyChanged,
+				"This command changes %s, which is read-only. Reach the goals without that change.", changed[0])
+			refused.Line = course.LineOf(p.answer[name], command)
+			return refused
+		}
+		results = append(results, result)
+		done.commands = append(done.commands, commandView{Command: command, Exit: result.Exit, Output: result.Output})
+		if result.Halt != nil {
+			if result.Halt.File == "" {
+				result.Halt.File, result.Halt.Line = path.Join(lab.Work, name), course.LineOf(p.answer[name], command)
+			}
+			break
+		}
+	}
+	done.result = Join(results)
+	return nil
+}
+
+// Replay plays a scenario with files up to and including one step. It returns the world after that
+// step and what the step did, or did before the simulator gave up.
+func (e *Exercise) Replay(files course.Files, to StepRef) (world *lab.World, command string, result lab.Result, err error) {
+	scenario := to.In(e.spec)
+	if scenario == nil {
+		return nil, "", result, errors.New("there is no such step")
+	}
+	answer, err := e.admit(files)
+	if err != nil {
+		return nil, "", result, err
+	}
+	story, err := answer.begin(scenario, to.Variant)
+	if err != nil {
+		return nil, "", result, err
+	}
+	err = story.play(scenario.Steps[:scenario.StepIndex(to.Step)+1], func(done *played) {
+		world, command, result = done.world, done.command, done.result
+		// Typed again, its lines must run as one script, as they did here.
+		if !done.step.Runbook && len(Pasted(command)) > 1 {
+			command = "{\n" + command + "\n}"
+		}
+	})
+	if result.Halt != nil {
+		err = nil
+	}
+	return world, command, result, err
+}
+
+// admit screens and cleans an answer. It fails with a *Refusal.
+func (e *Exercise) admit(files course.Files) (*attempt, error) {
+	if refused := Screen(files); refused != nil {
+		return nil, refused
+	}
+	answer := e.Restore(Normalise(files))
+	for _, name := range course.Names(answer) {
+		_, given := e.starter[name]
+		base := strings.TrimSuffix(path.Base(name), ".json")
+		switch {
+		case e.ReadOnly(name):
+		case base == "override.tf" || strings.HasSuffix(base, "_override.tf"):
+			return nil, refusal(Invalid, name, "Override files are not graded",
+				"Terraform would merge %s over the other files, the read-only ones too. Make the change in the block itself, and delete this file.", name)
+		case strings.ContainsRune(answer[name], 0):
+			return nil, refusal(Invalid, name, "Not a text file",
+				"%s holds NUL bytes, so it is binary, or UTF-16 without a byte order mark. Save it as UTF-8.", name)
+		case !given && Generated(name):
+			delete(answer, name)
+		}
+	}
+	return &attempt{Exercise: e, answer: answer, entered: map[*stage]*entry{}}, nil
+}
+
+// Generated reports whether a path is one that Terraform, Git or tfdojo writes. Grading ignores
+// those, so that an answer cannot bring its own state.
+func Generated(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
+		return lab.IsToolData(part) || strings.Contains(part, ".tfstate")
+	})
+}

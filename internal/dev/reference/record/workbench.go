@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tfdojo/tfdojo/internal/dev/reference"
+)
+
+// workbench is a real folder and a real terraform.
+type workbench struct {
+	executable, dir string
+	env             []string
+}
+
+func (w workbench) within(change func(*os.Root) error) error {
+	root, err := os.OpenRoot(w.dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(change(root), root.Close())
+}
+
+func (w workbench) Write(name, content string) error {
+	return w.within(func(root *os.Root) error {
+		return errors.Join(root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(name, []byte(content), 0o644))
+	})
+}
+
+func (w workbench) Remove(name string) error {
+	return w.within(func(root *os.Root) error { return root.RemoveAll(name) })
+}
+
+func (w workbench) Terraform(env, args []string) (reference.Output, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Minute)
+	defer cancel()
+	var stdout, stderr strings.Builder
+	cmd := exec.CommandContext(ctx, w.executable, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = w.dir, slices.Concat(w.env, env), &stdout, &stderr
+	err := cmd.Run()
+	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		err = ctx.Err()
+	}
+	return reference.Output{Exit: cmd.ProcessState.ExitCode(), Stdout: stdout.String(), Stderr: stderr.String()}, err
+}

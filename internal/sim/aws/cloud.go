@@ -1,0 +1,241 @@
+// Package aws is the simulated AWS account: its objects, images and credentials, and the parts
+// of EC2 that Terraform, the CLI and Auto Scaling all act through.
+//
+// An object is kept under its Terraform type, with that type's attributes. What AWS holds in one
+// place is in one place here: a security group's ingress and egress list every rule, and a route
+// table's route lists every route, whichever resource or command added them.
+package aws
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
+)
+
+// The lab's account, and the region of its default profile.
+const (
+	Account       = "123456789012"
+	DefaultRegion = "us-east-1"
+)
+
+// Attrs is an object's attributes.
+type Attrs = attrs.Map
+
+// Object is one thing in the account. A stored object never changes: Update stores a new one.
+type Object struct {
+	// Type is the Terraform type. The aws_alb types are kept as their aws_lb twins.
+	Type string `json:"type"`
+	ID   string `json:"id"`
+	// Region is empty for what is global, such as IAM and Route 53.
+	Region string `json:"region,omitempty"`
+	// Address is the Terraform resource that last wrote the object, if any did.
+	Address string `json:"address,omitempty"`
+	Attrs   Attrs  `json:"attrs"`
+	// Private is what AWS knows and Terraform's schema has no place for.
+	Private Attrs `json:"private,omitempty"`
+	// Default marks what AWS made by itself, such as the default VPC.
+	Default bool `json:"default,omitempty"`
+	// Serial orders objects by age.
+	Serial int `json:"serial"`
+}
+
+func (o *Object) key() string { return objectKey(o.Type, o.Region, o.ID) }
+
+func objectKey(typeName, region, id string) string { return typeName + " " + region + " " + id }
+
+// State is what outlives a command. The zero value is a new account.
+type State struct {
+	Objects map[string]*Object `json:"objects,omitempty"`
+	// Images are those added to the catalogue.
+	Images []Image `json:"images,omitempty"`
+	// Sessions maps the access key ids that the lab has issued to their role's ARN.
+	Sessions map[string]string `json:"sessions,omitempty"`
+	// Counters hands out addresses, by pool.
+	Counters map[string]int `json:"counters,omitempty"`
+	// Opened lists the regions whose default VPC has been made.
+	Opened []string `json:"opened,omitempty"`
+	// Revision grows at every change.
+	Revision int `json:"revision,omitempty"`
+}
+
+// Clone returns a state that changes apart from this one.
+func (s State) Clone() State {
+	s.Objects, s.Sessions, s.Counters = maps.Clone(s.Objects), maps.Clone(s.Sessions), maps.Clone(s.Counters)
+	s.Images, s.Opened = slices.Clip(s.Images), slices.Clip(s.Opened)
+	return s
+}
+
+// Watcher is told of each change once it is stored. before is nil for a new object, and after is
+// nil for a deleted one. It may sleep and change other objects. Its error fails the operation,
+// though the change stands, as when Terraform gives up waiting for capacity.
+type Watcher func(before, after *Object) error
+
+// Cloud is an account, bound to the clock of one command.
+type Cloud struct {
+	Sim      *sim.Sim
+	state    *State
+	watchers []Watcher
+	tables   map[string]*table
+	// transitions holds the task that is moving each instance to its next state.
+	transitions map[string]*sim.Task
+}
+
+// New binds state, which it changes in place, to s.
+func New(s *sim.Sim, state *State) *Cloud {
+	return &Cloud{Sim: s, state: state, transitions: map[string]*sim.Task{}}
+}
+
+// Watch adds a watcher. Watchers are called in the order in which they were added.
+func (c *Cloud) Watch(watcher Watcher) { c.watchers = append(c.watchers, watcher) }
+
+// Revision differs after any change, so that callers can cache what they derive.
+func (c *Cloud) Revision() int { return c.state.Revision }
+
+// Lookup returns the object with that id in region, or a global one, or nil.
+func (c *Cloud) Lookup(typeName, region, id string) *Object {
+	if object := c.state.Objects[objectKey(typeName, region, id)]; object != nil {
+		return object
+	}
+	return c.state.Objects[objectKey(typeName, "", id)]
+}
+
+// Get returns the object with that id in any region, or nil.
+func (c *Cloud) Get(typeName, id string) *Object { return c.First(typeName, "id", id) }
+
+// List returns the objects of a type in every region, oldest first.
+func (c *Cloud) List(typeName string) []*Object { return slices.Clone(c.table(typeName).all) }
+
+// Where returns, oldest first, the objects whose attribute is value or is a list that holds it.
+// A dotted attribute looks inside nested blocks.
+func (c *Cloud) Where(typeName, attribute, value string) []*Object {
+	return slices.Clone(c.table(typeName).by(attribute)[value])
+}
+
+// First is the first of Where, or nil.
+func (c *Cloud) First(typeName, attribute, value string) *Object {
+	if found := c.table(typeName).by(attribute)[value]; len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
+// In keeps the objects that can be seen from region.
+func In(region string, objects []*Object) []*Object {
+	return slices.DeleteFunc(objects, func(o *Object) bool { return o.Region != "" && o.Region != region })
+}
+
+// Put stores an object, over any with the same type, region and id, and tells the watchers.
+func (c *Cloud) Put(object Object) (*Object, error) {
+	before := c.state.Objects[object.key()]
+	object.Attrs, object.Private = object.Attrs.With(Attrs{"id": object.ID}), Attrs{}.With(object.Private)
+	object.Attrs.Merge(object.Attrs)
+	c.state.Revision++
+	object.Serial = c.state.Revision
+	listed := c.table(object.Type)
+	if before != nil {
+		object.Serial = before.Serial
+		listed.remove(before)
+	}
+	if c.state.Objects == nil {
+		c.state.Objects = map[string]*Object{}
+	}
+	c.state.Objects[object.key()] = &object
+	listed.add(&object)
+	return &object, c.tell(before, &object)
+}
+
+// Update sets attributes on the object as it is now. A nil value removes one.
+// It does nothing if the object is gone.
+func (c *Cloud) Update(object *Object, changes Attrs) error {
+	current := c.Current(object)
+	if current == nil {
+		return nil
+	}
+	changed := *current
+	changed.Attrs = current.Attrs.With(changes)
+	_, err := c.Put(changed)
+	return err
+}
+
+// Current returns the object as it is now, or nil if it is gone or was nil.
+func (c *Cloud) Current(object *Object) *Object {
+	if object == nil {
+		return nil
+	}
+	return c.state.Objects[object.key()]
+}
+
+// Remove deletes an object at once, if it is still there, and tells the watchers.
+func (c *Cloud) Remove(object *Object) error {
+	before := c.Current(object)
+	if before == nil {
+		return nil
+	}
+	c.table(before.Type).remove(before)
+	delete(c.state.Objects, before.key())
+	c.state.Revision++
+	return c.tell(before, nil)
+}
+
+func (c *Cloud) tell(before, after *Object) error {
+	var first error
+	for _, watcher := range c.watchers {
+		first = cmp.Or(first, watcher(before, after))
+	}
+	return first
+}
+
+// Error is a refusal by AWS.
+type Error struct {
+	// Code is AWS's own, such as "InvalidGroup.Duplicate".
+	Code    string
+	Message string
+}
+
+// Refuse returns an Error.
+func Refuse(code, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func (e *Error) Error() string { return "api error " + e.Code + ": " + e.Message }
+
+// ARN names something in the lab's account.
+func ARN(service, region, resource string) string {
+	return "arn:aws:" + service + ":" + region + ":" + Account + ":" + resource
+}
+
+// Taggable gives the type of each sort of EC2 id, by its prefix.
+var Taggable = map[string]string{
+	"i": "aws_instance", "sg": "aws_security_group", "vpc": "aws_vpc", "subnet": "aws_subnet", "vol": "aws_ebs_volume", "rtb": "aws_route_table",
+	"igw": "aws_internet_gateway", "nat": "aws_nat_gateway", "eipalloc": "aws_eip", "lt": "aws_launch_template",
+}
+
+// NewID draws an EC2 id, such as "sg-0f3a…".
+func (c *Cloud) NewID(prefix string) string { return prefix + "-0" + c.Sim.Hex(16) }
+
+// ObjectView is an object as checks and pictures see it.
+type ObjectView struct {
+	Type    string `json:"type"`
+	ID      string `json:"id"`
+	Region  string `json:"region"`
+	Address string `json:"address"`
+	Attrs   Attrs  `json:"attrs"`
+}
+
+// View lists, oldest first, every object that AWS did not make by itself, or that Terraform has since written.
+func (s *State) View() []ObjectView {
+	views := []ObjectView{}
+	for _, o := range slices.SortedFunc(maps.Values(s.Objects), byAge) {
+		if !o.Default || o.Address != "" {
+			views = append(views, ObjectView{Type: o.Type, ID: o.ID, Region: o.Region, Address: o.Address, Attrs: o.Attrs})
+		}
+	}
+	return views
+}
+
+// View is the View of the account's state.
+func (c *Cloud) View() []ObjectView { return c.state.View() }

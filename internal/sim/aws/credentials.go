@@ -1,0 +1,78 @@
+package aws
+
+import (
+	"cmp"
+	"path"
+)
+
+// Environment variables by which the lab says where a process runs.
+const (
+	// EnvInstance holds an instance's id. The process then has that instance's role, or no credentials.
+	EnvInstance = "AWS_LAB_INSTANCE"
+	// EnvNoProfile, when set, withholds the default credentials and region, as on a CI runner.
+	EnvNoProfile = "AWS_LAB_NO_PROFILE"
+)
+
+// Caller is who makes a call, and where it goes unless it names a region.
+type Caller struct {
+	// ARN is empty when there are no credentials.
+	ARN string
+	// Role is the name of the assumed role, whose policies then apply. The lab's user may do anything.
+	Role string
+	// Region is empty when nothing sets one.
+	Region string
+}
+
+// Identify finds credentials and a region as the AWS tools do: in the environment, then in the
+// instance's role or the default profile. Any access key that the lab did not issue is the user's.
+func (c *Cloud) Identify(env map[string]string) Caller {
+	caller := Caller{Region: cmp.Or(env["AWS_REGION"], env["AWS_DEFAULT_REGION"])}
+	instance := c.Get("aws_instance", env[EnvInstance])
+	hasProfile := instance == nil && env[EnvNoProfile] == ""
+	switch key := env["AWS_ACCESS_KEY_ID"]; {
+	case c.state.Sessions[key] != "":
+		caller.Assume(path.Base(c.state.Sessions[key]), "session")
+	case key != "" && env["AWS_SECRET_ACCESS_KEY"] != "", hasProfile:
+		caller.ARN = ARN("iam", "", "user/learner")
+	case instance != nil:
+		profile := c.Get("aws_iam_instance_profile", instance.Attrs.String("iam_instance_profile"))
+		if profile != nil && profile.Attrs.String("role") != "" {
+			caller.Assume(profile.Attrs.String("role"), instance.ID)
+		}
+	}
+	if instance != nil {
+		caller.Region = cmp.Or(caller.Region, instance.Region)
+	} else if hasProfile {
+		caller.Region = cmp.Or(caller.Region, DefaultRegion)
+	}
+	return caller
+}
+
+// UserID is the caller's unique id, as STS reports it.
+func (c *Caller) UserID() string {
+	if c.Role != "" {
+		return "AROAEXAMPLEROLEID:" + path.Base(c.ARN)
+	}
+	return "AIDAEXAMPLEUSERID"
+}
+
+// Assume makes the caller a session of a role.
+func (c *Caller) Assume(role, session string) {
+	c.Role, c.ARN = role, ARN("sts", "", "assumed-role/"+role+"/"+session)
+}
+
+// IssueCredentials returns the environment variables of a new session of a role.
+// The caller has checked the role's trust policy.
+func (c *Cloud) IssueCredentials(roleARN string) map[string]string {
+	const upper, mixed = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	key := "ASIA" + c.Sim.Text(upper, 16)
+	if c.state.Sessions == nil {
+		c.state.Sessions = map[string]string{}
+	}
+	c.state.Sessions[key] = roleARN
+	return map[string]string{
+		"AWS_ACCESS_KEY_ID":     key,
+		"AWS_SECRET_ACCESS_KEY": c.Sim.Text(mixed, 40),
+		"AWS_SESSION_TOKEN":     c.Sim.Text(mixed, 64),
+	}
+}

@@ -1,0 +1,204 @@
+package traffic
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
+	"github.com/tfdojo/tfdojo/internal/sim/machine"
+	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
+)
+
+// The states of a target.
+const (
+	initial   = "initial"
+	healthy   = "healthy"
+	unhealthy = "unhealthy"
+	draining  = "draining"
+	unused    = "unused"
+)
+
+// firstCheck is how long after registration a target is first checked. The figure is illustrative.
+const firstCheck = 10 * time.Second
+
+// Target is an instance's place in a target group.
+type Target struct {
+	// Group is the target group's ARN, and ID an instance's id or private address.
+	Group string `json:"group"`
+	ID    string `json:"id"`
+	Port  int    `json:"port"`
+	State string `json:"state"`
+	// Next is the time of the next check, or of the end of draining.
+	Next time.Duration `json:"next"`
+	// Streak counts the latest checks that went against State.
+	Streak int `json:"streak,omitempty"`
+	// Reason is why a check fails now, or "".
+	Reason string `json:"reason,omitempty"`
+}
+
+func (t *Traffic) attach(before, after *aws.Object) {
+	if before != nil && after == nil {
+		t.deregister(before.Attrs.String("target_group_arn"), before.Attrs.String("target_id"))
+	}
+	if after != nil {
+		t.register(after.Attrs.String("target_group_arn"), after.Attrs.String("target_id"), after.Attrs.Int("port"))
+	}
+}
+
+func (t *Traffic) target(arn, id string) *Target {
+	if at := slices.IndexFunc(t.Targets, func(target Target) bool { return target.ID == id && target.Group == arn }); at >= 0 {
+		return &t.Targets[at]
+	}
+	return nil
+}
+
+func (t *Traffic) register(arn, id string, port int) {
+	fresh := Target{Group: arn, ID: id, Port: cmp.Or(port, t.pool(arn).port), State: initial, Next: t.sim.Elapsed() + firstCheck}
+	switch known := t.target(arn, id); {
+	case known == nil:
+		t.Targets = append(t.Targets, fresh)
+	case known.State == draining:
+		*known = fresh
+	}
+}
+
+// deregister stops new requests at once. The delay is only for those under way.
+func (t *Traffic) deregister(arn, id string) {
+	if target := t.target(arn, id); target != nil && target.State != draining {
+		target.State, target.Reason, target.Next = draining, "", t.sim.Elapsed()+t.pool(arn).drain
+	}
+}
+
+func (t *Traffic) instanceOf(target *Target) *aws.Object {
+	return cmp.Or(t.cloud.Get("aws_instance", target.ID), t.cloud.First("aws_instance", "private_ip", target.ID))
+}
+
+// idle says why a target gets neither checks nor requests, or returns "".
+func (t *Traffic) idle(target *Target, p *pool, instance *aws.Object) string {
+	switch {
+	case p.balancer == nil:
+		return "no listener forwards to the target group"
+	case instance == nil:
+		return "there is no instance " + target.ID
+	case instance.Attrs.String("instance_state") == aws.Stopped:
+		return "the instance is stopped"
+	case !slices.Contains(p.zones, instance.Attrs.String("availability_zone")):
+		return "the load balancer has no subnet in the instance's availability zone"
+	}
+	return ""
+}
+
+// ask sends a request from a group's load balancer to an instance.
+func (t *Traffic) ask(p *pool, instance *aws.Object, request machine.Request) (machine.Response, *network.Blocked) {
+	if blocked := t.path(p, instance, request.Port); blocked != nil {
+		return machine.Response{}, blocked
+	}
+	peer, blocked := t.fleet.Accept(instance, request.Port, false)
+	if blocked != nil {
+		return machine.Response{}, blocked
+	}
+	request.Secure = p.secure
+	return t.fleet.Serve(peer.Machine, request)
+}
+
+// examine finds how a check of a target would go now.
+func (t *Traffic) examine(target *Target, now time.Duration) {
+	p, instance := t.pool(target.Group), t.instanceOf(target)
+	if reason := t.idle(target, p, instance); reason != "" {
+		target.State, target.Reason, target.Streak = unused, reason, 0
+		return
+	}
+	if target.State == unused {
+		target.State, target.Next = initial, now+firstCheck
+	}
+	request := machine.Request{Port: cmp.Or(p.checkPort, target.Port), Request: httpd.Request{Method: http.MethodGet, Path: p.checkPath}}
+	switch response, blocked := t.ask(p, instance, request); {
+	case blocked != nil:
+		target.Reason = blocked.Reason
+	case !matches(p.matcher, response.Status):
+		target.Reason = fmt.Sprintf("%s answers %d, and the health check wants %s", p.checkPath, response.Status, p.matcher)
+	default:
+		target.Reason = ""
+	}
+}
+
+// needed is how many more checks like the present one would change the target's state. It is 0 if none would.
+func (target *Target) needed(p *pool) int {
+	switch passing := target.Reason == ""; {
+	case target.State == unused, target.State == draining, passing && target.State == healthy, !passing && target.State == unhealthy:
+		return 0
+	case passing && target.State == initial:
+		return 1
+	case passing:
+		return max(p.passes-target.Streak, 1)
+	}
+	return max(p.failures-target.Streak, 1)
+}
+
+// probe examines the targets, and returns when the first of them changes state, or else to.
+func (t *Traffic) probe(from, to time.Duration) time.Duration {
+	for i := range t.Targets {
+		target := &t.Targets[i]
+		if target.State == draining {
+			continue
+		}
+		t.examine(target, from)
+		if p := t.pool(target.Group); target.needed(p) > 0 {
+			to = min(to, max(target.Next+time.Duration(target.needed(p)-1)*p.interval, from+1))
+		}
+	}
+	return to
+}
+
+// check counts the checks that fall due by now, and reports whether any state changed.
+func (t *Traffic) check(now time.Duration) (changed bool) {
+	t.Targets = slices.DeleteFunc(t.Targets, func(target Target) bool { return target.State == draining && target.Next <= now })
+	for i := range t.Targets {
+		target := &t.Targets[i]
+		if target.State == unused || target.Next > now {
+			continue
+		}
+		p := t.pool(target.Group)
+		checks, needed := int((now-target.Next)/p.interval)+1, target.needed(p)
+		target.Next += time.Duration(checks) * p.interval
+		switch {
+		case needed == 0:
+			target.Streak = 0
+		case checks < needed:
+			target.Streak += checks
+		case target.Reason == "":
+			target.State, target.Streak, changed = healthy, 0, true
+		default:
+			target.State, target.Streak, changed = unhealthy, 0, true
+		}
+	}
+	return changed
+}
+
+func (t *Traffic) healthIsSteady() bool {
+	now := t.sim.Elapsed()
+	t.probe(now, now)
+	return !slices.ContainsFunc(t.Targets, func(target Target) bool { return target.needed(t.pool(target.Group)) > 0 })
+}
+
+// eligible lists the targets that get a group's requests: the healthy ones, or if there are none, all.
+func (t *Traffic) eligible(p *pool) []*Target {
+	var well, others []*Target
+	for i := range t.Targets {
+		switch target := &t.Targets[i]; {
+		case target.Group != p.arn || target.State == draining || target.State == unused:
+		case target.State == healthy:
+			well = append(well, target)
+		default:
+			others = append(others, target)
+		}
+	}
+	if well == nil {
+		return others
+	}
+	return well
+}

@@ -1,0 +1,296 @@
+package github
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/ci/github/workflow"
+	"github.com/tfdojo/tfdojo/internal/sim/ci/runner"
+	"github.com/tfdojo/tfdojo/internal/sim/programs/git"
+	"github.com/tfdojo/tfdojo/internal/sim/shell"
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+// execution is a job on its runner.
+type execution struct {
+	*GitHub
+	run      *run
+	job      *job
+	workflow *workflow.Workflow
+	spec     *workflow.Job
+	scope    *workflow.Scope
+	deadline time.Duration
+
+	host            *shell.Host
+	disk            *vfs.FS
+	home, workspace string
+	// env is the env context: the workflow's and the job's, and what steps have exported.
+	env        map[string]string
+	pathPrefix string
+	token      string
+	masks      []string
+	checkouts  []*git.Checkout
+	// setUp says that setup-terraform has run, and wrapped that it installed its wrapper.
+	setUp, wrapped bool
+	// post holds what actions do after the last step.
+	post []postStep
+	// caller is nil outside a composite action.
+	caller *caller
+
+	// step is the one that is running, and log is its output.
+	step *Step
+	log  *stepLog
+}
+
+type postStep struct {
+	name string
+	work func() int
+}
+
+const (
+	startUp           = 5 * time.Second
+	defaultJobMinutes = 360
+)
+
+func minutes(count float64) time.Duration {
+	return time.Duration(min(count, 5*24*60) * float64(time.Minute))
+}
+
+// execute runs a job's steps and returns its conclusion.
+func (g *GitHub) execute(r *run, j *job, spec *workflow.Job) string {
+	x := &execution{GitHub: g, run: r, job: j, workflow: g.workflowOf(r), spec: spec, scope: g.scope(r, j)}
+	if what := x.unsupported(); what != "" {
+		x.notSimulated(spec.Line, "%s", what)
+		return Failure
+	}
+	x.deadline = g.sim.Elapsed() + minutes(x.scope.Number(spec.TimeoutMinutes, defaultJobMinutes))
+	g.sim.Sleep(startUp)
+	if err := cmp.Or(x.provision(), x.prepareScope()); err != nil {
+		j.Reason = err.Error()
+		return Failure
+	}
+	defer x.release()
+	for _, step := range spec.Steps {
+		if g.sim.Halted() == nil {
+			x.runStep(step)
+		}
+	}
+	for _, post := range slices.Backward(x.post) {
+		if x.status() == Success {
+			x.begin(Step{Name: post.name})
+			x.end(exitOutcome(post.work()), false)
+		}
+	}
+	x.publishOutputs()
+	return x.status()
+}
+
+// labels is the job's runs-on as one lower-case text.
+func (x *execution) labels() string {
+	return strings.ToLower(fmt.Sprint(x.scope.Data(&x.spec.RunsOn)))
+}
+
+func (x *execution) unsupported() string {
+	switch labels := x.labels(); {
+	case x.spec.Uses != "":
+		return "reusable workflows"
+	case !x.spec.Container.IsZero() || !x.spec.Services.IsZero():
+		return "containers in a job"
+	case strings.Contains(labels, "windows") || strings.Contains(labels, "macos"):
+		return "runners other than Linux"
+	}
+	return ""
+}
+
+func (x *execution) notSimulated(line int, format string, args ...any) int {
+	x.sim.Stop(sim.Halt{Kind: sim.Unsupported, What: fmt.Sprintf(format, args...), File: x.run.File, Line: line})
+	return 1
+}
+
+// prepareScope adds the contexts that only a runner has.
+func (x *execution) prepareScope() error {
+	secrets := map[string]string{}
+	if !x.run.Trigger.untrusted() {
+		secrets = x.values(true, x.job.environmentKey())
+	}
+	x.job.Secrets = sortedKeys(secrets)
+	x.token = "ghs_" + x.sim.Hex(36)
+	secrets["GITHUB_TOKEN"] = x.token
+	for _, name := range sortedKeys(secrets) {
+		x.mask(secrets[name])
+	}
+	contexts := x.scope.Contexts
+	eventPath := path.Join(x.temp(), "event.json")
+	contexts["github"] = merged(x.githubContext(x.run), workflow.Object{"job": x.job.ID, "workspace": x.workspace, "token": x.token, "event_path": eventPath})
+	contexts["secrets"], contexts["steps"] = workflow.Strings(secrets), workflow.Object{}
+	contexts["runner"] = workflow.Object{"os": "Linux", "arch": "X64", "name": x.host.Name, "temp": x.temp()}
+	x.scope.HashFiles = x.hashFiles
+	x.env = merged(x.scope.Env(&x.workflow.Env), x.scope.Env(&x.spec.Env))
+	return cmp.Or(x.scope.Err, x.disk.Put(eventPath, x.scope.Text("${{ toJSON(github.event) }}")))
+}
+
+// permission is the level of GITHUB_TOKEN in a scope.
+func (x *execution) permission(scope string) string {
+	permissions := x.spec.Permissions
+	if permissions == nil {
+		permissions = x.workflow.Permissions
+	}
+	if level := permissions.Level(scope); level != "write" || !x.run.Trigger.untrusted() {
+		return level
+	}
+	return "read"
+}
+
+// status is the job's so far, or the composite action's while one runs.
+func (x *execution) status() string {
+	steps := x.job.Steps
+	if x.caller != nil {
+		steps = steps[x.caller.first:]
+	}
+	switch {
+	case x.job.cancelling:
+		return Cancelled
+	case x.sim.Halted() != nil || slices.ContainsFunc(steps, func(step Step) bool { return step.Conclusion == Failure }):
+		return Failure
+	}
+	return Success
+}
+
+// refresh brings the scope up to date, and returns the environment with a step's own on top.
+func (x *execution) refresh(spec *workflow.Step) map[string]string {
+	scope, status := x.scope, x.status()
+	scope.Success, scope.Failure, scope.Cancelled, scope.Err = status == Success, status == Failure, status == Cancelled, nil
+	env := x.env
+	if x.caller != nil {
+		env = merged(env, x.caller.env)
+	}
+	scope.Contexts["job"], scope.Contexts["env"] = workflow.Object{"status": status}, workflow.Strings(env)
+	env = merged(env, scope.Env(&spec.Env))
+	scope.Contexts["env"] = workflow.Strings(env)
+	return env
+}
+
+func (x *execution) runStep(spec *workflow.Step) {
+	env := x.refresh(spec)
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(spec.Run), "\n")
+	x.begin(Step{ID: spec.ID, Name: x.hide(cmp.Or(x.scope.Text(spec.Name), "Run "+firstLine+spec.Uses)), Uses: spec.Uses, Line: spec.Line})
+	envFault := x.scope.Err
+	x.scope.Err = nil
+	if !x.scope.Condition(spec.If) && x.scope.Err == nil {
+		x.end(Skipped, false)
+		return
+	}
+	var work func() int
+	if spec.Uses != "" {
+		work = x.action(spec, env)
+	} else {
+		work = x.script(spec, env)
+	}
+	outcome, tolerated := Failure, x.scope.Flag(spec.ContinueOnError, false)
+	if fault := cmp.Or(envFault, x.scope.Err); fault != nil {
+		x.step.Exit = x.fail("%v", fault)
+	} else if strings.HasPrefix(spec.Uses, "./") {
+		exit := x.composite(spec, tolerated)
+		x.step.Exit, outcome = exit, exitOutcome(exit)
+		if x.job.cancelling {
+			outcome = Cancelled
+		}
+	} else {
+		outcome = x.supervise(work, minutes(x.scope.Number(spec.TimeoutMinutes, 5*24*60)))
+	}
+	x.end(outcome, tolerated)
+}
+
+// cleanUpTime is how long a step may take once its job has been cancelled.
+const cleanUpTime = 5 * time.Minute
+
+// supervise runs work until it ends, takes too long or is cancelled, and returns the outcome.
+func (x *execution) supervise(work func() int, limit time.Duration) string {
+	cleaningUp, done := x.job.cancelling, false
+	left := max(x.deadline-x.sim.Elapsed(), time.Nanosecond)
+	if cleaningUp {
+		left = cleanUpTime
+	}
+	task := x.sim.Go(func() {
+		x.step.Exit, done = work(), true
+		x.sim.Notify(&x.changed)
+	})
+	x.sim.Await(&x.changed, min(limit, left), func() bool { return done || x.job.cancelling && !cleaningUp })
+	if done {
+		return exitOutcome(x.step.Exit)
+	}
+	task.Kill()
+	switch {
+	case x.job.cancelling:
+	case limit < left:
+		x.step.Exit = x.fail("The step has timed out after %s.", limit)
+		return Failure
+	default:
+		x.job.cancelling, x.job.Reason = true, "The job has exceeded its maximum execution time."
+	}
+	x.step.Exit = x.fail("The operation was canceled.")
+	return Cancelled
+}
+
+func exitOutcome(exit int) string {
+	if exit != 0 {
+		return Failure
+	}
+	return Success
+}
+
+func (x *execution) begin(step Step) {
+	step.Outputs, step.Terraform = map[string]string{}, []TerraformCall{}
+	x.step, x.log = &step, &stepLog{}
+}
+
+func (x *execution) end(outcome string, tolerated bool) {
+	step := *x.step
+	step.Outcome, step.Conclusion = outcome, outcome
+	if outcome == Failure && tolerated {
+		step.Conclusion = Success
+	}
+	step.Log = x.readLog()
+	if steps, ok := x.scope.Contexts["steps"].(workflow.Object); ok && step.ID != "" {
+		steps[step.ID] = workflow.Object{"outcome": step.Outcome, "conclusion": step.Conclusion, "outputs": workflow.Strings(step.Outputs)}
+	}
+	x.job.Steps = append(x.job.Steps, step)
+}
+
+func (x *execution) publishOutputs() {
+	x.refresh(&workflow.Step{})
+	x.job.Outputs = map[string]string{}
+	for _, name := range sortedKeys(x.spec.Outputs) {
+		if output := x.scope.Text(x.spec.Outputs[name]); x.hide(output) == output {
+			x.job.Outputs[name] = output
+		} else {
+			x.job.Reason = fmt.Sprintf("The output %q was left out, since it may contain a secret.", name)
+		}
+	}
+}
+
+// observe records a run of terraform against the step, the job and the run.
+func (x *execution) observe(outcome runner.Outcome) {
+	dir := strings.TrimPrefix(strings.TrimPrefix(outcome.Dir, x.workspace), "/")
+	call := TerraformCall{
+		Command: outcome.Command, Args: list(outcome.Args), Dir: path.Clean(dir), Exit: outcome.Exit,
+		Errors: list(outcome.Errors), Planned: merged(outcome.Planned), Applied: merged(outcome.Applied),
+	}
+	x.step.Terraform = append(x.step.Terraform, call)
+	if outcome.Command == "plan" {
+		x.job.Planned = merged(x.job.Planned, outcome.Planned)
+		x.run.Shown = append(x.run.Shown, slices.Sorted(maps.Values(outcome.Fingerprints))...)
+	}
+	x.job.Applied = merged(x.job.Applied, outcome.Applied)
+	for _, address := range sortedKeys(outcome.Applied) {
+		if !slices.Contains(x.run.Approved, outcome.Fingerprints[address]) {
+			x.run.Unreviewed = append(x.run.Unreviewed, address)
+		}
+	}
+}

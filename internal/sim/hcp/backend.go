@@ -1,0 +1,119 @@
+package hcp
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
+)
+
+// backend is a cloud block, open for one command.
+type backend struct {
+	service *Service
+	env     command.Env
+	host    string
+	token   Token
+	// workspace has no id while a block that goes by tags has none selected.
+	workspace workspace
+	tags      []string
+}
+
+func failure(summary, detail string, args ...any) hcl.Diagnostics {
+	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...)}}
+}
+
+// OpenBackend opens a cloud block. Every host name leads to this service, and every organization exists.
+func (s *Service) OpenBackend(settings command.BackendSettings) (command.Backend, hcl.Diagnostics) {
+	b := &backend{service: s, env: settings.Env, host: settings.Text("hostname")}
+	organization, secret := settings.Text("organization"), settings.Text("token")
+	wanted := attrs.Map(settings.Values).Map("workspaces")
+	tagged := attrs.Map{"tag_names": wanted.List("tags"), "tags": map[string]any(wanted.Map("tags"))}
+	b.tags = workspaceFrom(tagged).Tags
+	name := wanted.String("name")
+	if name == "" && settings.Workspace != "default" {
+		name = settings.Workspace
+	}
+	var known bool
+	b.token, known = s.Authenticate(secret)
+	switch {
+	case !known:
+		return nil, failure(fmt.Sprintf("Failed to read organization %q at host %s", organization, b.host), "unauthorized: the host does not accept this token.")
+	case b.token.Kind == "organization":
+		return nil, failure("Insufficient rights to generate a plan", "An organization token manages teams and workspaces. The CLI needs a user's or a team's token.")
+	}
+	b.workspace.Organization = organization
+	if names, _ := b.Workspaces(); name == "" && len(names) == 1 {
+		name = names[0]
+	}
+	if existing := s.Named(WorkspaceType, organization, name); existing != nil {
+		b.workspace = workspaceFrom(existing)
+	} else if name != "" {
+		b.workspace = s.createWorkspace(tagged.With(attrs.Map{"name": name, "organization": organization}))
+	}
+	return b, nil
+}
+
+func (b *backend) selected() error {
+	if b.workspace.id == "" {
+		return fmt.Errorf("no workspace with the tags %s is selected; set TF_WORKSPACE, or run terraform workspace select", strings.Join(b.tags, ", "))
+	}
+	return nil
+}
+
+func (b *backend) Read() ([]byte, error) { return b.service.StateOf(b.workspace.id), nil }
+
+func (b *backend) Write(state []byte) error {
+	if err := b.selected(); err != nil {
+		return err
+	}
+	if b.token.PlanOnly {
+		return fmt.Errorf("the token may not write the state of %s", b.workspace.Name)
+	}
+	return b.service.addState(stateVersion{WorkspaceID: b.workspace.id, Data: string(state), Writer: b.service.state.Locks[b.workspace.id].ID})
+}
+
+func (b *backend) Lock(info command.LockInfo) error {
+	if err := b.selected(); err != nil {
+		return err
+	}
+	if err := b.service.lock(b.workspace.id, info); err != nil {
+		holder := b.service.state.Locks[b.workspace.id]
+		holder.ID, holder.Who = b.lockName(), b.service.lockedBy(b.workspace.id)
+		return &command.LockedError{Reason: err.Error(), Holder: holder}
+	}
+	return nil
+}
+
+// lockName is what force-unlock takes.
+func (b *backend) lockName() string { return b.workspace.Organization + "/" + b.workspace.Name }
+
+func (b *backend) Unlock(id string) error {
+	if id != b.service.state.Locks[b.workspace.id].ID && id != b.lockName() {
+		return fmt.Errorf("lock ID %q does not match existing lock ID %q", id, b.lockName())
+	}
+	return b.service.unlock(b.workspace.id)
+}
+
+func (b *backend) Workspaces() ([]string, error) {
+	var names []string
+	for _, w := range b.service.workspaces() {
+		lacksTag := slices.ContainsFunc(b.tags, func(tag string) bool { return !slices.Contains(w.Tags, tag) })
+		if w.id == b.workspace.id || len(b.tags) > 0 && !lacksTag && w.Organization == b.workspace.Organization {
+			names = append(names, w.Name)
+		}
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+func (b *backend) Delete() error {
+	if err := b.selected(); err != nil {
+		return err
+	}
+	b.service.Remove(b.workspace.id)
+	return nil
+}

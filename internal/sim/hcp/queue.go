@@ -1,0 +1,207 @@
+package hcp
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+// configuration is a configuration version. Its files are nil until they are uploaded.
+type configuration struct {
+	ID          string            `json:"id"`
+	WorkspaceID string            `json:"workspace_id"`
+	Files       map[string]string `json:"files"`
+	SHA         string            `json:"sha,omitempty"`
+	Speculative bool              `json:"speculative,omitempty"`
+	// Provisional versions become current only once they have been applied.
+	Provisional bool `json:"provisional,omitempty"`
+	AutoQueue   bool `json:"auto_queue,omitempty"`
+	// PlanOnly says that whoever made it may not apply.
+	PlanOnly bool `json:"plan_only,omitempty"`
+	Errored  bool `json:"errored,omitempty"`
+}
+
+func (s *Service) addConfiguration(version configuration) *configuration {
+	version.ID = s.NewID("cv")
+	s.state.Configurations = append(s.state.Configurations, version)
+	return s.configuration(version.ID)
+}
+
+// configuration finds a version. The pointer holds until the next one is added.
+func (s *Service) configuration(id string) *configuration {
+	if at := slices.IndexFunc(s.state.Configurations, func(version configuration) bool { return version.ID == id }); at >= 0 {
+		return &s.state.Configurations[at]
+	}
+	return nil
+}
+
+func (s *Service) currentConfiguration(workspaceID string) *configuration {
+	for _, version := range slices.Backward(s.state.Configurations) {
+		if version.WorkspaceID == workspaceID && version.Files != nil && !version.Speculative && !version.Provisional {
+			return &version
+		}
+	}
+	return nil
+}
+
+// run is a Run and what is needed to carry it on. It never changes once it has ended.
+type run struct {
+	Run
+	WorkspaceID   string `json:"workspace_id"`
+	Configuration string `json:"configuration"`
+	// PlanArgs are options of terraform plan.
+	PlanArgs  []string `json:"plan_args,omitempty"`
+	AutoApply bool     `json:"auto_apply,omitempty"`
+	SavePlan  bool     `json:"save_plan,omitempty"`
+	// Variables, Dir and Due are fixed when the run is made.
+	Variables  []variable `json:"variables,omitempty"`
+	Dir        string     `json:"dir,omitempty"`
+	Due        []Task     `json:"due,omitempty"`
+	HasChanges bool       `json:"has_changes,omitempty"`
+	// Disk is as the plan left it. It is cloned before it is used again.
+	Disk *vfs.FS `json:"disk,omitempty"`
+}
+
+func (r *run) ended() bool {
+	return slices.Contains([]string{Applied, PlannedAndFinished, Discarded, Errored, Canceled}, r.Status)
+}
+
+// bypassesQueue is true of a plan-only run, and of a saved plan until it is confirmed.
+func (r *run) bypassesQueue() bool { return r.Speculative || r.SavePlan && r.ConfirmedBy == "" }
+
+func (r *run) holdsLock() bool {
+	return r.Status != Pending && (r.Status != Confirmed || !r.SavePlan)
+}
+
+func (r *run) awaitsConfirmation() bool { return r.Status == Planned || r.Status == PlannedAndSaved }
+
+// queue lists a workspace's runs that take their turn, the one that holds the lock first.
+func (s *Service) queue(id string) []*run {
+	var queue []*run
+	for _, r := range s.state.Runs {
+		switch {
+		case r.WorkspaceID != id || r.ended() || r.bypassesQueue():
+		case r.holdsLock():
+			queue = slices.Insert(queue, 0, r)
+		default:
+			queue = append(queue, r)
+		}
+	}
+	return queue
+}
+
+func (s *Service) findRun(id string) *run {
+	if at := slices.IndexFunc(s.state.Runs, func(r *run) bool { return r.ID == id }); at >= 0 {
+		return s.state.Runs[at]
+	}
+	return nil
+}
+
+const maxRuns = 200
+
+func (s *Service) enqueue(w workspace, version *configuration, r *run) {
+	r.ID, r.Workspace, r.WorkspaceID, r.Status, r.Start = s.NewID("run"), w.Name, w.id, Pending, s.sim.Elapsed()
+	r.Configuration, r.SHA, r.Speculative = version.ID, version.SHA, r.Speculative || version.Speculative
+	r.Variables, r.Dir, r.Due = s.variablesOf(w), w.WorkingDirectory, s.tasksOf(w.id)
+	s.state.Runs = append(s.state.Runs, r)
+	if len(s.state.Runs) > maxRuns {
+		s.sim.TooLarge("more than %d HCP Terraform runs in one lab", maxRuns)
+	}
+	s.advance()
+}
+
+// request queues a run that someone asked for, of version or else of the current configuration.
+func (s *Service) request(w workspace, version *configuration, r *run) error {
+	if version == nil {
+		version = s.currentConfiguration(w.id)
+	}
+	switch {
+	case w.ExecutionMode == "local":
+		return errors.New("the workspace is in local execution mode, and only stores state")
+	case version == nil || version.Files == nil:
+		return errors.New("the workspace has no configuration version to run; push or upload one first")
+	case slices.Contains(r.PlanArgs, "-destroy") && !w.AllowDestroyPlan:
+		return errors.New("the workspace does not allow destroy plans")
+	}
+	s.enqueue(w, version, r)
+	return nil
+}
+
+// advance starts every run whose turn has come.
+func (s *Service) advance() {
+	for _, r := range s.state.Runs {
+		if r.Status != Pending && r.Status != Confirmed || s.sim.Halted() != nil {
+			continue
+		}
+		_, locked := s.state.Locks[r.WorkspaceID]
+		switch {
+		case !r.bypassesQueue() && (locked || s.queue(r.WorkspaceID)[0] != r):
+		case r.Status == Pending:
+			s.launch(r, Planning, (*worker).plan)
+		default:
+			s.launch(r, Applying, (*worker).apply)
+		}
+	}
+	s.sim.Notify(&s.changed)
+}
+
+// launch runs one phase, which returns the run's next status.
+func (s *Service) launch(r *run, status string, phase func(*worker) string) {
+	r.Status = status
+	s.working[r] = s.sim.Go(func() {
+		end := s.sim.Begin(sim.Event{Kind: "run", Object: r.Workspace, Detail: status + " " + r.ID})
+		next := phase(s.newWorker(r))
+		end(next == Errored)
+		delete(s.working, r)
+		r.Status = next
+		if r.ended() {
+			s.stop(r, next)
+		}
+		if next == Applied {
+			s.afterApply(r)
+		}
+		s.advance()
+	})
+}
+
+func (s *Service) stop(r *run, status string) {
+	if task := s.working[r]; task != nil {
+		delete(s.working, r)
+		task.Kill()
+	}
+	r.Status, r.End, r.Disk = status, s.sim.Elapsed(), nil
+}
+
+func (s *Service) afterApply(r *run) {
+	s.configuration(r.Configuration).Provisional = false
+	for _, trigger := range s.Where("tfe_run_trigger", "sourceable_id", r.WorkspaceID) {
+		w := s.workspace(trigger.String("workspace_id"))
+		// A workspace that cannot run yet is passed over.
+		_ = s.request(w, nil, &run{Run: Run{Source: "run_trigger", Message: "Triggered by " + r.Workspace}, AutoApply: w.AutoApplyRunTrigger})
+	}
+}
+
+// act confirms ("apply"), discards or cancels a run.
+func (s *Service) act(r *run, action string) error {
+	switch {
+	case action == "apply" && r.awaitsConfirmation():
+		r.Status, r.ConfirmedBy = Confirmed, person
+	case action == "discard" && (r.awaitsConfirmation() || r.Status == Pending):
+		s.stop(r, Discarded)
+	case action == "cancel" && !r.ended() && !r.awaitsConfirmation():
+		s.stop(r, Canceled)
+	default:
+		return fmt.Errorf("%s is %s, so you cannot %s it", r.ID, r.Status, action)
+	}
+	s.advance()
+	return nil
+}
+
+// Settle waits until no run is planning or applying.
+func (s *Service) Settle() {
+	s.advance()
+	s.sim.Await(&s.changed, sim.Forever, func() bool { return len(s.working) == 0 })
+}

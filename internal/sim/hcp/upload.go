@@ -1,0 +1,87 @@
+package hcp
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"net/http"
+	"path"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+func configurationResource(version *configuration) attrs.Map {
+	status := "pending"
+	if version.Errored {
+		status = "errored"
+	} else if version.Files != nil {
+		status = "uploaded"
+	}
+	return resource("configuration-versions", version.ID, attrs.Map{
+		"status": status, "speculative": version.Speculative, "provisional": version.Provisional, "auto-queue-runs": version.AutoQueue,
+	})
+}
+
+func (c *call) createConfiguration(w workspace) answer {
+	if c.token.Kind == "organization" {
+		return notFound()
+	}
+	asked := attrs.Map{"auto-queue-runs": true}.With(c.data.Map("attributes"))
+	version := c.addConfiguration(configuration{
+		WorkspaceID: w.id, AutoQueue: asked.Bool("auto-queue-runs"), Speculative: asked.Bool("speculative"),
+		Provisional: asked.Bool("provisional"), PlanOnly: c.token.PlanOnly,
+	})
+	created := configurationResource(version)
+	created.Map("attributes")["upload-url"] = "https://" + uploadHost + "/v1/object/" + strings.TrimPrefix(version.ID, "cv-")
+	return reply(http.StatusCreated, created)
+}
+
+func (c *call) showConfiguration() answer {
+	if version := c.configuration(c.ids[0]); version != nil {
+		return reply(http.StatusOK, configurationResource(version))
+	}
+	return notFound()
+}
+
+// receive takes an archive. As with the real service, a bad one shows only in the version's status.
+func (s *Service) receive(id string, archive []byte) answer {
+	version := s.configuration(id)
+	if version == nil || version.Files != nil || version.Errored {
+		return notFound()
+	}
+	files, err := unpackArchive(archive)
+	version.Files, version.Errored = files, err != nil
+	if err == nil && version.AutoQueue {
+		w := s.workspace(version.WorkspaceID)
+		// A workspace that only stores state keeps the upload and runs nothing.
+		_ = s.request(w, version, &run{Run: Run{Source: "api", Message: "New configuration uploaded via the API"}, AutoApply: w.AutoApply && !version.PlanOnly})
+	}
+	return answer{status: http.StatusOK}
+}
+
+func unpackArchive(archive []byte) (map[string]string, error) {
+	unzipped, err := gzip.NewReader(bytes.NewReader(archive))
+	if err != nil {
+		return nil, err
+	}
+	files, reader := map[string]string{}, tar.NewReader(io.LimitReader(unzipped, vfs.MaxBytes))
+	for {
+		header, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return files, nil
+		} else if err != nil {
+			return nil, err
+		}
+		content, err := io.ReadAll(reader)
+		if err != nil {
+			return nil, err
+		}
+		if header.Typeflag == tar.TypeReg {
+			files[path.Join("/", header.Name)[1:]] = string(content)
+		}
+	}
+}

@@ -1,0 +1,32 @@
+package lab
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/tfdojo/tfdojo/internal/sim/programs/tools"
+	"github.com/tfdojo/tfdojo/internal/sim/shell"
+)
+
+const helpText = `This is Bash on a simulated workstation, with a simulated AWS account.
+Nothing here reaches your computer or the network. Time is simulated too:
+"sleep 300" returns at once, and machines finish booting between commands.
+
+  terraform init, plan, apply    make the infrastructure
+  curl URL                       ask a server for its page
+  ssh -i KEY USER@HOST COMMAND   run a command on an instance
+  aws ec2 describe-instances     look at the account, or change it by hand
+  traffic, image                 simulated visitors and machine images
+  git, gh, ci, hcp               the repository, its pipelines and HCP Terraform
+
+The lab's own commands (traffic, image, ci and hcp) answer --help.
+`
+
+func (b *bench) help(p *shell.Process) int {
+	list := func(names []string) string { return wordwrap.WrapString(strings.Join(names, " "), 78) }
+	p.Printf("%s\nPrograms:\n%s\n\nFile and text tools:\n%s\n", helpText, list(slices.Sorted(maps.Keys(b.commands))), list(tools.Names()))
+	return 0
+}

@@ -1,0 +1,90 @@
+// Package lab is one learner's world (files, state and cloud) and the one way to act on it: a script.
+package lab
+
+import (
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/aws/traffic"
+	"github.com/tfdojo/tfdojo/internal/sim/ci/github"
+	"github.com/tfdojo/tfdojo/internal/sim/hcp"
+	"github.com/tfdojo/tfdojo/internal/sim/machine"
+	"github.com/tfdojo/tfdojo/internal/sim/shell"
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+// Where the learner works.
+const (
+	User = "learner"
+	Home = "/home/" + User
+	Work = Home + "/work"
+)
+
+// format is the version of an encoded world. Every earlier one must stay readable.
+const format = 1
+
+// World is everything that outlives a command. One goroutine at a time may change it; any number may clone it.
+type World struct {
+	Format      int           `json:"format"`
+	Clock       sim.State     `json:"clock"`
+	Workstation *vfs.FS       `json:"workstation"`
+	Session     shell.Session `json:"session"`
+	// Draft names the files that SetFiles put in Work.
+	Draft []string `json:"draft,omitempty"`
+	// Generated names the files in Work that are not the learner's, in order.
+	Generated []string  `json:"generated,omitempty"`
+	Cloud     aws.State `json:"cloud"`
+
+	Pipelines github.State  `json:"pipelines,omitzero"`
+	HCP       hcp.State     `json:"hcp,omitzero"`
+	Machines  machine.State `json:"machines"`
+	Traffic   traffic.State `json:"traffic"`
+}
+
+// New returns a new account and an empty workstation.
+func New() *World { return &World{Format: format, Workstation: freshDisk().Clone()} }
+
+var freshDisk = sync.OnceValue(func() *vfs.FS {
+	disk := vfs.New()
+	for _, err := range []error{
+		disk.Mkdir("/tmp", 0o777), disk.MkdirAll(Home, 0o755), disk.Chown(Home, User), disk.As(User).Mkdir(Work, 0o755),
+		disk.Mkdir("/registry", 0o777),
+	} {
+		if err != nil {
+			panic(err) // an empty disk refuses none of these
+		}
+	}
+	return disk
+})
+
+// Clone returns a world that changes apart from this one.
+func (w *World) Clone() *World {
+	twin := *w
+	twin.Workstation = w.Workstation.Clone()
+	twin.Cloud = w.Cloud.Clone()
+	twin.Pipelines, twin.HCP = w.Pipelines.Clone(), w.HCP.Clone()
+	twin.Machines = w.Machines.Clone()
+	twin.Traffic = w.Traffic.Clone()
+	return &twin
+}
+
+// Encode returns the world as bytes to store.
+func (w *World) Encode() ([]byte, error) { return json.Marshal(w) }
+
+// Decode reads what Encode wrote, in this version or an earlier one.
+func Decode(data []byte) (*World, error) {
+	world := New()
+	if err := json.Unmarshal(data, world); err != nil {
+		return nil, fmt.Errorf("reading the lab: %w", err)
+	}
+	if world.Format > format {
+		return nil, fmt.Errorf("the lab was saved by a newer tfdojo (format %d; this one reads %d)", world.Format, format)
+	}
+	return world, nil
+}
+
+// Disk is the workstation's disk, with the learner's rights.
+func (w *World) Disk() *vfs.FS { return w.Workstation.As(User) }

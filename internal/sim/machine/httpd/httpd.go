@@ -1,0 +1,211 @@
+// Package httpd models web servers: it reads nginx and Apache configuration into sites, and
+// answers requests from a virtual disk.
+package httpd
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+// Request is an HTTP request.
+type Request struct {
+	Method string
+	// Host has no port.
+	Host, Path, Query string
+	Header            http.Header
+	Body              string
+}
+
+// Response is an HTTP response.
+type Response struct {
+	Status int
+	Header http.Header
+	Body   string
+	// Server names the software that answered.
+	Server string
+}
+
+// Page is the stock page that a server sends for a status.
+func Page(status int, server string) Response {
+	title := fmt.Sprintf("%d %s", status, http.StatusText(status))
+	body := "<html>\n<head><title>" + title + "</title></head>\n<body><h1>" + title + "</h1></body>\n</html>\n"
+	return Response{Status: status, Body: body, Server: server}
+}
+
+// Redirect sends the client to location.
+func Redirect(status int, location, server string) Response {
+	response := Page(status, server)
+	response.Header = http.Header{"Location": {location}}
+	return response
+}
+
+// Site is one virtual host as the server loaded it. Editing its files changes nothing until a reload.
+type Site struct {
+	Port    int      `json:"port"`
+	Names   []string `json:"names,omitempty"`
+	Default bool     `json:"default,omitempty"`
+	// Rule applies where no location does.
+	Rule      Rule   `json:"rule"`
+	Locations []Rule `json:"locations,omitempty"`
+}
+
+// Rule says how the paths that start with Prefix, or that match Pattern, are answered.
+type Rule struct {
+	Pattern string `json:"pattern,omitempty"`
+	// Final says that no Pattern is tried when this is the longest Prefix.
+	Final    bool      `json:"final,omitempty"`
+	Rewrites []Rewrite `json:"rewrites,omitempty"`
+	Prefix   string    `json:"prefix,omitempty"`
+	Exact    bool      `json:"exact,omitempty"`
+	Root     string    `json:"root,omitempty"`
+	Alias    string    `json:"alias,omitempty"`
+	Index    []string  `json:"index,omitempty"`
+	// Fallback is the file to serve when the one asked for is missing.
+	Fallback string `json:"fallback,omitempty"`
+	// Status and Text are a fixed answer.
+	Status int    `json:"status,omitempty"`
+	Text   string `json:"text,omitempty"`
+	// Proxy is a port on the same machine. ProxyPath, if set, takes the place of Prefix.
+	Proxy     int    `json:"proxy,omitempty"`
+	ProxyPath string `json:"proxy_path,omitempty"`
+}
+
+// Server is a running web server.
+type Server struct {
+	Name string `json:"name"`
+	// User is whose rights the files are read with.
+	User  string `json:"user"`
+	Sites []Site `json:"sites,omitempty"`
+}
+
+// Local passes a request to another port of the same machine; ok is false if nothing listens there.
+type Local func(port int, request Request) (response Response, ok bool)
+
+// Serve answers a request that came to port.
+func (s Server) Serve(disk *vfs.FS, port int, request Request, local Local) Response {
+	site := s.site(port, request.Host)
+	rule := site.rule(request.Path)
+	for _, level := range []Rule{site.Rule, rule} {
+		if response, ok := level.rewritten(request, s.Name); ok {
+			return response
+		}
+	}
+	switch {
+	case rule.Status/100 == 3 && rule.Text != "":
+		return Redirect(rule.Status, expand(rule.Text, request), s.Name)
+	case rule.Status != 0 && (rule.Text != "" || rule.Status < 300):
+		return Response{Status: rule.Status, Body: expand(rule.Text, request), Server: s.Name}
+	case rule.Status != 0:
+		return Page(rule.Status, s.Name)
+	case rule.Proxy != 0:
+		if rule.ProxyPath != "" {
+			request.Path = rule.ProxyPath + strings.TrimPrefix(request.Path, rule.Prefix)
+		}
+		if response, ok := local(rule.Proxy, request); ok {
+			return response
+		}
+		return Page(http.StatusBadGateway, s.Name)
+	case request.Method != http.MethodGet && request.Method != http.MethodHead:
+		return Page(http.StatusMethodNotAllowed, s.Name)
+	}
+	return s.file(disk.As(s.User), rule, request.Path)
+}
+
+func expand(text string, request Request) string {
+	if !strings.Contains(text, "$") {
+		return text
+	}
+	return strings.NewReplacer("$host", request.Host, "$server_name", request.Host, "$request_uri", request.Path,
+		"$uri", request.Path, "$scheme", "http").Replace(text)
+}
+
+func (s Server) site(port int, host string) Site {
+	var chosen Site
+	for _, site := range s.Sites {
+		switch {
+		case site.Port != port:
+		case slices.Contains(site.Names, host):
+			return site
+		case chosen.Port == 0 || site.Default:
+			chosen = site
+		}
+	}
+	return chosen
+}
+
+func (s Site) rule(name string) Rule {
+	best := s.Rule
+	if best.Status != 0 {
+		return best
+	}
+	for _, rule := range s.Locations {
+		if rule.Exact && rule.Prefix == name {
+			return rule
+		}
+		if !rule.Exact && strings.HasPrefix(name, rule.Prefix) && len(rule.Prefix) > len(best.Prefix) {
+			best = rule
+		}
+	}
+	for _, rule := range s.Locations {
+		if rule.Pattern == "" || best.Final {
+			continue
+		}
+		if text, matched := capture(rule.Pattern, name, rule.Text); matched {
+			rule.Text = text
+			return rule
+		}
+	}
+	return best
+}
+
+func (s Server) file(disk *vfs.FS, rule Rule, asked string) Response {
+	name := path.Join(rule.Root, path.Clean("/"+asked))
+	if rule.Alias != "" {
+		name = path.Join(rule.Alias, path.Clean("/"+strings.TrimPrefix(asked, rule.Prefix)))
+	}
+	if disk.IsDir(name) {
+		if !strings.HasSuffix(asked, "/") {
+			return Redirect(http.StatusMovedPermanently, asked+"/", s.Name)
+		}
+		found := slices.IndexFunc(rule.Index, func(index string) bool { return disk.Exists(name + "/" + index) })
+		if found < 0 {
+			return Page(http.StatusForbidden, s.Name)
+		}
+		name += "/" + rule.Index[found]
+	}
+	data, err := disk.ReadFile(name)
+	if err != nil && rule.Fallback != "" {
+		data, err = disk.ReadFile(path.Join(rule.Root, rule.Fallback))
+	}
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return Page(http.StatusForbidden, s.Name)
+	case err != nil:
+		return Page(http.StatusNotFound, s.Name)
+	}
+	return Response{Status: http.StatusOK, Body: string(data), Server: s.Name}
+}
+
+// Unmodelled is the error for real configuration that has no model here.
+type Unmodelled string
+
+func (u Unmodelled) Error() string { return string(u) }
+
+// glob lists the files that match a pattern with wildcards in its last part.
+func glob(disk *vfs.FS, pattern string) []string {
+	entries, _ := disk.ReadDir(path.Dir(pattern)) // a missing folder matches nothing
+	var names []string
+	for _, entry := range entries {
+		if matched, _ := path.Match(path.Base(pattern), entry.Name()); matched {
+			names = append(names, path.Join(path.Dir(pattern), entry.Name()))
+		}
+	}
+	return names
+}

@@ -1,0 +1,231 @@
+// Package machine gives the account's instances an inside. It boots and stops them as EC2 moves
+// them, carries connections between them, the workstation and the lab's outside services, and
+// keeps the record of what happened for checks to read.
+package machine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
+	"github.com/tfdojo/tfdojo/internal/sim/machine/cloudinit"
+	"github.com/tfdojo/tfdojo/internal/sim/machine/guest"
+	"github.com/tfdojo/tfdojo/internal/sim/shell"
+)
+
+// State is what outlives a command. The zero value is a new lab.
+type State struct {
+	Machines map[string]*Machine `json:"machines,omitempty"`
+	// Terminated holds the latest machines to have gone, as they last were.
+	Terminated []InstanceView           `json:"terminated,omitempty"`
+	Volumes    map[string]*guest.Volume `json:"volumes,omitempty"`
+	// Images holds the disk of each published image. They never change.
+	Images map[string]*guest.System `json:"images,omitempty"`
+	// Sites holds what the lab's outside servers answer, by URL without its scheme.
+	Sites map[string]Page `json:"sites,omitempty"`
+	// Agent holds the public keys that the workstation's SSH agent can sign for.
+	Agent []string `json:"agent,omitempty"`
+	// VPN is the VPC that the workstation has joined.
+	VPN string `json:"vpn,omitempty"`
+	// Lookups counts the name lookups made, so that successive ones spread over a name's answers.
+	Lookups int `json:"lookups,omitempty"`
+	Records
+}
+
+// Clone returns a state that changes apart from this one.
+func (s State) Clone() State {
+	s.Machines, s.Volumes = maps.Clone(s.Machines), maps.Clone(s.Volumes)
+	for id, m := range s.Machines {
+		twin := *m
+		twin.System, twin.Boots = m.System.Clone(), slices.Clip(m.Boots)
+		s.Machines[id] = &twin
+	}
+	for id, volume := range s.Volumes {
+		s.Volumes[id] = new(*volume)
+	}
+	s.Images, s.Sites = maps.Clone(s.Images), maps.Clone(s.Sites)
+	s.Terminated, s.Agent, s.Records = slices.Clip(s.Terminated), slices.Clip(s.Agent), s.clone()
+	return s
+}
+
+// Machine is the inside of an instance.
+type Machine struct {
+	ID     string        `json:"id"`
+	System *guest.System `json:"system"`
+	// On says that it has power. Its services may not have started yet.
+	On bool `json:"on,omitempty"`
+	// Boots do not change once the command that began them has ended.
+	Boots []*Boot `json:"boots"`
+}
+
+// Boot is one start of a machine.
+type Boot struct {
+	// Start and End are in seconds since the lab began. End is 0 if the boot never finished.
+	Start float64 `json:"start"`
+	End   float64 `json:"end"`
+	// UserData is what the instance had been given by then, unzipped, whether or not it ran.
+	UserData string `json:"user_data"`
+	PublicIP string `json:"public_ip"`
+	cloudinit.Report
+}
+
+// Fleet is the machines of an account, bound to the clock of one command.
+type Fleet struct {
+	*State
+	Sim     *sim.Sim
+	Cloud   *aws.Cloud
+	Network network.Network
+	// Programs finds what every instance has besides its operating system: file tools, curl, aws.
+	Programs func(name string) shell.Command
+	// Balance answers a request that has reached a load balancer.
+	Balance func(balancer *aws.Object, request Request) (Response, *network.Blocked)
+
+	guests   map[string]*guest.Guest
+	hosts    map[*shell.Host]string
+	handlers map[string]Handler
+	booted   sim.Signal
+	paused   bool
+}
+
+// New binds state, which it changes in place, to an account. Set Programs, then call Resume.
+func New(account *aws.Cloud, state *State) *Fleet {
+	f := &Fleet{
+		State: state, Sim: account.Sim, Cloud: account, Network: network.Network{Cloud: account},
+		guests: map[string]*guest.Guest{}, hosts: map[*shell.Host]string{}, handlers: map[string]Handler{},
+	}
+	account.Watch(f.watch)
+	return f
+}
+
+// Commands are the lab's own commands for machines, images and outside servers.
+func (f *Fleet) Commands() shell.Commands {
+	return shell.Commands{"image": f.imageCommand, "machine": f.machineCommand, "site": f.siteCommand, "vpn": f.vpnCommand}
+}
+
+// Resume starts the timers, cron jobs and endless services of the machines that have any.
+func (f *Fleet) Resume() {
+	for _, id := range slices.Sorted(maps.Keys(f.Machines)) {
+		if m := f.Machines[id]; m.On && m.System.Restless() {
+			f.Guest(m).Resume()
+		}
+	}
+}
+
+// Pause ends what Resume started, so that the clock can settle.
+func (f *Fleet) Pause() {
+	f.paused = true
+	for _, id := range slices.Sorted(maps.Keys(f.guests)) {
+		f.guests[id].Pause()
+	}
+}
+
+// Busy reports whether any machine is still booting, or starting an application.
+func (f *Fleet) Busy() bool {
+	for _, g := range f.guests {
+		if g.Busy() {
+			return true
+		}
+	}
+	return false
+}
+
+// Instance is a machine's object in the account.
+func (f *Fleet) Instance(m *Machine) *aws.Object { return f.Cloud.Get("aws_instance", m.ID) }
+
+// Guest returns a machine's running operating system.
+func (f *Fleet) Guest(m *Machine) *guest.Guest {
+	if g := f.guests[m.ID]; g != nil {
+		return g
+	}
+	hostname := "ip-" + strings.ReplaceAll(f.Instance(m).Attrs.String("private_ip"), ".", "-")
+	g := guest.New(f.Sim, m.System, hostname, guest.Outside{
+		Program:  func(name string) shell.Command { return f.program(m, name) },
+		Internet: func(port int) error { return f.internet(m, port) },
+		Volumes:  func() []guest.Attachment { return f.attachments(m.ID) },
+		Registry: f.registry,
+	})
+	f.guests[m.ID], f.hosts[g.Host] = g, m.ID
+	if f.paused {
+		g.Pause()
+	}
+	return g
+}
+
+// MachineOf returns the machine that a process runs on, or nil for the workstation and runners.
+func (f *Fleet) MachineOf(host *shell.Host) *Machine { return f.Machines[f.hosts[host]] }
+
+func (f *Fleet) internet(m *Machine, port int) error {
+	if _, blocked := f.Network.Internet(network.Source{Object: f.Instance(m)}, port); blocked != nil {
+		return blocked
+	}
+	return nil
+}
+
+func (f *Fleet) program(m *Machine, name string) shell.Command {
+	switch name {
+	case "cloud-init":
+		return func(p *shell.Process) int { return f.cloudInitCommand(m, p) }
+	case "ec2metadata", "ec2-metadata":
+		return func(p *shell.Process) int { return f.metadataCommand(m, p) }
+	}
+	run := f.Programs(name)
+	if name != "aws" || run == nil {
+		return run
+	}
+	return func(p *shell.Process) int {
+		if err := f.reachAWS(m); err != nil {
+			f.Sim.Sleep(time.Minute)
+			p.Errorf("Connect timeout on endpoint URL: %v", err)
+			return 255
+		}
+		p.Env[aws.EnvInstance] = m.ID
+		return run(p)
+	}
+}
+
+// reachAWS checks the way to the AWS APIs: the internet, or any endpoint in the machine's VPC.
+func (f *Fleet) reachAWS(m *Machine) error {
+	if f.Cloud.First("aws_vpc_endpoint", "vpc_id", f.Network.VPC(network.Source{Object: f.Instance(m)})) != nil {
+		return nil
+	}
+	return f.internet(m, 443)
+}
+
+// Managed says why Systems Manager cannot reach a machine's agent, apart from its role, or returns nil.
+func (f *Fleet) Managed(m *Machine) error {
+	if !m.System.Services["amazon-ssm-agent"].Active {
+		return network.Block(network.Port, "its SSM agent is not running")
+	}
+	return f.reachAWS(m)
+}
+
+func (f *Fleet) attachments(id string) []guest.Attachment {
+	var all []guest.Attachment
+	for _, attachment := range f.Cloud.Where("aws_volume_attachment", "instance_id", id) {
+		volume := attachment.Attrs.String("volume_id")
+		all = append(all, guest.Attachment{ID: volume, Device: attachment.Attrs.String("device_name"), Volume: f.volume(volume)})
+	}
+	return all
+}
+
+func (f *Fleet) volume(id string) *guest.Volume {
+	if f.Volumes[id] == nil {
+		put(&f.Volumes, id, &guest.Volume{})
+	}
+	return f.Volumes[id]
+}
+
+// put sets an entry of a map that may not have been made yet.
+func put[V any](table *map[string]V, key string, value V) {
+	if *table == nil {
+		*table = map[string]V{}
+	}
+	(*table)[key] = value
+}
+
+// Seconds is the time since the lab began, as views give it.
+func (f *Fleet) Seconds() float64 { return f.Sim.Elapsed().Seconds() }

@@ -1,0 +1,98 @@
+package machine
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
+	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
+	"github.com/tfdojo/tfdojo/internal/sim/shell"
+)
+
+// metadataAddress is where a simulated instance finds facts about itself.
+const metadataAddress = "169.254.169.254"
+
+func facts(instance *aws.Object) map[string]string {
+	attrs := instance.Attrs
+	all := map[string]string{
+		"instance-id": instance.ID, "ami-id": attrs.String("ami"), "instance-type": attrs.String("instance_type"),
+		"local-ipv4": attrs.String("private_ip"), "local-hostname": attrs.String("private_dns"), "hostname": attrs.String("private_dns"),
+		"public-ipv4": attrs.String("public_ip"), "public-hostname": attrs.String("public_dns"),
+		"placement/availability-zone": attrs.String("availability_zone"), "placement/region": instance.Region,
+	}
+	if attrs.Block("metadata_options").String("instance_metadata_tags") == "enabled" {
+		for _, key := range attrs.Map("tags_all").Keys() {
+			all["tags/instance/"+key] = attrs.Map("tags_all").String(key)
+		}
+	}
+	return all
+}
+
+// needsToken follows the instance's setting, or else its image's default.
+func (f *Fleet) needsToken(instance *aws.Object) bool {
+	if setting := instance.Attrs.Block("metadata_options").String("http_tokens"); setting != "" {
+		return setting == "required"
+	}
+	release := f.installed(instance.Attrs.String("ami")).Release
+	return release == "2023" || release == "24.04"
+}
+
+func (f *Fleet) metadata(instance *aws.Object, request httpd.Request) (Response, *network.Blocked) {
+	var response Response
+	if instance == nil || instance.Attrs.Block("metadata_options").String("http_endpoint") == "disabled" {
+		return response, network.Block(network.Address, "%s answers only inside an instance that has its metadata service on", metadataAddress)
+	}
+	token := "lab-token-" + instance.ID
+	given := request.Header.Get("X-aws-ec2-metadata-token")
+	response.Status = http.StatusOK
+	switch name, isFact := strings.CutPrefix(request.Path, "/latest/meta-data/"); {
+	case request.Path == "/latest/api/token" && request.Method != http.MethodPut:
+		response.Status = http.StatusMethodNotAllowed
+	case request.Path == "/latest/api/token" && request.Header.Get("X-aws-ec2-metadata-token-ttl-seconds") == "":
+		response.Status = http.StatusBadRequest
+	case request.Path == "/latest/api/token":
+		response.Body = token
+	case given != token && (given != "" || f.needsToken(instance)):
+		response.Status = http.StatusUnauthorized
+	case strings.TrimSuffix(request.Path, "/") == "/latest/user-data":
+		response.Body = string(aws.UserData(instance.Attrs))
+	case strings.TrimSuffix(request.Path, "/") == "/latest/dynamic/instance-identity/document":
+		response.Body = fmt.Sprintf("{\n  \"accountId\" : %q,\n  \"availabilityZone\" : %q,\n  \"instanceId\" : %q,\n  \"region\" : %q\n}",
+			aws.Account, instance.Attrs.String("availability_zone"), instance.ID, instance.Region)
+	case isFact && name == "":
+		response.Body = strings.Join(slices.Sorted(maps.Keys(facts(instance))), "\n")
+	default:
+		fact, known := facts(instance)[strings.TrimSuffix(name, "/")]
+		response.Body = fact
+		if !known && !strings.HasPrefix(name, "tags/") {
+			f.Sim.NotSimulated("the instance metadata at %s", request.Path)
+		}
+	}
+	if response.Status == http.StatusOK && response.Body == "" {
+		response.Response = httpd.Page(http.StatusNotFound, "EC2ws")
+	}
+	return response, nil
+}
+
+// metadataCommand is Ubuntu's ec2metadata, and Amazon Linux's ec2-metadata, which labels its answers.
+func (f *Fleet) metadataCommand(m *Machine, p *shell.Process) int {
+	options, ok := p.Options("instance-id|i ami-id|a instance-type|t local-ipv4|o public-ipv4|v public-hostname|p local-hostname|h availability-zone|z quiet")
+	if !ok {
+		return 2
+	}
+	all := facts(f.Instance(m))
+	all["availability-zone"] = all["placement/availability-zone"]
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		switch {
+		case options.Has(name) && p.Args[0] == "ec2-metadata" && !options.Has("quiet"):
+			p.Printf("%s: %s\n", name, all[name])
+		case options.Has(name):
+			p.Printf("%s\n", all[name])
+		}
+	}
+	return 0
+}

@@ -1,0 +1,146 @@
+package machine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
+	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
+	"github.com/tfdojo/tfdojo/internal/sim/shell"
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+// Page is what an outside server answers at a path and below it.
+type Page struct {
+	Status int    `json:"status"`
+	Body   []byte `json:"body,omitempty"`
+	// Down, on a host's top page, makes the host refuse connections.
+	Down bool `json:"down,omitempty"`
+}
+
+// addressEchoes are the public services that tell a caller its own address.
+var addressEchoes = []string{"checkip.amazonaws.com", "ifconfig.me", "icanhazip.com", "ipv4.icanhazip.com", "api.ipify.org"}
+
+func (f *Fleet) hasSite(host string) bool {
+	_, published := f.Sites[host+"/"]
+	return published || f.handlers[host] != nil || slices.Contains(addressEchoes, host)
+}
+
+func (f *Fleet) serveSite(from network.Source, host string, request httpd.Request) httpd.Response {
+	if handler := f.handlers[host]; handler != nil {
+		return handler(request)
+	}
+	if _, isVault := f.Vaults[host]; isVault {
+		return f.vaultHealth(host, request)
+	}
+	if slices.Contains(addressEchoes, host) {
+		address, _ := f.Network.Internet(from, 443)
+		return httpd.Response{Status: http.StatusOK, Body: address + "\n"}
+	}
+	for key := host + request.Path; ; key = key[:strings.LastIndex(strings.TrimSuffix(key, "/"), "/")+1] {
+		if page, ok := f.Sites[key]; ok {
+			return httpd.Response{Status: page.Status, Body: string(page.Body)}
+		}
+	}
+}
+
+// VaultOf names the Vault server at the end of a connection, as a key of Vaults.
+func (f *Fleet) VaultOf(peer Peer) string {
+	if peer.Machine == nil {
+		return peer.Site
+	}
+	vault, boots := f.Vaults[peer.Machine.ID], len(peer.Machine.Boots)
+	if vault.Boot != boots {
+		vault.Sealed, vault.Given, vault.Boot, vault.Keys = true, []string{}, boots, listOf(vault.Keys)
+		f.SetVault(peer.Machine.ID, vault)
+	}
+	return peer.Machine.ID
+}
+
+func (f *Fleet) vaultHealth(name string, request httpd.Request) httpd.Response {
+	vault := f.Vaults[name]
+	response := httpd.Response{Status: http.StatusOK, Body: fmt.Sprintf(`{"initialized":%t,"sealed":%t}`+"\n", vault.Initialized, vault.Sealed)}
+	switch health := request.Path == "/v1/sys/health"; {
+	case request.Method != http.MethodGet && request.Method != http.MethodHead,
+		!health && request.Path != "/v1/sys/init" && request.Path != "/v1/sys/seal-status":
+		f.Sim.NotSimulated("the Vault API call %s %s", request.Method, request.Path)
+	case request.Path == "/v1/sys/init":
+		response.Body = fmt.Sprintf(`{"initialized":%t}`+"\n", vault.Initialized)
+	case health && !vault.Initialized:
+		response.Status = http.StatusNotImplemented
+	case health && vault.Sealed:
+		response.Status = http.StatusServiceUnavailable
+	}
+	return response
+}
+
+const siteHelp = `site: servers outside AWS, such as a download site, a webhook or a Vault
+
+  site add URL [--body TEXT | --file FILE] [--status CODE]
+      Answer any request for URL. A URL that ends in / also covers the paths below it.
+  site add URL --vault
+      Run a new Vault server at the URL's host.
+  site add URL --down
+      Make the URL's host refuse connections, until the next site add for it.
+  site list
+  site log [HOST]
+      List the requests that have been made.
+`
+
+func (f *Fleet) siteCommand(p *shell.Process) int {
+	action, options, exit := Subcommand(p, siteHelp, "body= file= status= vault down")
+	switch {
+	case action == "":
+		return exit
+	case action == "add" && len(options.Operands) == 1:
+		return f.addSite(p, options)
+	case action == "list":
+		for _, key := range slices.Sorted(maps.Keys(f.Sites)) {
+			p.Printf("%d %s\n", f.Sites[key].Status, key)
+		}
+	case action == "log":
+		for _, request := range f.Requests {
+			if f.hasSite(request.Host) && (len(options.Operands) == 0 || request.Host == options.Operands[0]) {
+				p.Printf("%s\n", strings.TrimSpace(fmt.Sprintf("%d %s %s %s", request.Status, request.Method, request.URL, request.Data)))
+			}
+		}
+	default:
+		return Misuse(p)
+	}
+	return 0
+}
+
+func (f *Fleet) addSite(p *shell.Process, options shell.Options) int {
+	target, ok := ParseURL(options.Operands[0])
+	if !ok {
+		return p.Fail("%q is not a URL", options.Operands[0])
+	}
+	status, err := strconv.Atoi(cmp.Or(options.Value("status"), "200"))
+	if err != nil || http.StatusText(status) == "" {
+		return p.Fail("%q is not an HTTP status", options.Value("status"))
+	}
+	page := Page{Status: status, Body: []byte(cmp.Or(options.Value("body"), http.StatusText(status)) + "\n")}
+	if options.Has("file") {
+		page.Body, err = p.ReadInput(options.Value("file"))
+		if err != nil {
+			return p.Fail("%s: %s", options.Value("file"), vfs.Reason(err))
+		}
+	}
+	host := target.Hostname()
+	if _, exists := f.Sites[host+"/"]; !exists {
+		put(&f.Sites, host+"/", Page{Status: http.StatusNotFound, Body: []byte("Not Found\n")})
+	}
+	f.Sites[host+cmp.Or(target.Path, "/")] = page
+	top := f.Sites[host+"/"]
+	top.Down = options.Has("down")
+	f.Sites[host+"/"] = top
+	if options.Has("vault") {
+		f.SetVault(host, Vault{Sealed: true, Keys: []string{}, Given: []string{}})
+	}
+	return 0
+}

@@ -1,0 +1,111 @@
+package awsprovider
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
+)
+
+// planCommon plans what the provider adds to nearly every type: the region, and tags_all.
+func planCommon(o *op, sdk bool) error {
+	if attribute := o.Schema.Attributes["region"]; attribute != nil && attribute.Optional && attribute.Computed {
+		// An existing object keeps the region in its state, wherever its provider now points.
+		if !o.Config.Has("region") && o.Values.String("region") == "" && o.Client.caller.Region != "" {
+			o.Values["region"] = o.Client.caller.Region
+		}
+		if name := o.Config.String("region"); name != "" {
+			if err := checkRegion(name); err != nil {
+				return err
+			}
+		}
+		o.Replace("region")
+	}
+	if o.Schema.Attributes["tags_all"] == nil {
+		return nil
+	}
+	all := o.Client.visible(o.Client.defaultTags.Map("tags").With(o.Values.Map("tags")))
+	if !o.Values.Known("tags") || !o.Client.defaultTags.Known("tags") || sdk && o.Prior == nil && len(all) == 0 {
+		o.Values["tags_all"] = attrs.Unknown
+	} else {
+		o.Values.Set("tags_all", all)
+	}
+	return nil
+}
+
+// visible returns the tags that Terraform manages: not AWS's own, nor those under ignore_tags.
+func (s *session) visible(tags values) values {
+	tags = tags.With(nil)
+	maps.DeleteFunc(tags, func(key string, _ any) bool {
+		return slices.Contains(s.ignoreTags.Strings("keys"), key) ||
+			slices.ContainsFunc(append(s.ignoreTags.Strings("key_prefixes"), "aws:"), func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+	})
+	return tags
+}
+
+// readTags sets tags and tags_all from the tags that an object has. own is its tags as configured.
+func readTags(o *op, actual, own values) {
+	if o.Schema.Attributes["tags_all"] == nil {
+		return
+	}
+	all := o.Client.visible(actual)
+	tags := all.With(nil)
+	maps.DeleteFunc(tags, func(key string, value any) bool {
+		return own[key] == nil && o.Client.defaultTags.Map("tags")[key] == value
+	})
+	o.Values.Set("tags_all", all)
+	delete(o.Values, "tags")
+	if len(tags) > 0 || own != nil {
+		o.Values.Set("tags", tags)
+	}
+}
+
+// retag applies the planned change of tags to those that an object has, keeping the ignored ones.
+func retag(o *op, actual values) values {
+	tags := actual.With(nil)
+	for key := range o.Prior.Map("tags_all") {
+		delete(tags, key)
+	}
+	return tags.With(o.Client.defaultTags.Map("tags")).With(o.Values.Map("tags"))
+}
+
+// singleTag is aws_ec2_tag, which stands for one tag of another object.
+func singleTag() *resource {
+	typeOf := func(o *op) string {
+		prefix, _, _ := strings.Cut(o.Values.String("resource_id"), "-")
+		return aws.Taggable[prefix]
+	}
+	subject := func(o *op) *aws.Object { return find(o, typeOf(o), o.Values.String("resource_id")) }
+	write := func(o *op, value any) error {
+		object := subject(o)
+		if object == nil {
+			return nil
+		}
+		tags := object.Attrs.Map("tags_all").With(values{o.Values.String("key"): value})
+		return o.Client.Update(object, values{"tags": tags, "tags_all": tags})
+	}
+	return &resource{
+		Rules: model.Rules{Replace: "key resource_id"}, id: "$resource_id,$key", importID: unknownImport,
+		check: func(o *op) error {
+			switch id := o.Values.String("resource_id"); {
+			case typeOf(o) == "":
+				return model.NotSimulated("tagging %s", id)
+			case subject(o) == nil:
+				return aws.Refuse("InvalidID", "The ID '%s' is not valid", id)
+			}
+			return nil
+		},
+		stored: func(o *op, _ *aws.Object) error { return write(o, o.Values["value"]) },
+		remove: func(o *op, _ *aws.Object) error { return write(o, nil) },
+		read: func(o *op, _ *aws.Object) {
+			if object, key := subject(o), o.Values.String("key"); object != nil && object.Attrs.Map("tags_all").Has(key) {
+				o.Values["value"] = object.Attrs.Map("tags_all")[key]
+			} else {
+				o.Values = nil
+			}
+		},
+	}
+}

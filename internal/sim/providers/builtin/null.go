@@ -1,0 +1,17 @@
+package builtin
+
+import (
+	"strconv"
+
+	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
+)
+
+func nullProvider() *kit {
+	return &kit{Resources: kinds{"null_resource": {
+		Rules: model.Rules{Replace: "triggers"},
+		Create: func(o *op) error {
+			o.Values["id"] = strconv.FormatInt(o.Sim.Rand().Int64(), 10)
+			return nil
+		},
+	}}}
+}

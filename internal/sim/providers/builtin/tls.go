@@ -1,0 +1,172 @@
+package builtin
+
+import (
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/elliptic"
+	"crypto/rsa"
+	"crypto/sha1"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/asn1"
+	"encoding/hex"
+	"encoding/pem"
+	"errors"
+	"math/big"
+
+	"github.com/zclconf/go-cty/cty"
+	"golang.org/x/crypto/ssh"
+
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
+	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
+	"github.com/tfdojo/tfdojo/internal/sim/providers/schemas"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
+)
+
+func tlsProvider() *kit {
+	return &kit{
+		Partial: true,
+		Source: schemas.Written{provider.Resource: {"tls_private_key": schemas.Block(
+			schemas.Required(cty.String, "algorithm"),
+			schemas.Defaulted(cty.String, "ecdsa_curve"),
+			schemas.Defaulted(cty.Number, "rsa_bits"),
+			schemas.Computed(cty.String, "private_key_pem private_key_openssh private_key_pem_pkcs8").Secret(),
+			schemas.Computed(cty.String, "id public_key_pem public_key_openssh public_key_fingerprint_md5 public_key_fingerprint_sha256"),
+		)}},
+		Resources: kinds{"tls_private_key": {
+			Rules: model.Rules{
+				Replace:  "*",
+				Defaults: attrs.Map{"ecdsa_curve": "P224", "rsa_bits": 2048},
+				Checks:   map[string]model.Check{"algorithm": model.OneOf("RSA ECDSA ED25519"), "ecdsa_curve": model.OneOf("P224 P256 P384 P521")},
+			},
+			Create: createKey,
+		}},
+	}
+}
+
+// key is a private key in each of its encodings.
+type key struct {
+	public any
+	native pem.Block
+	pkcs8  []byte
+	// secret is the part of an OpenSSH private key that follows its type.
+	secret []byte
+}
+
+func createKey(o *op) error {
+	draw := map[string]func(*op) (key, error){"RSA": drawRSA, "ECDSA": drawECDSA, "ED25519": drawED25519}[o.Values.String("algorithm")]
+	if draw == nil {
+		return model.Faultf("algorithm", "Invalid Key Algorithm", "Choose RSA, ECDSA or ED25519.")
+	}
+	k, err := draw(o)
+	if err != nil {
+		return err
+	}
+	public, err := x509.MarshalPKIXPublicKey(k.public)
+	if err != nil {
+		return err
+	}
+	id := sha1.Sum(public)
+	o.Values.Merge(attrs.Map{
+		"id": hex.EncodeToString(id[:]), "public_key_pem": armor("PUBLIC KEY", public),
+		"private_key_pem": armor(k.native.Type, k.native.Bytes), "private_key_pem_pkcs8": armor("PRIVATE KEY", k.pkcs8),
+	})
+	// SSH has no name for the P224 curve, and the provider then leaves these empty.
+	if forSSH, err := ssh.NewPublicKey(k.public); err == nil {
+		o.Values.Merge(attrs.Map{
+			"public_key_openssh": string(ssh.MarshalAuthorizedKey(forSSH)), "private_key_openssh": openSSH(forSSH, k.secret),
+			"public_key_fingerprint_md5": ssh.FingerprintLegacyMD5(forSSH), "public_key_fingerprint_sha256": ssh.FingerprintSHA256(forSSH),
+		})
+	}
+	o.Values.Fill(attrs.Map{"public_key_openssh": "", "private_key_openssh": "", "public_key_fingerprint_md5": "", "public_key_fingerprint_sha256": ""})
+	return nil
+}
+
+func armor(kind string, der []byte) string {
+	return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
+}
+
+// openSSH does the work of ssh.MarshalPrivateKey, which would draw from the host's randomness.
+func openSSH(public ssh.PublicKey, secret []byte) string {
+	block := ssh.Marshal(struct {
+		Check, CheckAgain uint32
+		Type              string
+		Secret            []byte `ssh:"rest"`
+	}{1, 1, public.Type(), secret})
+	block = append(block, 0, 0, 0, 0) // an empty comment
+	for pad := byte(1); len(block)%8 != 0; pad++ {
+		block = append(block, pad)
+	}
+	return armor("OPENSSH PRIVATE KEY", append([]byte("openssh-key-v1\x00"), ssh.Marshal(struct {
+		Cipher, KDF, Options string
+		Keys                 uint32
+		Public, Private      []byte
+	}{"none", "none", "", 1, public.Marshal(), block})...))
+}
+
+func drawED25519(o *op) (key, error) {
+	private := ed25519.NewKeyFromSeed(randomBytes(o, ed25519.SeedSize))
+	der, err := x509.MarshalPKCS8PrivateKey(private)
+	return key{
+		public: private.Public(), native: pem.Block{Type: "PRIVATE KEY", Bytes: der}, pkcs8: der,
+		secret: ssh.Marshal(struct{ Public, Private []byte }{private[ed25519.SeedSize:], private}),
+	}, err
+}
+
+func drawECDSA(o *op) (key, error) {
+	name := o.Values.String("ecdsa_curve")
+	curve := map[string]func() elliptic.Curve{"P224": elliptic.P224, "P256": elliptic.P256, "P384": elliptic.P384, "P521": elliptic.P521}[name]
+	if curve == nil {
+		return key{}, model.Faultf("ecdsa_curve", "Invalid Attribute Value", "Choose P224, P256, P384 or P521.")
+	}
+	scalar := randomBytes(o, (curve().Params().BitSize+7)/8)
+	scalar[0] = 0 // keeps it below the curve's order
+	private, err := ecdsa.ParseRawPrivateKey(curve(), scalar)
+	if err != nil {
+		return key{}, err
+	}
+	native, nativeErr := x509.MarshalECPrivateKey(private)
+	pkcs8, pkcs8Err := x509.MarshalPKCS8PrivateKey(private)
+	point, pointErr := private.PublicKey.Bytes()
+	return key{
+		public: &private.PublicKey, native: pem.Block{Type: "EC PRIVATE KEY", Bytes: native}, pkcs8: pkcs8,
+		secret: ssh.Marshal(struct {
+			Curve string
+			Point []byte
+			D     *big.Int
+		}{"nistp" + name[1:], point, new(big.Int).SetBytes(scalar)}),
+	}, errors.Join(nativeErr, pkcs8Err, pointErr)
+}
+
+// drawRSA makes a key that parses and has a public half of its own, from two numbers that are not
+// tested for primality. Finding primes takes seconds, and nothing in the lab ever signs.
+func drawRSA(o *op) (key, error) {
+	bits := o.Values.Int("rsa_bits")
+	if bits < 1024 || bits > 8192 || bits%16 != 0 {
+		return key{}, model.NotSimulated("an RSA key of %d bits", bits)
+	}
+	factor := func() (number, less *big.Int) {
+		bytes := randomBytes(o, bits/16)
+		bytes[0], bytes[len(bytes)-1] = bytes[0]|0xc0, bytes[len(bytes)-1]|1
+		number = new(big.Int).SetBytes(bytes)
+		return number, new(big.Int).Sub(number, big.NewInt(1))
+	}
+	for e := big.NewInt(65537); ; {
+		p, pLess := factor()
+		q, qLess := factor()
+		n, d, qInverse := new(big.Int).Mul(p, q), new(big.Int).ModInverse(e, new(big.Int).Mul(pLess, qLess)), new(big.Int).ModInverse(q, p)
+		if d == nil || qInverse == nil {
+			continue
+		}
+		native, nativeErr := asn1.Marshal([]*big.Int{new(big.Int), n, e, d, p, q, new(big.Int).Mod(d, pLess), new(big.Int).Mod(d, qLess), qInverse})
+		pkcs8, pkcs8Err := asn1.Marshal(struct {
+			Version   int
+			Algorithm pkix.AlgorithmIdentifier
+			Key       []byte
+		}{0, pkix.AlgorithmIdentifier{Algorithm: asn1.ObjectIdentifier{1, 2, 840, 113549, 1, 1, 1}, Parameters: asn1.NullRawValue}, native})
+		return key{
+			public: &rsa.PublicKey{N: n, E: int(e.Int64())}, native: pem.Block{Type: "RSA PRIVATE KEY", Bytes: native}, pkcs8: pkcs8,
+			secret: ssh.Marshal(struct{ N, E, D, QInverse, P, Q *big.Int }{n, e, d, qInverse, p, q}),
+		}, errors.Join(nativeErr, pkcs8Err)
+	}
+}

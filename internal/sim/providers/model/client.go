@@ -1,0 +1,165 @@
+package model
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
+)
+
+// Configure implements provider.Provider.
+func (p *Provider[C]) Configure(env provider.Env, config cty.Value) (provider.Client, provider.Diagnostics) {
+	configured := &client[C]{provider: p, env: env}
+	if p.Connect == nil {
+		return configured, nil
+	}
+	var err error
+	configured.connection, err = p.Connect(env, attrs.FromObject(config))
+	if err != nil {
+		return nil, diagnose("configuring the provider", err)
+	}
+	return configured, nil
+}
+
+type client[C any] struct {
+	provider   *Provider[C]
+	env        provider.Env
+	connection C
+}
+
+// begin starts an operation whose Values are a copy of prior.
+func (c *client[C]) begin(kind provider.Kind, typeName string, prior, config cty.Value) (*Type[C], *Op[C], provider.Diagnostics) {
+	model, schema := c.provider.model(kind, typeName), c.provider.Schema(kind, typeName)
+	if model == nil || schema == nil {
+		if kind == provider.Data {
+			return nil, nil, provider.NotSimulated("the data source %s", typeName)
+		}
+		return nil, nil, provider.NotSimulated("the resource type %s", typeName)
+	}
+	op := &Op[C]{Env: c.env, Client: c.connection, Type: typeName, Schema: schema.Block, rules: &model.Rules}
+	op.Prior, op.Config = attrs.FromObject(prior), attrs.FromObject(config)
+	op.Values = maps.Clone(op.Prior)
+	return model, op, nil
+}
+
+var none = cty.NullVal(cty.DynamicPseudoType)
+
+func (op *Op[C]) run(step func(*Op[C]) error) error {
+	if step == nil {
+		return nil
+	}
+	return step(op)
+}
+
+// result is Values as a Terraform value, and prior itself if nothing differs from it.
+func (op *Op[C]) result(prior cty.Value) cty.Value {
+	if op.Prior != nil && op.Values != nil && !op.Changed(op.Schema.Names()...) {
+		return prior
+	}
+	return toValue(op.Schema, op.Values)
+}
+
+func (c *client[C]) Plan(typeName string, prior, config cty.Value) (provider.Plan, provider.Diagnostics) {
+	model, op, problems := c.begin(provider.Resource, typeName, prior, config)
+	if problems != nil {
+		return provider.Plan{Planned: prior}, problems
+	}
+	op.Values = model.propose(op.Schema, op.Prior, op.Config, "")
+	if err := op.run(model.Plan); err != nil {
+		return provider.Plan{Planned: prior}, diagnose("planning "+typeName, err)
+	}
+	plan := provider.Plan{Planned: op.result(prior)}
+	if op.Prior == nil {
+		return plan, nil
+	}
+	plan.Replace = model.forced(op.Schema, op.Prior, op.Values, "", nil)
+	for _, name := range op.replace {
+		if path := cty.GetAttrPath(name); !slices.ContainsFunc(plan.Replace, path.Equals) {
+			plan.Replace = append(plan.Replace, path)
+		}
+	}
+	return plan, nil
+}
+
+func (c *client[C]) Apply(change provider.Change) (cty.Value, provider.Diagnostics) {
+	model, op, problems := c.begin(provider.Resource, change.Type, change.Prior, change.Config)
+	if problems != nil {
+		return change.Prior, problems
+	}
+	op.Address, op.Replaces = change.Address, change.Replaces
+	doing, step := "updating ", model.Update
+	switch {
+	case change.Planned.IsNull():
+		doing, step = "deleting ", model.Delete
+	case change.Prior.IsNull():
+		doing, step = "creating ", model.Create
+		fallthrough
+	default:
+		op.Values = maps.Clone(attrs.FromObject(change.Planned))
+	}
+	doing += change.Type
+	if id := op.Prior.String("id"); id != "" {
+		doing += " (" + id + ")"
+	}
+	err := op.run(step)
+	switch {
+	case err != nil && !op.Made:
+		op.Values = op.Prior
+	case change.Planned.IsNull():
+		op.Values = nil
+	default:
+		op.Settle()
+	}
+	return op.result(change.Prior), diagnose(doing, err)
+}
+
+func (c *client[C]) Read(typeName string, prior cty.Value) (cty.Value, provider.Diagnostics) {
+	model, op, problems := c.begin(provider.Resource, typeName, prior, none)
+	if problems != nil || op.Prior == nil {
+		return prior, problems
+	}
+	if err := op.run(model.Read); err != nil {
+		return prior, diagnose("reading "+typeName, err)
+	}
+	return op.result(prior), nil
+}
+
+func (c *client[C]) ReadData(typeName string, config cty.Value) (cty.Value, provider.Diagnostics) {
+	model, op, problems := c.begin(provider.Data, typeName, none, config)
+	if problems != nil {
+		return cty.NullVal(config.Type()), problems
+	}
+	op.Values = model.propose(op.Schema, nil, op.Config, "")
+	if err := op.run(model.Read); err != nil {
+		return cty.NullVal(config.Type()), diagnose("reading "+typeName, err)
+	}
+	op.Settle()
+	return toValue(op.Schema, op.Values), nil
+}
+
+func (c *client[C]) Import(typeName, id string) (cty.Value, provider.Diagnostics) {
+	model, op, problems := c.begin(provider.Resource, typeName, none, none)
+	if problems != nil {
+		return none, problems
+	}
+	if model.Import == nil {
+		return none, provider.Errorf("Resource Import Not Implemented", "The provider cannot import a %s. Let Terraform create it instead.", typeName)
+	}
+	if err := model.Import(op, id); err != nil {
+		return none, diagnose("importing "+typeName, err)
+	}
+	op.Settle()
+	return toValue(op.Schema, op.Values), nil
+}
+
+func (c *client[C]) Move(fromType, toType string, prior cty.Value) (cty.Value, provider.Diagnostics) {
+	model := c.provider.Resources[toType]
+	if model == nil || model.MovesFrom == fromType {
+		return prior, provider.NotSimulated("moving a %s to a %s", fromType, toType)
+	}
+	return prior, provider.Errorf(model.heading("Move Resource State Not Supported", "Unable to Move Resource State"),
+		"The provider cannot turn a %s into a %s. Forget the object with a removed block, and import it under the new type.", fromType, toType)
+}

@@ -1,0 +1,71 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
+)
+
+// Fault is an error with a heading of its own.
+type Fault struct {
+	Summary, Detail string
+	// At is the argument at fault, with the numbers of repeated blocks, as in "action.0.type".
+	At string
+}
+
+// Faultf returns a Fault. at may be empty.
+func Faultf(at, summary, detail string, args ...any) error {
+	return &Fault{At: at, Summary: summary, Detail: fmt.Sprintf(detail, args...)}
+}
+
+func (f *Fault) Error() string { return f.Summary + ": " + f.Detail }
+
+// NotSimulated is the error for something real that has no model.
+func NotSimulated(format string, args ...any) error {
+	return &sim.Halt{Kind: sim.Unsupported, What: fmt.Sprintf(format, args...)}
+}
+
+// diagnose words err for the learner. doing is what failed, as in "creating aws_vpc".
+func diagnose(doing string, err error) provider.Diagnostics {
+	if err == nil {
+		return nil
+	}
+	if halt, ok := errors.AsType[*sim.Halt](err); ok && halt.Kind == sim.Unsupported {
+		return provider.NotSimulated("%s", halt.What)
+	}
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		return provider.Diagnostics{{Summary: fault.Summary, Detail: fault.Detail, Path: parsePath(fault.At)}}
+	}
+	return provider.Diagnostics{{Summary: doing + ": " + err.Error()}}
+}
+
+func parsePath(dotted string) cty.Path {
+	var path cty.Path
+	for step := range strings.FieldsFuncSeq(dotted, func(r rune) bool { return r == '.' }) {
+		if index, err := strconv.Atoi(step); err == nil {
+			path = path.IndexInt(index)
+		} else {
+			path = path.GetAttr(step)
+		}
+	}
+	return path
+}
+
+// Listed reports whether a space-separated list holds name.
+func Listed(list, name string) bool {
+	if !strings.Contains(list, name) {
+		return false
+	}
+	for one := range strings.FieldsSeq(list) {
+		if one == name {
+			return true
+		}
+	}
+	return false
+}

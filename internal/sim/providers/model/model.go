@@ -1,0 +1,151 @@
+// Package model builds a provider from schemas and short descriptions of its types. A schema says
+// what may be written. A model adds what it leaves out: defaults, what replaces, which values are
+// allowed, and what each operation does.
+//
+// Arguments are named by dotted paths with no indexes, such as "health_check.port". Where a field
+// lists several, spaces separate them.
+package model
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
+	"github.com/tfdojo/tfdojo/internal/sim/providers/schemas"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
+)
+
+// Rules is what can be said of a type without a world.
+type Rules struct {
+	// SDK says that the type is built on the older plugin SDK, to which null and an empty value
+	// are the same, and which words its errors differently.
+	SDK bool
+	// OwnID says that id is an argument, and not only the result that the SDK adds to every type.
+	OwnID bool
+	// MovesFrom is a type that the real provider can move to this one, which is not simulated.
+	MovesFrom string
+	// Defaults are planned for the arguments that are not set.
+	Defaults attrs.Map
+	// Replace lists the arguments that cannot change in place. "*" is all of them.
+	Replace string
+	// ComputedBlocks lists the nested blocks that the provider fills in when none is written.
+	ComputedBlocks string
+	// Normal rewrites an argument into the form that is planned and stored.
+	Normal map[string]func(config string) string
+	// Same tells when two different spellings of an argument are no change.
+	Same map[string]func(prior, config string) bool
+	// Checks restrict arguments' values. A check on a list applies to each element.
+	Checks map[string]Check
+	// Conflicts lists groups of arguments of which at most one may be set.
+	Conflicts []string
+	// ExactlyOne lists groups of which one must be set, and only one.
+	ExactlyOne []string
+	// AtLeastOne lists groups of which one or more must be set.
+	AtLeastOne []string
+	// Together lists groups whose first member needs all the others.
+	Together []string
+	// Validate is for any other rule. config may hold attrs.Unknown.
+	Validate func(config attrs.Map) error
+}
+
+// Type models a resource or a data source. C is what the provider's configuration produces.
+// Every function may be nil, and returns a *Fault, a *sim.Halt, or the remote system's refusal.
+type Type[C any] struct {
+	Rules
+	// Plan adjusts the planned Values, and may call Replace.
+	Plan func(op *Op[C]) error
+	// Create makes the object and fills in Values. What it leaves unknown becomes empty or null.
+	// If it fails after setting Made, the object is kept in state, tainted.
+	Create func(op *Op[C]) error
+	// Read refreshes Values, or sets them to nil if the object is gone. For a data source it
+	// fills in the results.
+	Read   func(op *Op[C]) error
+	Update func(op *Op[C]) error
+	Delete func(op *Op[C]) error
+	// Import sets Values from an import id, or leaves them nil if there is no such object.
+	// Without it the type cannot be imported.
+	Import func(op *Op[C], id string) error
+}
+
+// Op is one call on one object.
+type Op[C any] struct {
+	provider.Env
+	Client C
+	Type   string
+	Schema *provider.Block
+	// Address and Replaces are set while applying, from the provider.Change.
+	Address, Replaces string
+	// Prior is the object in state, and nil for a new one. Config is nil when reading or deleting.
+	Prior, Config attrs.Map
+	// Values starts as the plan, or as a copy of Prior when there is none, and ends as the result.
+	Values attrs.Map
+	// Made says that the object exists, whatever error follows.
+	Made bool
+
+	rules   *Rules
+	replace []string
+}
+
+// Changed reports whether any of the named top-level attributes of an existing object differs
+// between Prior and Values.
+func (op *Op[C]) Changed(names ...string) bool {
+	for _, name := range names {
+		if op.Prior != nil && !op.rules.equal(op.Prior[name], op.Values[name], op.Schema.ImpliedType().AttributeType(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Replace makes a change to any of the named attributes replace the object.
+func (op *Op[C]) Replace(names ...string) {
+	for _, name := range names {
+		if op.Changed(name) {
+			op.replace = append(op.replace, name)
+		}
+	}
+}
+
+// Forget plans the named attributes as known only after apply.
+func (op *Op[C]) Forget(names ...string) {
+	for _, name := range names {
+		op.Values[name] = attrs.Unknown
+	}
+}
+
+// Provider is a provider.Provider made of models. A type that has a schema and no model
+// validates, and is otherwise not simulated.
+type Provider[C any] struct {
+	schemas.Source
+	// Partial says that Source lacks some of the real provider's types.
+	Partial bool
+	// Config holds the rules of the provider block.
+	Config          Rules
+	Resources, Data map[string]*Type[C]
+	// Other, if set, stands in for the resource types that have no model.
+	Other *Type[C]
+	// Connect turns the provider block into what operations get as their Client. It may be nil.
+	Connect func(env provider.Env, config attrs.Map) (C, error)
+}
+
+// Complete implements provider.Provider.
+func (p *Provider[C]) Complete() bool { return !p.Partial }
+
+func (p *Provider[C]) model(kind provider.Kind, typeName string) *Type[C] {
+	switch {
+	case kind == provider.Config:
+		return &Type[C]{Rules: p.Config}
+	case kind == provider.Data:
+		return p.Data[typeName]
+	case kind != provider.Resource:
+		return nil
+	case p.Resources[typeName] != nil:
+		return p.Resources[typeName]
+	}
+	return p.Other
+}
+
+// Modelled lists, in order, the types of a kind that have a model of their own.
+func (p *Provider[C]) Modelled(kind provider.Kind) []string {
+	return slices.Sorted(maps.Keys(map[provider.Kind]map[string]*Type[C]{provider.Resource: p.Resources, provider.Data: p.Data}[kind]))
+}

@@ -1,0 +1,178 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
+	"github.com/tfdojo/tfdojo/internal/sim/memo"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
+)
+
+const deprecation = "The provider has deprecated %s. Its documentation names what to use instead."
+
+var validated = memo.New[validation, provider.Diagnostics](64)
+
+type validation struct {
+	schema *provider.Schema
+	config memo.Identity
+}
+
+// Validate implements provider.Provider.
+func (p *Provider[C]) Validate(kind provider.Kind, typeName string, config cty.Value) provider.Diagnostics {
+	schema := p.Schema(kind, typeName)
+	identity, isObject := memo.Identify(config)
+	if schema == nil || !isObject {
+		return nil
+	}
+	return slices.Clone(validated.Get(validation{schema, identity}, 1, func() provider.Diagnostics {
+		return p.validate(kind, typeName, schema, attrs.FromObject(config))
+	}))
+}
+
+func (p *Provider[C]) validate(kind provider.Kind, typeName string, schema *provider.Schema, values attrs.Map) provider.Diagnostics {
+	v := validator{Rules: &Rules{}}
+	if model := p.model(kind, typeName); model != nil {
+		v.Rules = &model.Rules
+	}
+	if schema.Deprecated {
+		v.warn("", "Deprecated Resource", deprecation, typeName)
+	}
+	v.block(schema.Block, values, "", "")
+	v.groups(schema.Block, values)
+	if v.Validate != nil && !v.found.HasErrors() {
+		return append(v.found, diagnose("checking "+typeName, v.Validate(values))...)
+	}
+	return v.found
+}
+
+type validator struct {
+	*Rules
+	found provider.Diagnostics
+}
+
+func (v *validator) fail(at, summary, detail string, args ...any) {
+	v.found = append(v.found, provider.Diagnostic{Summary: summary, Detail: fmt.Sprintf(detail, args...), Path: parsePath(at)})
+}
+
+func (v *validator) warn(at, summary, detail string, args ...any) {
+	v.fail(at, summary, detail, args...)
+	v.found[len(v.found)-1].Warning = true
+}
+
+// heading chooses between the SDK's wording and the plugin framework's.
+func (r *Rules) heading(sdk, framework string) string {
+	if r.SDK {
+		return sdk
+	}
+	return framework
+}
+
+// block checks one block. prefix leads to it without indexes, and at with them. "*" in at is a step
+// that cannot be followed, so a fault is shown at the last place before it.
+func (v *validator) block(schema *provider.Block, values attrs.Map, prefix, at string) {
+	for _, name := range schema.Names() {
+		nested := schema.Blocks[name]
+		if nested == nil {
+			v.attribute(schema.Attributes[name], name, values[name], prefix, at)
+			if form := schema.AsBlock(name); form != nil {
+				for _, block := range values.Blocks(name) {
+					v.block(form, block, prefix+name+".", at+"*.")
+				}
+			}
+			continue
+		}
+		if nested.Deprecated && values.Has(name) {
+			v.warn(at+name, "Argument is deprecated", deprecation, name)
+		}
+		for i, block := range values.Blocks(name) {
+			step := strconv.Itoa(i)
+			if nested.Nesting == provider.NestingSet {
+				step = "*"
+			}
+			v.block(nested.Block, block, prefix+name+".", at+name+"."+step+".")
+		}
+	}
+}
+
+func (v *validator) attribute(schema *provider.Attribute, name string, value any, prefix, at string) {
+	switch {
+	case value == nil && schema.Required:
+		v.fail(at+name, v.heading("Missing required argument", "Missing Configuration for Required Attribute"), "The argument %q is required, and null does not count as a value.", name)
+	case value == nil:
+	case !schema.Optional && !schema.Required:
+		v.fail(at+name, v.heading("Value for unconfigurable attribute", "Invalid Configuration for Read-Only Attribute"),
+			"%q is a result that the provider works out. You can refer to it, but not set it: remove this line.", name)
+	case v.SDK && prefix+name == "id" && schema.Computed && !v.OwnID:
+		v.fail(at+name, "Invalid or unknown key", "The provider chooses the id: remove this line.")
+	case schema.Deprecated && value != attrs.Unknown:
+		v.warn(at+name, v.heading("Argument is deprecated", "Attribute Deprecated"), deprecation, name)
+	}
+	if value == nil {
+		return
+	}
+	check := v.Checks[prefix+name]
+	if check == nil {
+		return
+	}
+	elements, isList := value.([]any)
+	if !isList {
+		elements = []any{value}
+	}
+	for _, element := range elements {
+		if element == nil || element == attrs.Unknown {
+			continue
+		}
+		if complaint := check(prefix+name, element); complaint != "" && v.SDK {
+			v.fail(at+name, complaint, "")
+		} else if complaint != "" {
+			v.fail(at+name, "Invalid Attribute Value", "%s.", complaint)
+		}
+	}
+}
+
+// groups applies the rules about which arguments go together. An unknown one may yet be null.
+func (v *validator) groups(schema *provider.Block, values attrs.Map) {
+	const combination = "Invalid Attribute Combination"
+	for _, group := range v.Conflicts {
+		if set, _ := present(schema, values, group); len(set) > 1 {
+			for _, name := range set {
+				v.fail(name, v.heading("Conflicting configuration arguments", combination), "%q: only one of %s can be set. Keep one and remove the rest.", name, strings.Join(set, ", "))
+			}
+		}
+	}
+	for _, group := range v.ExactlyOne {
+		if set, unknown := present(schema, values, group); len(set) > 1 || len(set)+unknown == 0 {
+			v.fail(append(set, "")[0], v.heading("Invalid combination of arguments", combination), "Set exactly one of %s.", commas(group))
+		}
+	}
+	for _, group := range v.AtLeastOne {
+		if set, unknown := present(schema, values, group); len(set)+unknown == 0 {
+			v.fail("", v.heading("Missing required argument", combination), "Set at least one of %s.", commas(group))
+		}
+	}
+	for _, group := range v.Together {
+		first, rest, _ := strings.Cut(group, " ")
+		if set, unknown := present(schema, values, rest); values.Has(first) && values.Known(first) && len(set)+unknown < len(strings.Fields(rest)) {
+			v.fail(first, v.heading("Missing required argument", combination), "%q also needs %s.", first, commas(rest))
+		}
+	}
+}
+
+func commas(group string) string { return strings.Join(strings.Fields(group), ", ") }
+
+// present counts an argument that is set to an empty list, but not a block type with no blocks.
+func present(schema *provider.Block, values attrs.Map, group string) (set []string, unknown int) {
+	for name := range strings.FieldsSeq(group) {
+		if values[name] == attrs.Unknown {
+			unknown++
+		} else if values.Has(name) || values[name] != nil && schema.Attributes[name] != nil {
+			set = append(set, name)
+		}
+	}
+	return set, unknown
+}

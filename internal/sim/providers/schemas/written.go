@@ -1,0 +1,53 @@
+package schemas
+
+import (
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
+)
+
+// Fields lists attributes that are alike, for Block.
+type Fields struct {
+	// Names is separated by spaces.
+	Names string
+	provider.Attribute
+}
+
+// Required lists arguments that must be set.
+func Required(t cty.Type, names string) Fields {
+	return Fields{names, provider.Attribute{Type: t, Required: true}}
+}
+
+// Optional lists arguments that are null unless set.
+func Optional(t cty.Type, names string) Fields {
+	return Fields{names, provider.Attribute{Type: t, Optional: true}}
+}
+
+// Defaulted lists arguments that the provider fills in unless they are set.
+func Defaulted(t cty.Type, names string) Fields {
+	return Fields{names, provider.Attribute{Type: t, Optional: true, Computed: true}}
+}
+
+// Computed lists results.
+func Computed(t cty.Type, names string) Fields {
+	return Fields{names, provider.Attribute{Type: t, Computed: true}}
+}
+
+// Secret returns the same fields, marked sensitive.
+func (f Fields) Secret() Fields {
+	f.Sensitive = true
+	return f
+}
+
+// Block writes a block's schema by hand.
+func Block(fields ...Fields) *provider.Block {
+	block := &provider.Block{Attributes: map[string]*provider.Attribute{}, Blocks: map[string]*provider.NestedBlock{}}
+	for _, group := range fields {
+		for name := range strings.FieldsSeq(group.Names) {
+			block.Attributes[name] = &group.Attribute
+		}
+	}
+	return block
+}

@@ -1,0 +1,167 @@
+package tfe
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
+	"github.com/tfdojo/tfdojo/internal/sim/hcp"
+	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
+)
+
+func workspace() *kind {
+	resource := stored("ws", model.Rules{
+		SDK: true, Replace: "organization source_name source_url", Defaults: hcp.WorkspaceDefaults(), Validate: validateTriggers,
+		Conflicts: []string{"execution_mode operations"},
+		Together:  []string{"source_name source_url", "source_url source_name"},
+		Checks: map[string]model.Check{
+			"execution_mode": model.OneOf("remote local agent"),
+			"name":           model.Matches(`^[\w-]{1,90}$`, "hold only letters, digits, - and _"),
+		},
+	}, completeWorkspace)
+	alsoPlan(resource, planWorkspace)
+	resource.Read = func(o *op) error {
+		o.Values = o.Client.Get(o.Type, o.Prior.String("id"))
+		if o.Values != nil {
+			o.Values = o.Client.describe(o.Values)
+		}
+		return nil
+	}
+	remove := resource.Delete
+	resource.Delete = func(o *op) error {
+		if o.Client.resourceCount(o.Prior.String("id")) > 0 && !o.Prior.Bool("force_delete") {
+			return errors.New("the workspace still manages resources; destroy them first, or set force_delete")
+		}
+		return remove(o)
+	}
+	return resource
+}
+
+// validateTriggers allows one trigger mode. The provider counts an empty list as set.
+func validateTriggers(config attrs.Map) error {
+	const heading, remedy = "Conflicting configuration arguments", "Remove one of them; an empty list also counts as set."
+	set := func(name string) bool { return config[name] != nil && config[name] != attrs.Unknown }
+	if set("trigger_patterns") && set("trigger_prefixes") {
+		return model.Faultf("trigger_patterns", heading, `"trigger_patterns": conflicts with trigger_prefixes. %s`, remedy)
+	}
+	for _, paths := range []string{"trigger_patterns", "trigger_prefixes"} {
+		if set(paths) && config.Block("vcs_repo").Has("tags_regex") {
+			return model.Faultf(paths, heading, "%q: conflicts with vcs_repo.0.tags_regex. %s", paths, remedy)
+		}
+	}
+	return nil
+}
+
+func planWorkspace(o *op) error {
+	for argument, result := range map[string]string{"name": "html_url", "tags": "effective_tags"} {
+		if o.Prior != nil && !reflect.DeepEqual(o.Prior[argument], o.Values[argument]) {
+			o.Forget(result)
+		}
+	}
+	wanted := o.Config.String("terraform_version")
+	if allowed, err := version.NewConstraint(wanted); err == nil && !allowed.Check(version.Must(version.NewVersion(state.TerraformVersion))) {
+		return model.NotSimulated("a workspace with the terraform_version %q; the lab has only %s", wanted, state.TerraformVersion)
+	}
+	return nil
+}
+
+func (c client) resourceCount(id string) int {
+	var file struct{ Resources []struct{ Instances []any } }
+	_ = json.Unmarshal(c.StateOf(id), &file) // With no state there are none.
+	count := 0
+	for _, resource := range file.Resources {
+		count += len(resource.Instances)
+	}
+	return count
+}
+
+func defaultProject(organization string) string {
+	sum := sha256.Sum256([]byte(organization))
+	return fmt.Sprintf("prj-%x", sum[:8])
+}
+
+// describe adds to a workspace's settings what the service works out from them.
+func (c client) describe(settings attrs.Map) attrs.Map {
+	organization := settings.String("organization")
+	return settings.With(attrs.Map{
+		"html_url":          fmt.Sprintf("https://%s/app/%s/workspaces/%s", c.host, organization, settings.String("name")),
+		"resource_count":    float64(c.resourceCount(settings.String("id"))),
+		"effective_tags":    map[string]any(settings.Map("tags").With(nil)),
+		"operations":        settings.String("execution_mode") != "local",
+		"project_id":        cmp.Or(settings.String("project_id"), defaultProject(organization)),
+		"terraform_version": cmp.Or(settings.String("terraform_version"), state.TerraformVersion),
+	})
+}
+
+func completeWorkspace(o *op) error {
+	vcs := o.Values.Block("vcs_repo")
+	if vcs.String("tags_regex") != "" && o.Values.Bool("file_triggers_enabled") {
+		return errors.New(`"TagsRegex" cannot be populated when "FileTriggersEnabled" is true`)
+	}
+	if _, err := regexp.Compile(vcs.String("tags_regex")); err != nil {
+		return fmt.Errorf("invalid attribute: Tags regex is not valid: %w", err)
+	}
+	if vcs != nil && (vcs.String("oauth_token_id") == "") == (vcs.String("github_app_installation_id") == "") {
+		return errors.New("invalid attribute: vcs_repo needs one of oauth_token_id and github_app_installation_id")
+	}
+	if o.Config["operations"] == false {
+		o.Values["execution_mode"] = "local"
+	}
+	o.Values["execution_mode"] = cmp.Or(o.Values.String("execution_mode"), "remote")
+	// What an update planned as known stays so, until the next refresh.
+	for name, value := range o.Client.describe(o.Values) {
+		if !o.Values.Known(name) {
+			o.Values[name] = value
+		}
+	}
+	return nil
+}
+
+// workspaceSettings writes through to the workspace.
+func workspaceSettings() *kind {
+	shared := []string{"execution_mode", "auto_apply", "description", "assessments_enabled", "global_remote_state", "remote_state_consumer_ids", "tags"}
+	write := func(o *op) error {
+		if err := cmp.Or(begin(o), checkNames(o)); err != nil {
+			return err
+		}
+		changed := o.Client.Get(hcp.WorkspaceType, o.Values.String("workspace_id")).With(o.Config.Pick(shared...))
+		o.Client.Put(hcp.WorkspaceType, changed)
+		o.Values.Merge(changed.Pick(append(shared, "id")...))
+		o.Values["effective_tags"] = o.Client.describe(changed)["effective_tags"]
+		own := o.Config.Has("execution_mode")
+		o.Values["overwrites"] = []any{map[string]any{"execution_mode": own, "agent_pool": own}}
+		return nil
+	}
+	return &kind{
+		Rules:  model.Rules{Replace: "workspace_id", Checks: map[string]model.Check{"execution_mode": model.OneOf("remote local agent")}},
+		Create: write, Update: write, Import: importNotSimulated,
+		Plan: func(o *op) error {
+			if o.Prior != nil && !reflect.DeepEqual(o.Prior.Pick(shared...), o.Values.Pick(shared...)) {
+				o.Forget("effective_tags", "overwrites")
+			}
+			return nil
+		},
+		Read: func(o *op) error {
+			if current := o.Client.Get(hcp.WorkspaceType, o.Prior.String("id")); current != nil {
+				o.Values.Merge(current.Pick(shared...))
+			} else {
+				o.Values = nil
+			}
+			return nil
+		},
+		Delete: func(o *op) error {
+			if current := o.Client.Get(hcp.WorkspaceType, o.Prior.String("id")); current != nil {
+				o.Client.Put(hcp.WorkspaceType, current.With(attrs.Map{"execution_mode": "remote"}))
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,230 @@
+package shell
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+type stream struct {
+	reader io.Reader
+	writer io.Writer
+	file   *openedFile
+}
+
+// streams are the file descriptors 0 to 9.
+type streams [10]stream
+
+func (s *streams) writer(fd int) io.Writer {
+	if s[fd].writer == nil {
+		return io.Discard
+	}
+	return s[fd].writer
+}
+
+func (s *streams) stdin() io.Reader {
+	if s[0].reader == nil {
+		return noInput{}
+	}
+	return s[0].reader
+}
+
+// redirected runs a statement's command, and reports whether its redirections let it.
+func (sh *interpreter) redirected(stmt *syntax.Stmt) bool {
+	outer, terminal, open := sh.streams, sh.terminal, len(sh.closers)
+	ok := true
+	for _, redirect := range stmt.Redirs {
+		ok = ok && sh.redirect(redirect) && sh.leave == staying
+	}
+	if ok {
+		sh.command(stmt.Cmd)
+	} else {
+		sh.setStatus(sh.faultStatus(1))
+	}
+	call, isCall := stmt.Cmd.(*syntax.CallExpr)
+	if isCall && len(call.Args) == 1 && call.Args[0].Lit() == "exec" {
+		sh.releaseClosed(outer)
+		return ok // its redirections stay
+	}
+	if len(stmt.Redirs) > 0 {
+		sh.streams, sh.terminal = outer, terminal
+		for _, closer := range slices.Backward(sh.closers[open:]) {
+			closer()
+		}
+		sh.closers = sh.closers[:open]
+	}
+	return ok
+}
+
+// releaseClosed unlocks the files that this shell had open before, and has no longer.
+func (sh *interpreter) releaseClosed(before streams) {
+	for _, old := range before {
+		if old.file != nil && old.file.owner == sh && !slices.ContainsFunc(sh.streams[:], func(s stream) bool { return s.file == old.file }) {
+			old.file.release()
+		}
+	}
+}
+
+// faultStatus is Bash's status for a fault of the shell's own. dash has one for them all.
+func (sh *interpreter) faultStatus(bash int) int {
+	if sh.dash {
+		return 2
+	}
+	return bash
+}
+
+func (sh *interpreter) redirect(r *syntax.Redirect) bool {
+	op := r.Op.String()
+	fd := statusOf(op[0] == '<')
+	if r.N != nil {
+		var err error
+		fd, err = strconv.Atoi(r.N.Value)
+		if err != nil || fd >= len(sh.streams) {
+			sh.notSimulated("the file descriptor %s", r.N.Value)
+			return false
+		}
+	}
+	sh.terminal = sh.terminal && fd != 0
+	opened, ok := sh.open(op, r)
+	if ok {
+		sh.streams[fd] = opened
+		if op[0] == '&' {
+			sh.streams[2] = opened
+		}
+	}
+	return ok
+}
+
+func (sh *interpreter) open(op string, r *syntax.Redirect) (stream, bool) {
+	switch op {
+	case "<<", "<<-":
+		return stream{reader: strings.NewReader(sh.document(r))}, true
+	case "<<<":
+		return stream{reader: strings.NewReader(sh.expandWith(expand.Literal, r.Word) + "\n")}, true
+	}
+	if reader, ok := r.Word.Parts[0].(*syntax.ProcSubst); ok && reader.Op == syntax.CmdOut {
+		return sh.feed(reader.Stmts), true
+	}
+	name := sh.expandWith(expand.Literal, r.Word)
+	switch op {
+	case ">&", "<&":
+		if name == "-" {
+			return stream{}, true
+		}
+		if fd, err := strconv.Atoi(name); err == nil && fd >= 0 && fd < len(sh.streams) {
+			return sh.streams[fd], true
+		}
+	case "<", ">", ">|", ">>", "&>", "&>>":
+		return sh.openFile(op, name)
+	}
+	sh.notSimulated("the redirection %s%s", op, name)
+	return stream{}, false
+}
+
+// feed starts the commands of >(...), and returns their input.
+func (sh *interpreter) feed(stmts []*syntax.Stmt) stream {
+	input, sub := &pipe{sim: sh.sim()}, sh.subshell()
+	sub.readFrom(input)
+	reader := sub.start(stmts...)
+	sh.closers = append(sh.closers, func() {
+		input.close()
+		reader.wait()
+	})
+	return stream{writer: input}
+}
+
+func (sh *interpreter) openFile(op, name string) (stream, bool) {
+	if strings.HasPrefix(name, "/dev/tcp/") || strings.HasPrefix(name, "/dev/udp/") {
+		sh.notSimulated("Bash's %s", name[:8])
+		return stream{}, false
+	}
+	p := sh.process([]string{""})
+	var opened stream
+	var err error
+	switch {
+	case op == "<" && name == "/dev/stdin":
+		opened = sh.streams[0]
+	case op == "<":
+		var data []byte
+		data, err = p.ReadInput(literalName(name))
+		opened.reader = bytes.NewReader(data)
+	default:
+		opened.writer, err = p.Create(literalName(name), strings.HasSuffix(op, ">>"))
+	}
+	if err != nil {
+		sh.complain("%s: %s", name, vfs.Reason(err))
+		return opened, false
+	}
+	opened.file = &openedFile{name: p.Abs(name), owner: sh}
+	sh.closers = append(sh.closers, opened.file.release)
+	return opened, true
+}
+
+func literalName(name string) string {
+	if name == "-" {
+		return "./-"
+	}
+	return name
+}
+
+func (sh *interpreter) document(r *syntax.Redirect) string {
+	if r.Hdoc == nil {
+		return ""
+	}
+	body := &syntax.Word{Parts: slices.Clone(r.Hdoc.Parts)}
+	for i, part := range body.Parts {
+		if text, ok := part.(*syntax.Lit); ok && r.Op == syntax.DashHdoc {
+			body.Parts[i] = &syntax.Lit{Value: withoutIndent(text.Value, i == 0)}
+		}
+	}
+	if end := r.Word.Lit(); end == "" || strings.Contains(end, `\`) { // a quoted end marker
+		return body.Lit()
+	}
+	return sh.expandWith(expand.Document, body)
+}
+
+func withoutIndent(text string, startsLine bool) string {
+	lines := strings.Split(text, "\n")
+	for i := range lines {
+		if i > 0 || startsLine {
+			lines[i] = strings.TrimLeft(lines[i], "\t")
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Create opens a file or a device for writing, as > and >> do.
+func (p *Process) Create(name string, appending bool) (io.Writer, error) {
+	switch name {
+	case "/dev/null", "/dev/console":
+		return io.Discard, nil
+	case "-", "/dev/stdout":
+		return p.Stdout, nil
+	case "/dev/stderr", "/dev/tty":
+		return p.Stderr, nil
+	}
+	file := fileWriter{files: p.Host.Files.As(vfs.Root), name: p.Abs(name)} // rights count only when it is opened
+	if appending {
+		return file, p.Files().AppendFile(file.name, nil)
+	}
+	return file, p.Files().WriteFile(file.name, nil, p.newFileMode())
+}
+
+type fileWriter struct {
+	files *vfs.FS
+	name  string
+}
+
+func (f fileWriter) Write(data []byte) (int, error) {
+	if err := f.files.AppendFile(f.name, data); err != nil {
+		return 0, err
+	}
+	return len(data), nil
+}

@@ -1,0 +1,83 @@
+package command
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+const defaultWorkspace = "default"
+
+// localBackend keeps state in a file. A second file beside it stands for the operating system's lock.
+type localBackend struct {
+	files *vfs.FS
+	// name is the state file as the settings spell it, and file its absolute path.
+	name, file   string
+	workspaceDir string
+	backedUp     bool
+}
+
+func openLocal(s BackendSettings) (Backend, hcl.Diagnostics) {
+	name, workspaceDir := cmp.Or(s.Text("path"), "terraform.tfstate"), cmp.Or(s.Text("workspace_dir"), "terraform.tfstate.d")
+	if s.Workspace != defaultWorkspace {
+		name = path.Join(workspaceDir, s.Workspace, "terraform.tfstate")
+	}
+	return &localBackend{files: s.Env.Files, name: name, file: vfs.Abs(s.Env.Dir, name), workspaceDir: vfs.Abs(s.Env.Dir, workspaceDir)},
+		s.Allow("path", "workspace_dir")
+}
+
+func (b *localBackend) Read() ([]byte, error) {
+	data, err := b.files.ReadFile(b.file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// Write keeps the state that the command found as a .backup file.
+func (b *localBackend) Write(data []byte) error {
+	if old, _ := b.Read(); len(old) > 0 && !b.backedUp {
+		if err := b.files.WriteFile(b.file+".backup", old, 0o644); err != nil {
+			return err
+		}
+	}
+	b.backedUp = true
+	return errors.Join(b.files.MkdirAll(path.Dir(b.file), 0o755), b.files.WriteFile(b.file, data, 0o644))
+}
+
+func (b *localBackend) lockFile() string {
+	return path.Join(path.Dir(b.file), "."+path.Base(b.file)+".lock.info")
+}
+
+func (b *localBackend) Lock(info LockInfo) error {
+	if held, err := b.files.ReadFile(b.lockFile()); err == nil {
+		locked := &LockedError{Reason: "resource temporarily unavailable"}
+		if json.Unmarshal(held, &locked.Holder) == nil {
+			return locked
+		}
+	}
+	info.Path = b.name
+	data, err := json.Marshal(info)
+	return errors.Join(err, b.files.Put(b.lockFile(), string(data)))
+}
+
+func (b *localBackend) Unlock(string) error { return b.files.RemoveAll(b.lockFile()) }
+
+func (b *localBackend) Workspaces() ([]string, error) {
+	entries, _ := b.files.ReadDir(b.workspaceDir)
+	var names []string
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, nil
+}
+
+func (b *localBackend) Delete() error { return b.files.RemoveAll(path.Dir(b.file)) }

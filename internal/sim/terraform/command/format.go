@@ -1,0 +1,206 @@
+package command
+
+import (
+	"bytes"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+// The exit codes of fmt.
+const (
+	exitFormatError = 2
+	exitUnformatted = 3
+)
+
+type formatter struct {
+	*run
+	list, write, diff, check, recursive bool
+	unformatted                         bool
+}
+
+func (r *run) format(args []string) int {
+	f := &formatter{run: r}
+	flags := r.flags()
+	flags.BoolVar(&f.list, "list", true, "List the files whose formatting differs.")
+	flags.BoolVar(&f.write, "write", true, "Rewrite those files.")
+	flags.BoolVar(&f.diff, "diff", false, "Show the differences.")
+	flags.BoolVar(&f.check, "check", false, "Write nothing, and exit 3 if a file is not formatted.")
+	flags.BoolVar(&f.recursive, "recursive", false, "Include subfolders.")
+	targets, ok := r.parse(flags, args, 0, anyNumber)
+	if !ok {
+		return r.usageExit()
+	}
+	if f.check {
+		f.write, f.diff = false, f.diff && f.list
+	}
+	if len(targets) == 0 {
+		targets = []string{"."}
+	}
+	for _, target := range targets {
+		f.target(target)
+	}
+	switch {
+	case r.record.Diagnostics.HasErrors():
+		return exitFormatError
+	case f.check && f.unformatted:
+		return exitUnformatted
+	}
+	return 0
+}
+
+func formattable(name string) bool {
+	return slices.ContainsFunc([]string{".tf", ".tfvars", ".tftest.hcl", ".tfmock.hcl", ".tfquery.hcl"},
+		func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+func (f *formatter) target(name string) {
+	switch {
+	case name == "-":
+		src, _ := io.ReadAll(f.Stdin)
+		f.list, f.write = false, false
+		f.file("<stdin>", src)
+	case !f.Files.Exists(f.abs(name)):
+		f.fail("No file or directory at "+name, "")
+	case f.Files.IsDir(f.abs(name)):
+		f.folder(name)
+	case !formattable(name):
+		f.fail("Only .tf, .tfvars, and .tftest.hcl files can be processed with terraform fmt", "")
+	default:
+		f.open(path.Clean(name))
+	}
+}
+
+func (f *formatter) folder(dir string) {
+	entries, err := f.Files.ReadDir(f.abs(dir))
+	if err != nil {
+		f.fail("Cannot read directory "+dir, "%s.", vfs.Reason(err))
+	}
+	for _, entry := range entries {
+		switch name := path.Join(dir, entry.Name()); {
+		case strings.HasPrefix(entry.Name(), "."):
+		case entry.IsDir() && f.recursive:
+			f.folder(name)
+		case !entry.IsDir() && formattable(name):
+			f.open(name)
+		}
+	}
+}
+
+func (f *formatter) open(name string) {
+	if src, err := f.Files.ReadFile(f.abs(name)); err != nil {
+		f.fail("Failed to read file "+name, "%s.", vfs.Reason(err))
+	} else {
+		f.file(name, src)
+	}
+}
+
+func (f *formatter) file(name string, src []byte) {
+	f.sources[name] = &hcl.File{Bytes: src}
+	formatted, diags := Format(name, src)
+	if !f.report(diags) {
+		return
+	}
+	if !f.list && !f.write && !f.diff && !f.check {
+		f.printf("%s", formatted)
+	}
+	if bytes.Equal(src, formatted) {
+		return
+	}
+	f.unformatted = true
+	f.record.Unformatted = append(f.record.Unformatted, name)
+	if f.list {
+		f.printf("%s\n", name)
+	}
+	if f.diff {
+		f.printf("%s", udiff.Unified("old/"+name, "new/"+name, string(src), string(formatted)))
+	}
+	if f.write {
+		if err := f.Files.WriteFile(f.abs(name), formatted, 0o644); err != nil {
+			f.fail("Failed to write "+name, "%s.", vfs.Reason(err))
+		}
+	}
+}
+
+// Format gives a file's content as `terraform fmt` leaves it. A file with a syntax error has none.
+func Format(name string, src []byte) ([]byte, hcl.Diagnostics) {
+	if _, diags := config.Parse(name, src); diags.HasErrors() {
+		return nil, diags
+	}
+	file, diags := hclwrite.ParseConfig(src, name, hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	modernize(file.Body(), "")
+	return file.Bytes(), nil
+}
+
+// modernize rewrites the spellings that date from before Terraform 0.12. within is the path of block types to body.
+func modernize(body *hclwrite.Body, within string) {
+	for name, attribute := range body.Attributes() {
+		tokens := attribute.Expr().BuildTokens(nil)
+		if within == "/variable" && name == "type" {
+			body.SetAttributeRaw(name, modernType(tokens))
+		} else {
+			body.SetAttributeRaw(name, unwrapInterpolation(tokens))
+		}
+	}
+	for _, block := range body.Blocks() {
+		block.SetLabels(block.Labels())
+		modernize(block.Body(), within+"/"+block.Type())
+	}
+}
+
+func modernType(tokens hclwrite.Tokens) hclwrite.Tokens {
+	modern, found := map[string]string{
+		"list": "list(any)", "map": "map(any)", "set": "set(any)",
+		`"string"`: "string", `"list"`: "list(string)", `"map"`: "map(string)",
+	}[string(bytes.TrimSpace(tokens.Bytes()))]
+	if !found {
+		return tokens
+	}
+	return hclwrite.TokensForIdentifier(modern)
+}
+
+// unwrapInterpolation turns "${x}" into x.
+func unwrapInterpolation(tokens hclwrite.Tokens) hclwrite.Tokens {
+	last := len(tokens) - 1
+	if len(tokens) < 5 || tokens[0].Type != hclsyntax.TokenOQuote || tokens[1].Type != hclsyntax.TokenTemplateInterp ||
+		tokens[last-1].Type != hclsyntax.TokenTemplateSeqEnd || tokens[last].Type != hclsyntax.TokenCQuote {
+		return tokens
+	}
+	inside, quotes := tokens[2:last-1], 0
+	for _, token := range inside {
+		switch token.Type {
+		case hclsyntax.TokenOQuote:
+			quotes++
+		case hclsyntax.TokenCQuote:
+			quotes--
+		case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateSeqEnd, hclsyntax.TokenQuotedLit:
+			if quotes <= 0 {
+				return tokens
+			}
+		}
+	}
+	isNewline := func(token *hclwrite.Token) bool { return token.Type == hclsyntax.TokenNewline }
+	for isNewline(inside[0]) {
+		inside = inside[1:]
+	}
+	for isNewline(inside[len(inside)-1]) {
+		inside = inside[:len(inside)-1]
+	}
+	if slices.ContainsFunc(inside, isNewline) && (inside[0].Type != hclsyntax.TokenOParen || inside[len(inside)-1].Type != hclsyntax.TokenCParen) {
+		return slices.Concat(hclwrite.Tokens{{Type: hclsyntax.TokenOParen, Bytes: []byte("(")}}, inside,
+			hclwrite.Tokens{{Type: hclsyntax.TokenCParen, Bytes: []byte(")")}})
+	}
+	return inside
+}

@@ -1,0 +1,77 @@
+package command
+
+import (
+	"slices"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
+)
+
+func (r *run) graph(args []string) int {
+	flags := r.flags("type", "plan", "draw-cycles", "module-depth", "verbose")
+	variables := variableFlags(flags)
+	if _, ok := r.parse(flags, args, 0, 0); !ok {
+		return r.usageExit()
+	}
+	_, cfg, s := r.openFolder(*variables)
+	if s == nil {
+		return 1
+	}
+	if _, ok := r.checkProviders(cfg, nil); !ok {
+		return 1
+	}
+	graph, diags := r.engine(cfg).Graph()
+	if !r.report(diags) {
+		return 1
+	}
+	r.warnings = nil // they would spoil the DOT text
+	r.printf("digraph G {\n  rankdir = \"RL\";\n  node [shape = rect, fontname = \"sans-serif\"];\n")
+	r.graphNodes(graph.Resources)
+	reach := reachability{graph, map[addr.Resource]map[addr.Resource]bool{}}
+	for _, from := range graph.Resources {
+		direct := graph.DependsOn[from]
+		for _, to := range slices.SortedFunc(slices.Values(direct), addr.Resource.Compare) {
+			// An edge that a longer way implies is left out.
+			if !slices.ContainsFunc(direct, func(other addr.Resource) bool { return reach.from(other)[to] }) {
+				r.printf("  %q -> %q;\n", from, to)
+			}
+		}
+	}
+	r.printf("}\n")
+	return 0
+}
+
+func (r *run) graphNodes(resources []addr.Resource) {
+	for i, at := range resources {
+		if at.Module == addr.Root {
+			r.printf("  %q [label=%[1]q];\n", at)
+			continue
+		}
+		if i == 0 || resources[i-1].Module != at.Module {
+			r.printf("  subgraph \"cluster_%s\" {\n    label = %[1]q\n    fontname = \"sans-serif\"\n", at.Module)
+		}
+		r.printf("    %q [label=%q];\n", at, at.Local())
+		if i == len(resources)-1 || resources[i+1].Module != at.Module {
+			r.printf("  }\n")
+		}
+	}
+}
+
+type reachability struct {
+	graph *engine.Graph
+	known map[addr.Resource]map[addr.Resource]bool
+}
+
+// from is the set of all that a resource waits for.
+func (r reachability) from(start addr.Resource) map[addr.Resource]bool {
+	if r.known[start] == nil {
+		r.known[start] = map[addr.Resource]bool{}
+		for _, next := range r.graph.DependsOn[start] {
+			r.known[start][next] = true
+			for further := range r.from(next) {
+				r.known[start][further] = true
+			}
+		}
+	}
+	return r.known[start]
+}

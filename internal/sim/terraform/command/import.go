@@ -1,0 +1,51 @@
+package command
+
+import (
+	"fmt"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+)
+
+func (r *run) importObject(args []string) int {
+	flags := r.flags(append([]string{"config", "ignore-remote-version"}, legacyState...)...)
+	variables, lock := variableFlags(flags), lockFlags(flags)
+	flags.Int("parallelism", 10, "")
+	r.inputFlag(flags)
+	operands, ok := r.parse(flags, args, 2, 2)
+	if !ok {
+		return r.usageExit()
+	}
+	to, err := addr.ParseInstance(operands[0])
+	switch {
+	case err != nil:
+		return r.fail("Invalid address", "%s", err)
+	case to.Mode == addr.Data:
+		return r.fail("A managed resource address is required", "A data source is only read, so nothing can be imported into it.")
+	}
+	given, cfg, s := r.openFolder(*variables)
+	if s == nil {
+		return 1
+	}
+	if cfg.Resource(to.Resource) == nil {
+		return r.fail(fmt.Sprintf("resource address %q does not exist in the configuration.", to),
+			"Write its block first:\n\n  resource %q %q {\n    # (resource arguments)\n  }", to.Type, to.Name)
+	}
+	return s.use(lock, "OperationTypeInvalid", func() int {
+		if _, ok := r.checkProviders(cfg, s.current); !ok {
+			return 1
+		}
+		inputs, ok := r.inputs(cfg, given)
+		if !ok {
+			return 1
+		}
+		r.printf("%s: Importing from ID %q...\n", to, operands[1])
+		next, diags := r.engine(cfg).Import(s.current, inputs, to, operands[1])
+		if !r.report(diags) || !s.save(next) {
+			return 1
+		}
+		r.printf("%s: Import prepared!\n  Prepared %s for import\n%[1]s: Refreshing state... [id=%[3]s]\n\n%s\n\n"+
+			"Terraform manages the object from now on. Run a plan to see how it differs\nfrom its block.\n\n",
+			to, to.Type, operands[1], r.announce("Import successful!"))
+		return 0
+	})
+}

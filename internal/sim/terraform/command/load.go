@@ -1,0 +1,147 @@
+package command
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/install"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
+)
+
+func (r *run) host() install.Host {
+	return install.Host{Sim: r.Sim, Files: r.Files, Registry: r.Registry, Offline: r.Offline, Dir: r.Dir, DataDir: r.dataDir()}
+}
+
+// loadConfig reads the configuration, with the modules that init installed. It is nil after an error.
+func (r *run) loadConfig(given assignments) *config.Config {
+	modules := install.OpenModules(r.host())
+	cfg, diags := config.Load(r.Files, r.Dir, config.Options{Resolve: modules.Find, Variables: given.constants()})
+	if !diags.HasErrors() {
+		diags = append(diags, modules.CheckLocal(cfg)...)
+	}
+	return r.accept(cfg, diags)
+}
+
+// accept reports what loading found, and records a configuration that has no error.
+func (r *run) accept(cfg *config.Config, diags hcl.Diagnostics) *config.Config {
+	maps.Copy(r.sources, cfg.Files)
+	if !r.report(diags) {
+		return nil
+	}
+	r.record.Config = cfg
+	return cfg
+}
+
+func isEmpty(cfg *config.Config) bool { return len(cfg.Root.FileNames) == 0 }
+
+// requirements lists the providers that the configurations need, in order.
+func requirements(configs ...*config.Config) []install.Requirement {
+	needs := map[string]install.Requirement{}
+	for _, cfg := range configs {
+		for source, constraints := range cfg.Requirements() {
+			need := needs[source]
+			for _, constraint := range constraints {
+				need.Add(constraint.Versions)
+			}
+			need.Source = source
+			needs[source] = need
+		}
+	}
+	var list []install.Requirement
+	for _, source := range sortedKeys(needs) {
+		list = append(list, needs[source])
+	}
+	return list
+}
+
+func (r *run) readLock() (install.Lock, bool) {
+	lock, diags := install.ReadLock(r.Files, r.Dir)
+	if diags.HasErrors() {
+		src, _ := r.Files.ReadFile(r.abs(install.LockFile))
+		r.sources[install.LockFile] = &hcl.File{Bytes: src}
+	}
+	return lock, r.report(diags)
+}
+
+// installedLock reads the lock file, and checks that what it selects is installed.
+func (r *run) installedLock() (install.Lock, bool) {
+	lock, ok := r.readLock()
+	if !ok {
+		return nil, false
+	}
+	if problems := r.host().Missing(lock); len(problems) > 0 {
+		r.fail("Required plugins are not installed",
+			"The installed providers do not agree with the dependency lock file:\n  - %s\n\nTo install them, run:\n  terraform init", strings.Join(problems, "\n  - "))
+		return nil, false
+	}
+	r.locked = map[string]string{}
+	for _, source := range lock.Sources() {
+		r.locked[source] = lock[source].Version
+		if _, simulated := r.Providers[source]; !simulated {
+			r.notSimulated("the provider %s", addr.ShortSource(source))
+			return nil, false
+		}
+	}
+	return lock, true
+}
+
+// checkProviders verifies that the lock file covers the configuration and the state, which may be nil.
+func (r *run) checkProviders(cfg *config.Config, current *state.State) (install.Lock, bool) {
+	lock, ok := r.installedLock()
+	if !ok {
+		return nil, false
+	}
+	var problems []string
+	remedy := "terraform init"
+	for _, need := range requirements(cfg) {
+		switch selection, locked := lock[need.Source]; {
+		case !locked:
+			problems = append(problems, "provider "+need.Source+": required by this configuration but no version is selected")
+		case !need.Allows(selection.Version):
+			problems = append(problems, "provider "+need.Source+": locked version selection "+selection.Version+
+				` doesn't match the updated version constraints "`+need.Wanted()+`"`)
+			remedy = "terraform init -upgrade"
+		}
+	}
+	if len(problems) > 0 {
+		r.fail("Inconsistent dependency lock file",
+			"The lock file does not fit the configuration:\n  - %s\n\nTo bring it up to date, run:\n  %s", strings.Join(problems, "\n  - "), remedy)
+		return nil, false
+	}
+	return lock, current == nil || r.checkStateProviders(current, lock)
+}
+
+func (r *run) checkStateProviders(current *state.State, lock install.Lock) bool {
+	for _, source := range current.Providers() {
+		if _, locked := lock[source]; !locked && source != addr.BuiltIn {
+			r.fail("Failed to load plugin schemas", "The state holds objects of the provider %s, which is not installed. To install it, run:\n  terraform init", source)
+			return false
+		}
+	}
+	return true
+}
+
+func (r *run) engine(cfg *config.Config) *engine.Engine {
+	return &engine.Engine{
+		Sim: r.Sim, Files: r.Files, Dir: r.Dir, StartDir: r.startDir, Vars: r.Vars, Workspace: r.workspace(),
+		Config: cfg, Providers: r.withRemoteState(), Provisioners: r.Provisioners, Locked: r.locked,
+	}
+}
+
+// openFolder collects the variables, loads the configuration and connects to its backend. The store is nil after an error.
+func (r *run) openFolder(variables []variableOption) (assignments, *config.Config, *store) {
+	given, ok := r.collectVariables(variables, nil)
+	if !ok {
+		return nil, nil, nil
+	}
+	cfg := r.loadConfig(given)
+	if cfg == nil {
+		return nil, nil, nil
+	}
+	return given, cfg, r.openStore(cfg)
+}

@@ -1,0 +1,91 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
+)
+
+func (r *run) stateMove(args []string) int {
+	return r.editState(args, 2, 2, func(next *state.State, operands []string, dryRun bool) bool {
+		from, moving, ok := r.matching(next, operands[0])
+		if !ok {
+			return false
+		}
+		to, taken, ok := r.matching(next, operands[1])
+		if !ok {
+			return false
+		}
+		if summary, problem := moveProblem(from, to, moving, taken); problem != "" {
+			r.fail(summary, "Cannot move %s to %s: %s.", from, to, problem)
+			return false
+		}
+		moved := map[addr.Instance]state.Instance{}
+		for _, at := range moving {
+			moved[destination(from, to, at)] = next.Instances[at]
+			next.Remove(at)
+		}
+		for at, instance := range moved {
+			next.Instances[at] = instance
+		}
+		forgetDependencies(next, moving)
+		if dryRun {
+			r.printf("Would move %q to %q\n", from, to)
+		} else {
+			r.printf("Move %q to %q\nSuccessfully moved 1 object(s).\n", from, to)
+		}
+		return true
+	})
+}
+
+func moveProblem(from, to addr.Target, moving, taken []addr.Instance) (summary, problem string) {
+	const invalidTarget, invalidMove = "Invalid target address", "Invalid state move request"
+	switch {
+	case len(moving) == 0:
+		return "Invalid source address", "it matches nothing in the state"
+	case from.IsModule() != to.IsModule():
+		return invalidTarget, "a module moves only to a module, and a resource only to a resource"
+	case from.Mode != to.Mode:
+		return invalidMove, "a resource and a data source cannot change places"
+	case from.Type != to.Type:
+		return invalidMove, "resource types don't match"
+	case !from.IsModule() && from.Key == addr.NoKey && to.Key != addr.NoKey && moving[0].Key != addr.NoKey:
+		return invalidTarget, "the source has several instances, so the target must be a whole resource too"
+	}
+	for _, at := range taken {
+		// One instance may take the keyless address beside others of its resource, and a module one key of its own call.
+		whole := from.Key == addr.NoKey && moving[0].Key != addr.NoKey
+		if to.IsModule() && to.Module.Contains(at.Module) || !to.IsModule() && (whole || at == to.Instance) {
+			return invalidTarget, "the state already holds something at that address"
+		}
+	}
+	return "", ""
+}
+
+func destination(from, to addr.Target, at addr.Instance) addr.Instance {
+	switch {
+	case from.IsModule():
+		at.Module = to.Module + addr.Module(strings.TrimPrefix(at.Module.String(), from.Module.String()))
+		return at
+	case from.Key == addr.NoKey && at.Key != addr.NoKey:
+		return to.Resource.Instance(at.Key)
+	}
+	return to.Instance
+}
+
+// forgetDependencies clears what was recorded about the old addresses, as Terraform does. The next apply records it anew.
+func forgetDependencies(s *state.State, moved []addr.Instance) {
+	old := map[addr.Resource]bool{}
+	for _, at := range moved {
+		old[at.Static()] = true
+	}
+	for at, instance := range s.Instances {
+		if instance.Current != nil && slices.ContainsFunc(instance.Current.Dependencies, func(on addr.Resource) bool { return old[on] }) {
+			object := *instance.Current
+			object.Dependencies = nil
+			s.Put(at, "", instance.Provider, &object)
+		}
+	}
+}

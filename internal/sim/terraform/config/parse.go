@@ -1,0 +1,109 @@
+package config
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"github.com/tfdojo/tfdojo/internal/sim/memo"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
+)
+
+// sources has a budget in bytes of text; a syntax tree is some fifty times that.
+var sources = memo.New[sourceKey, *source](64 << 10)
+
+type sourceKey struct{ name, text string }
+
+type source struct {
+	file  *hcl.File
+	diags hcl.Diagnostics
+	// blocks gives the top-level blocks of a configuration file, not yet decoded.
+	blocks func() ([]*item, hcl.Diagnostics)
+}
+
+// Parse screens and parses any file in HCL's native syntax, or in its JSON syntax if the name ends
+// in .json. The file is never nil. Both results are shared, and must not be changed.
+func Parse(name string, src []byte) (*hcl.File, hcl.Diagnostics) {
+	parsed := parse(name, src)
+	return parsed.file, slices.Clip(parsed.diags)
+}
+
+func parse(name string, src []byte) *source {
+	return sources.Get(sourceKey{name, string(src)}, len(name)+len(src), func() *source { return newSource(name, src) })
+}
+
+func newSource(name string, src []byte) *source {
+	parsed := &source{diags: lang.Screen(name, src)}
+	switch {
+	case parsed.diags.HasErrors():
+		parsed.file = &hcl.File{Body: hcl.EmptyBody(), Bytes: src}
+	case strings.HasSuffix(name, ".json"):
+		parsed.file, parsed.diags = hcljson.Parse(src, name)
+	default:
+		parsed.file, parsed.diags = hclsyntax.ParseConfig(src, name, hcl.InitialPos)
+	}
+	parsed.blocks = sync.OnceValues(func() ([]*item, hcl.Diagnostics) { return topLevel(parsed.file) })
+	return parsed
+}
+
+// item is a top-level block, decoded when it is first needed.
+type item struct {
+	block  *hcl.Block
+	decode func() (any, hcl.Diagnostics)
+}
+
+func newItem(block *hcl.Block) *item {
+	return &item{block: block, decode: sync.OnceValues(func() (any, hcl.Diagnostics) {
+		var d decoder
+		return d.block(block), d.diags
+	})}
+}
+
+var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+	{Type: "terraform"}, {Type: "locals"}, {Type: "moved"}, {Type: "removed"}, {Type: "import"},
+	{Type: "provider", LabelNames: []string{"name"}},
+	{Type: "variable", LabelNames: []string{"name"}},
+	{Type: "output", LabelNames: []string{"name"}},
+	{Type: "module", LabelNames: []string{"name"}},
+	{Type: "check", LabelNames: []string{"name"}},
+	{Type: "resource", LabelNames: []string{"type", "name"}},
+	{Type: "data", LabelNames: []string{"type", "name"}},
+	{Type: "ephemeral", LabelNames: []string{"type", "name"}},
+	{Type: "action", LabelNames: []string{"type", "name"}},
+	{Type: "required_providers"},
+}}
+
+func topLevel(file *hcl.File) ([]*item, hcl.Diagnostics) {
+	content, diags := file.Body.Content(fileSchema)
+	items := make([]*item, len(content.Blocks))
+	for i, block := range content.Blocks {
+		items[i] = newItem(block)
+	}
+	for _, diag := range diags {
+		for _, nested := range []string{"provisioner", "connection", "lifecycle"} {
+			if strings.HasPrefix(diag.Detail, `Blocks of type "`+nested+`"`) {
+				diag.Detail = "A " + nested + " block belongs inside a resource block. Move it between that block's braces."
+			}
+		}
+	}
+	return items, sortByPlace(append(diags, providerFunctions(file)...))
+}
+
+// providerFunctions are found by reading, since try and can would hide a failure to evaluate one.
+func providerFunctions(file *hcl.File) hcl.Diagnostics {
+	body, native := file.Body.(*hclsyntax.Body)
+	if !native || !bytes.Contains(file.Bytes, []byte("::")) {
+		return nil
+	}
+	return hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.HasPrefix(call.Name, "provider::") {
+			return NotSimulated(call.NameRange, "the provider function %s", call.Name)
+		}
+		return nil
+	})
+}

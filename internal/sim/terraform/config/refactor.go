@@ -1,0 +1,144 @@
+package config
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+)
+
+// Step is one part of an address whose keys may be expressions: a Name, or else a Key.
+type Step struct {
+	Name string
+	Key  hcl.Expression
+}
+
+func addressSteps(expr hcl.Expression) (steps []Step, ok bool) {
+	var tail hcl.Traversal
+	switch expr := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		tail, ok = expr.Traversal, true
+	case *hclsyntax.RelativeTraversalExpr:
+		steps, ok = addressSteps(expr.Source)
+		tail = expr.Traversal
+	case *hclsyntax.IndexExpr:
+		steps, ok = addressSteps(expr.Collection)
+		steps = append(steps, Step{Key: expr.Key})
+	}
+	for _, step := range tail {
+		if index, isIndex := step.(hcl.TraverseIndex); isIndex {
+			steps = append(steps, Step{Key: hcl.StaticExpr(index.Key, index.SrcRange)})
+		} else {
+			steps = append(steps, Step{Name: addr.StepName(step)})
+		}
+	}
+	return steps, ok
+}
+
+// Traversal spells out steps, with the value that key gives for each expression.
+func Traversal(steps []Step, at hcl.Range, key func(hcl.Expression) cty.Value) hcl.Traversal {
+	traversal := make(hcl.Traversal, len(steps))
+	for i, step := range steps {
+		if step.Key != nil {
+			traversal[i] = hcl.TraverseIndex{Key: key(step.Key), SrcRange: at}
+		} else {
+			traversal[i] = hcl.TraverseAttr{Name: step.Name, SrcRange: at}
+		}
+	}
+	return traversal
+}
+
+func (d *decoder) target(content *hcl.BodyContent, name string) (addr.Target, bool) {
+	expr := expression(content, name)
+	if expr == nil {
+		return addr.Target{}, false
+	}
+	traversal, diags := hcl.AbsTraversalForExpr(expr)
+	if !d.add(diags) {
+		return addr.Target{}, false
+	}
+	target, diags := addr.TargetFrom(traversal)
+	return target, d.add(diags)
+}
+
+var movedSchema = schema([]string{"from!", "to!"})
+
+func (d *decoder) moved(block *hcl.Block) *Moved {
+	content := d.content(block.Body, movedSchema)
+	from, hasFrom := d.target(content, "from")
+	to, hasTo := d.target(content, "to")
+	if hasFrom && hasTo && (from.IsModule() != to.IsModule() || from.Mode != to.Mode) {
+		d.errorf(block.DefRange, `Invalid "moved" addresses`, "from and to must both be resources, both data sources, or both modules.")
+	}
+	return &Moved{From: from, To: to, Range: block.DefRange}
+}
+
+var (
+	removedSchema          = schema([]string{"from!"}, "lifecycle", "connection", "provisioner type")
+	removedLifecycleSchema = schema([]string{"destroy"})
+)
+
+func (d *decoder) removed(block *hcl.Block) *Removed {
+	content := d.content(block.Body, removedSchema)
+	from, ok := d.target(content, "from")
+	removed := &Removed{From: from, Destroy: true, Range: block.DefRange}
+	if ok {
+		switch at := content.Attributes["from"].Expr.Range(); {
+		case strings.Contains(string(from.Module), "["):
+			d.errorf(at, "Module instance keys not allowed", "A removed block covers every instance of a module. Leave out the key.")
+		case from.Key != addr.NoKey:
+			d.errorf(at, "Resource instance keys not allowed", "A removed block covers every instance of a resource. Leave out the key, or first give the one instance an address of its own with a moved block.")
+		case from.Mode == addr.Data:
+			d.errorf(at, "Data source address not allowed", "A data source is never destroyed. Delete its block, and write no removed block.")
+		}
+	}
+	for _, lifecycle := range content.Blocks.OfType("lifecycle") {
+		d.literal(d.content(lifecycle.Body, removedLifecycleSchema), "destroy", &removed.Destroy)
+	}
+	removed.Connection, removed.Provisioners = d.provisioning(content)
+	for _, provisioner := range removed.Provisioners {
+		if ok && from.IsModule() {
+			d.errorf(provisioner.Range, "Invalid provisioner block", "Only a removed block that names a resource can hold a provisioner.")
+		} else if !provisioner.OnDestroy {
+			d.errorf(provisioner.Range, "Invalid provisioner block", "Nothing is created here. Add when = destroy.")
+		}
+	}
+	return removed
+}
+
+var importSchema = schema([]string{"to!", "id", "identity", "for_each", "provider"})
+
+func (d *decoder) importBlock(block *hcl.Block) *Import {
+	content := d.content(block.Body, importSchema)
+	result := &Import{ID: expression(content, "id"), ForEach: expression(content, "for_each"), Range: block.DefRange}
+	if identity := content.Attributes["identity"]; (identity == nil) == (result.ID == nil) {
+		d.errorf(block.DefRange, "Invalid import block", "Give either id or identity, to say which object to import.")
+	} else if identity != nil {
+		d.add(NotSimulated(identity.NameRange, "an import by identity"))
+	}
+	if expr := expression(content, "provider"); expr != nil {
+		result.Provider = d.providerRef(expr)
+	}
+	to := expression(content, "to")
+	if to == nil {
+		return result
+	}
+	const summary = "Invalid import address"
+	steps, ok := addressSteps(d.native(to))
+	result.To, result.ToRange = steps, to.Range()
+	if !ok {
+		d.errorf(to.Range(), "Invalid expression", "to takes a resource's address, without quotes, such as aws_instance.web.")
+		return result
+	}
+	target, diags := addr.TargetFrom(Traversal(steps, to.Range(), func(hcl.Expression) cty.Value { return cty.Zero }))
+	if d.add(diags) && target.IsModule() {
+		d.errorf(to.Range(), "Invalid address", "to names one resource instance, not a module.")
+	} else if target.Mode == addr.Data {
+		d.errorf(to.Range(), summary, "Only a resource can be imported. A data source reads an existing object without it.")
+	}
+	result.Resource = target.Static()
+	return result
+}

@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
+)
+
+// applier is a walk that carries out a plan.
+type applier struct {
+	*walker
+	plan    *Plan
+	changes map[addr.Instance]*Change
+	// expanded has the instances of the blocks that the walk has come to.
+	expanded map[addr.Instance]*instance
+	// replaced gives the deposed key of each object that create_before_destroy has set aside.
+	replaced   map[addr.Instance]string
+	operations []Operation
+	running    []*running
+	// earlier sees the configuration as it was before the apply. Deletions take their providers from it.
+	earlier *walker
+}
+
+// Apply carries out a plan made from the same configuration. The result is never nil.
+func (e *Engine) Apply(plan *Plan) (*Result, hcl.Diagnostics) {
+	inputs := make(map[string]Input, len(plan.Variables))
+	for name, value := range plan.Variables {
+		inputs[name] = Input{Value: value}
+	}
+	a := &applier{
+		walker: e.newWalker(applying, plan.Prior.Clone(), inputs, plan.Time), plan: plan,
+		changes: map[addr.Instance]*Change{}, expanded: map[addr.Instance]*instance{}, replaced: map[addr.Instance]string{},
+	}
+	a.watchFiles(plan.FileReads)
+	switch {
+	case plan.Errored:
+		a.errorf(hcl.Range{}, "Cannot apply incomplete plan", "Planning failed, so this plan lacks some of its changes. Mend the errors and plan again.")
+	case !plan.HasChanges() && slices.ContainsFunc(plan.Outputs, func(output *OutputChange) bool { return output.Action != NoOp }):
+		a.errorf(hcl.Range{}, "Cannot apply non-applyable plan", "The refresh found nothing to record, so there is nothing to apply.")
+	case plan.Mode == RefreshOnly:
+		a.lenient = true
+		a.walk(targets(plan.Targets).choose(a.graph), a.observe)
+		a.diags = slices.DeleteFunc(a.diags, func(diag *hcl.Diagnostic) bool { return diag.Severity == hcl.DiagWarning })
+		a.storeOutputs()
+	default:
+		a.run()
+	}
+	return &Result{State: a.state, Operations: a.operations, Scope: &Scope{a.walker}}, a.finish()
+}
+
+func (a *applier) run() {
+	for _, change := range a.plan.Changes {
+		if change.Deposed == "" {
+			a.changes[change.Addr] = change
+		}
+	}
+	steps, ok := a.order()
+	if !ok {
+		return
+	}
+	for _, change := range a.plan.Changes {
+		a.bookkeep(change)
+	}
+	a.schedule(steps)
+	a.storeOutputs()
+	if a.plan.Mode == Destroy {
+		a.state.Checks = nil
+		if !a.diags.HasErrors() {
+			maps.DeleteFunc(a.state.Instances, func(at addr.Instance, _ state.Instance) bool {
+				return at.Mode == addr.Data && targets(a.plan.Targets).cover(at)
+			})
+		}
+	}
+}
+
+// bookkeep carries out the changes that touch only the state.
+func (a *applier) bookkeep(change *Change) {
+	if change.ImportID != "" {
+		a.progress(Progress{Stage: ImportStart, Addr: change.Addr, ID: change.ImportID})
+		a.Sim.Emit(sim.Event{Kind: EventImport, Address: change.Addr.String(), Object: change.ImportID})
+		a.progress(Progress{Stage: ImportDone, Addr: change.Addr, ID: change.ImportID})
+	}
+	if change.Action == Forget {
+		a.state.Put(change.Addr, change.Deposed, change.Provider, nil)
+		a.Sim.Emit(sim.Event{Kind: EventForget, Address: change.Addr.String(), Object: idOf(change.Before)})
+	}
+}
+
+// begin expands a resource once all that it needs is in place. Instances with nothing to do are finished here.
+func (a *applier) begin(n *node) bool {
+	instances, ok := a.expand(n)
+	return every(instances, func(i *instance) bool {
+		a.expanded[i.at] = i
+		change := a.changes[i.at]
+		switch {
+		case change != nil && change.Action != NoOp:
+			i.planned = change.After
+			i.publish(change.After)
+			return true
+		case change != nil:
+			i.publish(change.After)
+		case !i.recall():
+			return false
+		case !targets(a.plan.Targets).include(i.at):
+			return true
+		}
+		return i.preconditions() && i.postconditions(i.siblings.values[i.at.Key])
+	}) && ok
+}
+
+func (a *applier) storeOutputs() {
+	a.state.Checks = a.checks.list()
+	for _, change := range a.plan.Outputs {
+		value, evaluated := a.root.values["output."+change.Name]
+		// What the plan already knew is stored, even if something that the output rests on has failed.
+		if !evaluated && change.Action != NoOp && change.After.IsWhollyKnown() {
+			value, evaluated = change.After, true
+		}
+		switch {
+		case change.Action == Delete || evaluated && value.IsNull():
+			delete(a.state.Outputs, change.Name)
+		case evaluated:
+			a.storeOutput(a.Config.Root.Outputs[change.Name], cty.UnknownAsNull(unmarked(value)))
+		}
+	}
+}
+
+func (a *applier) storeOutput(block *config.Output, value cty.Value) {
+	for _, part := range cty.DeepValues(value) {
+		if part.Type() == cty.Number && !part.IsNull() && part.AsBigFloat().IsInf() {
+			a.errorf(block.Range, "Failed to save state", "This output holds infinity, which a state file cannot. Look for a division by zero.")
+			return
+		}
+	}
+	a.state.Outputs[block.Name] = state.Output{Value: value, Sensitive: block.Sensitive}
+}
+
+// beforehand is a walk over the state that the apply started from, as far as provider blocks need it.
+// An object must be destroyed through the provider that made it, even if that rests on another that is going.
+func (a *applier) beforehand() *walker {
+	if a.earlier == nil {
+		a.earlier = a.newWalker(observing, a.plan.Prior, a.inputs, a.plan.Time)
+		chosen := make([]bool, len(a.graph.order))
+		for _, n := range a.graph.providers {
+			chosen[n.index] = true
+		}
+		a.earlier.walk(a.graph.withNeeds(chosen), a.earlier.observe)
+	}
+	return a.earlier
+}

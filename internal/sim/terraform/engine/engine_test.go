@@ -1,0 +1,181 @@
+package engine_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
+)
+
+func sleeps(duration string) string {
+	return `provisioner "local-exec" { command = "` + duration + `" }`
+}
+
+func TestOperationsOverlapUpToTheParallelism(t *testing.T) {
+	for parallelism, want := range map[int]time.Duration{0: 4 * time.Minute, 1: 26 * time.Minute, 25: 2 * time.Minute} {
+		w := newWorld(t)
+		e, plan := w.plan(mainFile(resource("a", "count = 25", sleeps("1m")), resource("b", "depends_on = [terraform_data.a]", sleeps("1m"))), engine.PlanOptions{})
+		e.Parallelism = parallelism
+		w.apply(e, plan)
+		if w.sim.Elapsed() != want {
+			t.Errorf("parallelism %d took %v, want %v", parallelism, w.sim.Elapsed(), want)
+		}
+	}
+}
+
+func TestTiesGoDeleteUpdateCreate(t *testing.T) {
+	w := newWorld(t)
+	w.converge(mainFile(resource("m", "input = 1"), resource("z")), engine.PlanOptions{})
+	var got []string
+	for _, operation := range w.apply(w.plan(mainFile(resource("a"), resource("m", "input = 2")), engine.PlanOptions{})).Operations {
+		got = append(got, string(operation.Action)+" "+operation.Addr.Name)
+	}
+	if diff := cmp.Diff([]string{"delete z", "update m", "create a"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestALongOperationIsMentionedEveryTenSeconds(t *testing.T) {
+	w := newWorld(t)
+	e, plan := w.plan(mainFile(resource("a", sleeps("3s")), resource("b", "depends_on = [terraform_data.a]", sleeps("30s"))), engine.PlanOptions{})
+	var got []string
+	e.Progress = func(step engine.Progress) {
+		if step.Stage == engine.OperationWaiting {
+			got = append(got, fmt.Sprint(step.Addr.Name, " ", step.Elapsed, " ", w.sim.Elapsed()))
+		}
+	}
+	w.apply(e, plan)
+	if diff := cmp.Diff([]string{"b 10s 13s", "b 20s 23s"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAKilledApplyLeavesNothingRunning(t *testing.T) {
+	w := newWorld(t)
+	e, plan := w.plan(mainFile(resource("a", sleeps("1h"))), engine.PlanOptions{})
+	task := w.sim.Go(func() { _, _ = e.Apply(plan) })
+	w.sim.Sleep(time.Minute)
+	task.Kill()
+	w.sim.Settle(24 * time.Hour)
+	if w.sim.Elapsed() != time.Minute {
+		t.Errorf("the lab ran on until %v", w.sim.Elapsed())
+	}
+}
+
+func doubling(start, double string) string {
+	lines := []string{"locals {", "l0 = " + start}
+	for i := range 40 {
+		lines = append(lines, fmt.Sprintf("l%d = "+double, i+1, fmt.Sprint("local.l", i)))
+	}
+	return strings.Join(append(lines, "}"), "\n")
+}
+
+func TestWhatHaltsTheLab(t *testing.T) {
+	call := func(name string) string { return `module "` + name + `" { source = "./" }` }
+	cases := map[string]struct {
+		source string
+		kind   sim.HaltKind
+	}{
+		"a huge count":        {resource("a", "count = 1e9"), sim.OverLimit},
+		"many large counts":   {resource("a", "count = 3000") + "\n" + resource("b", "count = 3000"), sim.OverLimit},
+		"a module in itself":  {call("a"), sim.OverLimit},
+		"the same, branching": {call("a") + "\n" + call("b") + "\n" + call("c"), sim.OverLimit},
+		"doubling text":       {doubling(`"ab"`, `"${%[2]s}${%[2]s}"`), sim.OverLimit},
+		"doubling lists":      {doubling(`1`, `[%[2]s, %[2]s]`), sim.OverLimit},
+		"an ephemeral block":  {`ephemeral "random_password" "p" { length = 8 }`, sim.Unsupported},
+		"an action":           {`action "aws_lambda_invoke" "a" {}`, sim.Unsupported},
+		"a provider function": {`output "o" { value = try(provider::aws::arn_parse("x"), 1) }`, sim.Unsupported},
+		"another provider":    {`resource "google_storage_bucket" "b" {}`, sim.Unsupported},
+	}
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			e, diags := w.load(mainFile(c.source))
+			if !diags.HasErrors() {
+				_, diags = e.Plan(nil, engine.PlanOptions{})
+			}
+			if halt := w.sim.Halted(); halt == nil || halt.Kind != c.kind || halt.Line == 0 || !diags.HasErrors() {
+				t.Errorf("halt %+v with %v, want %s with a line", halt, diags, c.kind)
+			}
+		})
+	}
+}
+
+func TestMistakesNameTheRemedy(t *testing.T) {
+	for source, want := range map[string]string{
+		"variable \"region\" {}\noutput \"o\" { value = var.regoin }":                                   `Did you mean "region"?`,
+		resource("web") + "\noutput \"o\" { value = terraform_data.wbe.id }":                            `Did you mean "terraform_data.web"?`,
+		resource("web") + "\noutput \"o\" { value = terraform_data.web.ouput }":                         `Did you mean "output"?`,
+		"data \"local_file\" \"f\" { filename = \"x\" }\noutput \"o\" { value = local_file.f.content }": "write data.local_file.f",
+		`resource "random_pett" "p" {}`:                                                                 `Did you mean "random_pet"?`,
+		resource("a", `input = "echo ${HOME}"`):                                                         "write $${HOME}",
+		resource("a", `provisioner "localexec" { command = 1 }`):                                        `Did you mean "local-exec"?`,
+	} {
+		if _, diags := newWorld(t).load(mainFile(source)); len(diags) != 1 || !strings.Contains(diags[0].Detail, want) {
+			t.Errorf("%s\ngave %v, want one error with %s", source, diags, want)
+		}
+	}
+}
+
+func TestAFloodOfErrorsIsCutShort(t *testing.T) {
+	var blocks []string
+	for i := range 300 {
+		blocks = append(blocks, resource(fmt.Sprint("r", i), "input = var.absent"))
+	}
+	if _, diags := newWorld(t).load(mainFile(blocks...)); len(diags) != 100 {
+		t.Errorf("%d diagnostics, want 100", len(diags))
+	}
+}
+
+func TestSavedValuesKeepUnknownsAndMarks(t *testing.T) {
+	kept := cty.ObjectVal(map[string]cty.Value{
+		"set":    cty.SetVal([]cty.Value{cty.StringVal("a"), cty.UnknownVal(cty.String)}),
+		"secret": cty.MapVal(map[string]cty.Value{"k": cty.MustParseNumberVal("0.1").Mark(lang.Sensitive)}),
+		"mixed":  cty.TupleVal([]cty.Value{cty.DynamicVal, cty.NullVal(cty.DynamicPseudoType), cty.Zero, cty.ListValEmpty(cty.Bool)}),
+	})
+	saved, err := json.Marshal(engine.Values{"kept": kept, "dropped": cty.True.Mark(lang.Ephemeral)})
+	var restored engine.Values
+	if err != nil || json.Unmarshal(saved, &restored) != nil || len(restored) != 1 || !restored["kept"].RawEquals(kept) {
+		t.Errorf("%s came back as %#v (%v)", saved, restored, err)
+	}
+	if err := json.Unmarshal([]byte(`{"v": {"type": "[\"list\", \"bool\"]", "value": [true, "x"]}}`), &restored); err == nil {
+		t.Error("a value that does not fit its type was accepted")
+	}
+}
+
+func TestConsoleSeesTheStateAndNoFurther(t *testing.T) {
+	w := newWorld(t)
+	w.converge(mainFile(resource("old", `input = "kept"`)), engine.PlanOptions{})
+	e, diags := w.load(mainFile(`variable "unset" {}`, resource("old", `input = "edited"`), resource("new")))
+	w.clean(diags)
+	scope, diags := e.Console(w.current(), nil)
+	w.clean(diags)
+	for source, want := range map[string]string{"terraform_data.old.input": "kept", "terraform_data.new.id": "", "var.unset": ""} {
+		expr, _ := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
+		got, diags := scope.Eval(expr, nil)
+		w.clean(diags)
+		if got.IsKnown() != (want != "") || got.IsKnown() && got.AsString() != want {
+			t.Errorf("%s is %#v, want %q", source, got, want)
+		}
+	}
+}
+
+func TestChecksAreUnknownUntilTheApply(t *testing.T) {
+	w := newWorld(t)
+	e, plan := w.plan(mainFile(resource("a", "input = 1"), "check \"c\" {\nassert {\ncondition = terraform_data.a.output == 2\nerror_message = \"No.\"\n}\n}"), engine.PlanOptions{})
+	want := []state.Check{{Kind: "check", Address: "check.c", Status: state.Fail, Objects: []state.CheckObject{{Address: "check.c", Status: state.Fail, Failures: []string{"No."}}}}}
+	if diff := cmp.Diff(want, w.apply(e, plan).State.Checks); diff != "" || plan.Checks[0].Status != state.Unknown {
+		t.Errorf("planned %+v; applied: %s", plan.Checks, diff)
+	}
+}

@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
+)
+
+func kindOf(at addr.Resource) provider.Kind {
+	if at.Mode == addr.Data {
+		return provider.Data
+	}
+	return provider.Resource
+}
+
+// schemaOf is nil if there is no such provider or type.
+func (e *Engine) schemaOf(source string, at addr.Resource) *provider.Schema {
+	if release, found := e.Providers[source]; found {
+		return release.Provider.Schema(kindOf(at), at.Type)
+	}
+	return nil
+}
+
+// resourceKind is what the instances of one resource share.
+type resourceKind struct {
+	// node and block are nil for an object whose block is gone.
+	node     *node
+	block    *config.Resource
+	provider addr.Provider
+	schema   *provider.Schema
+}
+
+func (w *walker) resourceKind(n *node) (*resourceKind, bool) {
+	block := n.resource()
+	at, _, found := n.module.ResolveProvider(block.Provider)
+	if !found {
+		return nil, w.errorf(hcl.Range{}, "Provider configuration not present",
+			"%s asks for the provider configuration %s, and none has that alias. Add a provider block with alias = %q, or pass one in through the module's providers argument.", n.addr, block.Provider, at.Alias)
+	}
+	schema, ok := w.findSchema(at.Source, block.Addr, block.TypeRange)
+	return &resourceKind{node: n, block: block, provider: at, schema: schema}, ok
+}
+
+func (w *walker) findSchema(source string, at addr.Resource, where hcl.Range) (*provider.Schema, bool) {
+	if schema := w.schemaOf(source, at); schema != nil {
+		return schema, true
+	}
+	release, found := w.Providers[source]
+	if !found {
+		return nil, w.report(config.NotSimulated(where, "the provider %s", addr.ShortSource(source)))
+	}
+	summary, noun, other, otherWord := "Invalid resource type", "resource type", provider.Data, "data"
+	if at.Mode == addr.Data {
+		summary, noun, other, otherWord = "Invalid data source", "data source", provider.Resource, "resource"
+	}
+	if !release.Provider.Complete() {
+		return nil, w.report(config.NotSimulated(where, "the %s %s", noun, at.Type))
+	}
+	advice := lang.Suggest(at.Type, slices.Values(release.Provider.Types(kindOf(at))))
+	if slices.Contains(release.Provider.Types(other), at.Type) {
+		advice = " That name works in a " + otherWord + " block."
+	}
+	return nil, w.errorf(where, summary, "The provider %s has no %s %q.%s", addr.ShortSource(source), noun, at.Type, advice)
+}
+
+// connected is a provider configuration that has been tried. While validating it has no client.
+type connected struct {
+	client provider.Client
+	ok     bool
+}
+
+// connect configures a provider when it is first needed. One that nothing uses is never looked at.
+func (w *walker) connect(at addr.Provider) (provider.Client, bool) {
+	if w.clients[at] == nil {
+		client, ok := w.configure(at)
+		w.clients[at] = &connected{client, ok}
+	}
+	return w.clients[at].client, w.clients[at].ok
+}
+
+func (w *walker) configure(at addr.Provider) (provider.Client, bool) {
+	implementation := w.Providers[at.Source].Provider
+	schema := &provider.Block{}
+	if declared := implementation.Schema(provider.Config, ""); declared != nil {
+		schema = declared.Block
+	}
+	_, block, _ := w.Config.ProviderBlock(at)
+	if w.phase == validating && (block == nil || !block.Configures()) {
+		return nil, true
+	}
+	var value cty.Value
+	var body hcl.Body
+	var header hcl.Range
+	if block == nil {
+		value = schema.EmptyValue()
+	} else {
+		owner := w.graph.providers[block].module
+		in := newModule(owner.Path, owner)
+		if instances := w.modules[owner]; len(instances) > 0 {
+			in = instances[0]
+		}
+		decoded, diags := w.decode(place{module: in}, block.Body, config.References(block.Body), schema)
+		if !w.report(diags) {
+			return nil, false
+		}
+		value, body, header = unmarked(decoded), block.Body, block.Range
+	}
+	if ok := w.report(placed(implementation.Validate(provider.Config, "", value), body, header)); !ok || w.phase == validating {
+		return nil, ok
+	}
+	client, diags := implementation.Configure(provider.Env{Sim: w.Sim, Files: w.Files, Dir: w.Dir, Vars: w.Vars}, value)
+	return client, w.report(placed(diags, body, header))
+}
+
+// placed gives a provider's diagnostics their place in the files. body may be nil.
+func placed(diags provider.Diagnostics, body hcl.Body, header hcl.Range) hcl.Diagnostics {
+	located := diags.In(body, header)
+	for i, diag := range diags {
+		if diag.Unsupported != "" {
+			at := header
+			if located[i].Subject != nil {
+				at = *located[i].Subject
+			}
+			located[i] = config.NotSimulated(at, "%s", diag.Unsupported)[0]
+		}
+	}
+	return located
+}
+
+func unmarked(value cty.Value) cty.Value {
+	plain, _ := state.Unmark(value)
+	return plain
+}

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
+)
+
+// Validate checks the configuration with every variable unknown. Plan does not call it: run it first.
+func (e *Engine) Validate() hcl.Diagnostics {
+	w := e.newWalker(validating, state.New(), nil, time.Time{})
+	if !w.checkProvisionerTypes() {
+		return w.finish()
+	}
+	w.walk(nil, func(n *node) bool {
+		if !w.checkSelfReference(n.resource()) {
+			return false
+		}
+		instances, ok := w.expand(n)
+		return every(instances, (*instance).validate) && ok && every(n.imports, w.validateImport)
+	})
+	for _, block := range e.Config.Root.Imports {
+		if w.graph.resources[block.Resource] == nil {
+			w.missingImportTarget(block, block.Resource.String())
+		}
+	}
+	return w.finish()
+}
+
+func (w *walker) checkSelfReference(block *config.Resource) bool {
+	refs := slices.Concat(block.References, config.ExprReferences(block.Count, block.ForEach))
+	return every(refs, func(ref config.Reference) bool {
+		return ref.Kind != config.RefResource || ref.Resource != block.Addr ||
+			w.errorf(ref.Range, "Self-referential block", "The arguments of %s cannot depend on the resource itself. Put the shared value in a local value or a variable.", block.Addr)
+	})
+}
+
+func (i *instance) validate() bool {
+	if i.mock() == nil {
+		if _, ok := i.connect(i.provider); !ok {
+			return false
+		}
+	}
+	self := cty.UnknownVal(i.schema.ImpliedType())
+	_, ok := i.arguments()
+	return !slices.Contains([]bool{
+		ok,
+		i.checkDependsOn(i.place.module, i.block.DependsOn),
+		every(i.block.IgnoreChanges, i.validateIgnored),
+		every(i.block.ReplaceTriggeredBy, i.validateTrigger),
+		i.preconditions(),
+		i.postconditions(self),
+		every(i.block.Provisioners, func(p *config.Provisioner) bool {
+			_, ok := i.prepare(i.place.withSelf(self), p, i.block.Connection)
+			return ok
+		}),
+	}, false)
+}
+
+func (i *instance) validateIgnored(traversal hcl.Traversal) bool {
+	if attribute := i.schema.Attributes[addr.StepName(traversal[0])]; attribute != nil && !attribute.Optional && !attribute.Required {
+		i.report(config.Warnf(i.block.TypeRange, "Redundant ignore_changes element",
+			"Only the provider sets %s, so there is no configured value whose changes could be ignored. Remove it from the list.", addr.StepName(traversal[0])))
+	}
+	return i.report(checkTraversal(i.schema.Block, traversal, i.at.Type))
+}
+
+func (i *instance) validateTrigger(trigger config.Trigger) bool {
+	ref := config.Reference{Kind: config.RefResource, Resource: trigger.Resource, Range: trigger.Range}
+	if _, diags := i.resolve(i.place, ref); !i.report(diags) {
+		return false
+	}
+	_, _, ok := i.triggerPath(trigger)
+	return ok
+}

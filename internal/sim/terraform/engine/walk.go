@@ -1,0 +1,178 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
+)
+
+type phase int
+
+const (
+	validating phase = iota
+	planning
+	applying
+	// observing evaluates a configuration against a state, and changes nothing.
+	observing
+)
+
+// walker evaluates a configuration block by block. What happens at a resource is up to its user.
+type walker struct {
+	*Engine
+	phase phase
+	// lenient walks only warn of the failed conditions of resources and outputs.
+	lenient bool
+	inputs  map[string]Input
+	// functions is the parent of every evaluation context.
+	functions *hcl.EvalContext
+	fileReads map[string]string
+	state     *state.State
+
+	root      *module
+	modules   map[*config.Module][]*module
+	instances int
+	clients   map[addr.Provider]*connected
+	checks    checkResults
+	diags     hcl.Diagnostics
+}
+
+// module is one instance of a module, with the values found so far.
+type module struct {
+	addr   addr.Module
+	config *config.Module
+	parent *module
+	// each is this instance's place in its call.
+	each each
+	// values are by a node's local name, such as var.x, local.x or output.x.
+	values    map[string]cty.Value
+	resources map[addr.Resource]*expansion
+	calls     map[string]*expansion
+}
+
+func newModule(at addr.Module, block *config.Module) *module {
+	return &module{addr: at, config: block, values: map[string]cty.Value{}, resources: map[addr.Resource]*expansion{}, calls: map[string]*expansion{}}
+}
+
+func (e *Engine) newWalker(phase phase, current *state.State, inputs map[string]Input, planTime time.Time) *walker {
+	host := lang.Host{Sim: e.Sim, Files: e.Files, Dir: e.Dir, Applying: phase == applying || phase == observing, PlanTime: planTime}
+	root := newModule(addr.Root, e.Config.Root)
+	return &walker{
+		Engine: e, phase: phase, lenient: phase == observing, inputs: inputs, state: current,
+		functions: lang.Context(host),
+		root:      root, modules: map[*config.Module][]*module{e.Config.Root: {root}},
+		clients: map[addr.Provider]*connected{}, checks: newCheckResults(e.blocks()),
+		diags: slices.Clone(e.blocks().diags),
+	}
+}
+
+// report keeps diagnostics, halts if they call for that, and tells whether they are free of errors.
+func (w *walker) report(diags hcl.Diagnostics) bool {
+	if len(diags) == 0 {
+		return true
+	}
+	config.Halt(w.Sim, diags)
+	w.diags = append(w.diags, config.Tidy(diags)...)
+	return !diags.HasErrors()
+}
+
+// errorf reports one error and returns false.
+func (w *walker) errorf(at hcl.Range, summary, detail string, args ...any) bool {
+	return w.report(config.Errorf(at, summary, detail, args...))
+}
+
+// finish gives the walk's diagnostics. They hold an error if the simulator has halted, for whatever reason.
+func (w *walker) finish() hcl.Diagnostics {
+	if halt := w.Sim.Halted(); halt != nil && !w.diags.HasErrors() {
+		w.diags = append(w.diags, haltAt(halt, hcl.Range{})...)
+	}
+	return config.Tidy(w.diags)
+}
+
+func (w *walker) progress(step Progress) {
+	if w.Progress != nil {
+		w.Progress(step)
+	}
+}
+
+// walk visits the chosen nodes, or all if chosen is nil. It skips whatever needs one that failed.
+func (w *walker) walk(chosen []bool, visitResource func(*node) bool) {
+	failed := make([]bool, len(w.graph.order))
+	for _, n := range w.graph.order {
+		switch {
+		case w.Sim.Halted() != nil:
+			return
+		case chosen != nil && !chosen[n.index]:
+		case slices.ContainsFunc(n.needs, func(need edge) bool { return failed[need.to.index] }):
+			failed[n.index] = true
+		case n.resource() != nil:
+			failed[n.index] = !visitResource(n)
+		default:
+			failed[n.index] = !w.visit(n)
+		}
+	}
+}
+
+// visit evaluates a block that is not a resource, in every instance of its module.
+func (w *walker) visit(n *node) bool {
+	if _, opens := n.block.(opening); opens {
+		return every(w.modules[n.module.Parent], func(parent *module) bool { return w.open(parent, n.module) })
+	}
+	w.checks.reached(n)
+	return every(w.modules[n.module], func(in *module) bool {
+		switch block := n.block.(type) {
+		case *config.Variable:
+			return w.variable(n, in, block)
+		case *config.Local:
+			return w.local(n, in, block)
+		case *config.Output:
+			return w.output(n, in, block)
+		case *config.Check:
+			return w.checkBlock(n, in, block)
+		}
+		return true
+	})
+}
+
+// every calls try for all the items, even after one has failed, and reports whether none did.
+func every[T any](items []T, try func(T) bool) bool {
+	ok := true
+	for _, item := range items {
+		ok = try(item) && ok
+	}
+	return ok
+}
+
+// Scope evaluates expressions as if they stood in the root module.
+type Scope struct{ walker *walker }
+
+// Eval returns a value that may have marks. extra adds top-level names, such as a test's run and output;
+// the attributes of an extra "var" are used for variables that the module does not declare.
+func (s *Scope) Eval(expr hcl.Expression, extra map[string]cty.Value) (cty.Value, hcl.Diagnostics) {
+	value, diags := s.walker.evaluate(place{module: s.walker.root, extra: extra}, expr)
+	config.Halt(s.walker.Sim, diags)
+	return value, config.Tidy(diags)
+}
+
+// Outputs are the root module's outputs, marked if sensitive.
+func (s *Scope) Outputs() map[string]cty.Value { return s.walker.root.outputs() }
+
+// Console evaluates the configuration against a state without calling a provider. Whatever the state
+// lacks is unknown, and so is a required variable with no value.
+func (e *Engine) Console(current *state.State, variables map[string]Input) (*Scope, hcl.Diagnostics) {
+	w := e.newWalker(observing, current.Clone(), variables, e.Sim.Now())
+	w.walk(nil, w.observe)
+	return &Scope{w}, w.finish()
+}
+
+// observe gives a resource's instances the values that the state has for them.
+func (w *walker) observe(n *node) bool {
+	instances, ok := w.expand(n)
+	return every(instances, func(i *instance) bool { return i.recall() }) && ok
+}

@@ -1,0 +1,129 @@
+package render
+
+import (
+	"strings"
+	"time"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
+)
+
+// PlanJSON is the document of `terraform show -json PLAN`.
+func PlanJSON(plan *engine.Plan, cfg *config.Config, providers provider.Registry) (Object, error) {
+	document := Object{
+		"format_version": "1.2", "terraform_version": state.TerraformVersion, "timestamp": plan.Time.Format(time.RFC3339),
+		"planned_values": plannedValues(plan, providers), "configuration": configJSON(cfg, providers),
+		"applyable": !plan.Errored && plan.HasChanges(), "complete": !plan.Errored && len(plan.Targets) == 0, "errored": plan.Errored,
+	}
+	variables, outputs := Object{}, Object{}
+	for name, value := range plan.Variables {
+		variables[name] = Object{"value": ValueJSON(value)}
+	}
+	for _, output := range plan.Outputs {
+		outputs[output.Name] = outputChangeJSON(output)
+	}
+	var relevant []Object
+	for _, attribute := range plan.Relevant {
+		relevant = append(relevant, Object{"resource": attribute.Addr, "attribute": pathJSON(attribute.Path)})
+	}
+	putObject(document, "variables", variables)
+	putObject(document, "output_changes", outputs)
+	putList(document, "relevant_attributes", relevant)
+	putList(document, "resource_changes", changesJSON(plan.Changes))
+	putList(document, "resource_drift", changesJSON(plan.Drift))
+	putList(document, "checks", checksJSON(plan.Checks))
+	if plan.Prior.Empty() {
+		return document, nil
+	}
+	var err error
+	document["prior_state"], err = StateJSON(plan.Prior, providers)
+	return document, err
+}
+
+func putObject(object Object, key string, value Object) {
+	if len(value) > 0 {
+		object[key] = value
+	}
+}
+
+func putList[T any](object Object, key string, list []T) {
+	if len(list) > 0 {
+		object[key] = list
+	}
+}
+
+func plannedValues(plan *engine.Plan, providers provider.Registry) Object {
+	resources := map[addr.Module][]Object{}
+	for _, c := range plan.Changes {
+		if c.Deposed == "" && c.Action != engine.Delete && c.Action != engine.Forget {
+			entry := valuesEntry(c.Addr, c.Provider.Source, schemaOf(providers, c.Provider.Source, c.Addr.Resource), c.After)
+			resources[c.Addr.Module] = append(resources[c.Addr.Module], entry)
+		}
+	}
+	outputs := map[string]state.Output{}
+	for _, output := range plan.Outputs {
+		if output.Action != engine.Delete {
+			outputs[output.Name] = state.Output{Value: output.After, Sensitive: output.Sensitive}
+		}
+	}
+	return valuesJSON(resources, outputs)
+}
+
+func changeJSON(action engine.Action, before, after cty.Value) Object {
+	return Object{
+		"actions": strings.Split(string(action), ","), "before": ValueJSON(before), "after": ValueJSON(after),
+		"after_unknown":    flags(after, isUnknown),
+		"before_sensitive": flags(before, cty.Value.IsMarked), "after_sensitive": flags(after, cty.Value.IsMarked),
+	}
+}
+
+func outputChangeJSON(output *engine.OutputChange) Object {
+	change := changeJSON(output.Action, output.Before, output.After)
+	change["before_sensitive"], change["after_sensitive"] = output.Sensitive, output.Sensitive
+	switch {
+	case isNothing(output.After) || output.After.IsWhollyKnown():
+		change["after_unknown"] = false
+	case !output.After.IsKnown():
+		delete(change, "after")
+	}
+	return change
+}
+
+func changesJSON(changes []*engine.Change) []Object {
+	var all []Object
+	for _, c := range changes {
+		change := changeJSON(c.Action, c.Before, c.After)
+		if isNothing(c.After) || c.After.IsWhollyKnown() {
+			change["after_unknown"] = Object{}
+		}
+		var paths [][]any
+		for _, path := range c.ReplacePaths {
+			paths = append(paths, pathJSON(path))
+		}
+		putList(change, "replace_paths", paths)
+		if c.ImportID != "" {
+			change["importing"] = Object{"id": c.ImportID}
+		}
+		entry := identity(c.Addr, c.Provider.Source)
+		entry["change"] = change
+		put(entry, "module_address", c.Addr.Module)
+		put(entry, "previous_address", c.Previous)
+		put(entry, "deposed", c.Deposed)
+		put(entry, "action_reason", c.Reason)
+		all = append(all, entry)
+	}
+	return all
+}
+
+func pathJSON(path cty.Path) []any {
+	steps := []any{}
+	for _, step := range path {
+		steps = append(steps, ValueJSON(stepKey(step)))
+	}
+	return steps
+}
