@@ -30,12 +30,16 @@ func TestEveryRouteAnswersEachVisitorAsListed(t *testing.T) {
 		if len(row) == 0 || row[0] == "#" {
 			continue
 		}
-		method, pattern, want, body := row[0], row[1], row[2:7], strings.Join(row[7:], "")
+		method := row[0]
+		pattern := row[1]
+		want := row[2:7]
+		body := strings.Join(row[7:], "")
 		listed = append(listed, method+" "+pattern)
 
 		// Each route gets a room of its own, since some change it.
 		room := sure(v.Workshop.CreateRoom(t.Context(), "Room"))
-		learner, instructor := v.join(room, "Learner"), v.instructor()
+		learner := v.join(room, "Learner")
+		instructor := v.instructor()
 		instructor.post(boardOf(room)+"/agenda", "exercise=greet").is(http.StatusSeeOther)
 		path := fillIn(t, v, pattern, learner)
 		var got []string
@@ -61,7 +65,8 @@ func TestEveryRouteAnswersEachVisitorAsListed(t *testing.T) {
 
 // fillIn gives the learner a pass and a snapshot, and returns a path to what is theirs.
 func fillIn(t *testing.T, v *venue, pattern string, learner pupil) string {
-	ctx, workspace := t.Context(), "greet"
+	ctx := t.Context()
+	workspace := "greet"
 	if strings.Contains(pattern, "playground") {
 		workspace = store.Playground
 	}
@@ -132,7 +137,8 @@ func TestSessionsAreNotInterchangeable(t *testing.T) {
 
 func TestUnreleasedAndWithheldReachNoLearner(t *testing.T) {
 	v := newVenue(t, nil)
-	room, instructor := v.Workshop.Current(), v.instructor()
+	room := v.Workshop.Current()
+	instructor := v.instructor()
 	learner := v.join(room, "Learner")
 	learner.get("/api/v1/search?q=quokka").is(http.StatusOK, "Feed the quokka")
 	learner.post(greetAPI+"/solution", nil).is(http.StatusOK, "Solutionword")

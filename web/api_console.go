@@ -105,14 +105,16 @@ func answersPrompt(line worker.Line, prompt *store.Prompt) bool {
 func record(lab store.Lab, ws workspace, line worker.Line, outcome *worker.Outcome) store.Lab {
 	screen := &lab.Screen
 	screen.Earlier = screen.Pictures.Over(screen.Earlier).Outlasting(outcome.Pictures)
-	screen.Pictures, screen.Prompt = outcome.Pictures.Passing(), nil
+	screen.Pictures = outcome.Pictures.Passing()
+	screen.Prompt = nil
 	if outcome.NeedsInput {
 		screen.Prompt = &store.Prompt{Command: line.Command, Answers: line.Answers, Output: outcome.Output, Files: line.Files}
 		return lab
 	}
 	command := store.Command{Command: outcome.Command, Output: outcome.Output, Exit: outcome.Exit, Dir: outcome.Dir}
 	if ws.exercise != nil && ws.exercise.Runbook != "" {
-		command.Answers, command.Files = line.Answers, ws.editable(line.Files)
+		command.Answers = line.Answers
+		command.Files = ws.editable(line.Files)
 	}
 	lab.History = lab.History.Add(command)
 	if outcome.World != nil {
@@ -133,7 +135,8 @@ func (s *Server) editOf(c echo.Context, ws workspace, outcome *worker.Outcome) (
 	merged, clashes := merge(draft.Files, outcome.Before, outcome.Files)
 	changed := course.Changed(outcome.Before, outcome.Files)
 	if checkSize(merged) != nil {
-		merged, clashes = draft.Files, changed
+		merged = draft.Files
+		clashes = changed
 	}
 	if !maps.Equal(merged, draft.Files) {
 		edit.Draft = &store.Draft{Files: merged, Revision: draft.Revision}
@@ -169,7 +172,9 @@ func sameText(a, b course.Files, name string) bool {
 
 func (s *Server) keepOutcome(c echo.Context, ws workspace, lab store.Lab, edit store.LabEdit, outcome *worker.Outcome) (consoleResult, error) {
 	result := resultOf(outcome)
-	result.Earlier, result.Revision, result.Standing = lab.Screen.Earlier, lab.Revision+1, outcome.Standing
+	result.Earlier = lab.Screen.Earlier
+	result.Revision = lab.Revision + 1
+	result.Standing = outcome.Standing
 	var err error
 	result.Draft, err = s.store.SaveLab(c.Request().Context(), ws.learner, ws.id, lab, edit)
 	if errors.Is(err, store.ErrStale) {

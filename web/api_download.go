@@ -51,7 +51,8 @@ func (s *Server) download(c echo.Context, ws workspace, draft course.Files) erro
 	if refusal := grade.Screen(draft); refusal != nil {
 		return refusal
 	}
-	name, guide := "playground", downloadGuide
+	name := "playground"
+	guide := downloadGuide
 	if ws.exercise != nil {
 		name = ws.exercise.ID
 		guide += "\n# " + ws.exercise.Title + "\n\n" + ws.exercise.Task().Markdown

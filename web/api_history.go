@@ -38,7 +38,8 @@ func (s *Server) getHistory(c echo.Context, ws workspace) error {
 	view := historyView{Attempts: []attemptRow{}, Snapshots: []snapshotRow{}}
 	for _, attempt := range slices.Backward(attempts) {
 		row := attemptRow{attempt, ws.changed(attempt.Files, draft.Files)}
-		row.Files, row.Verdict = nil, nil
+		row.Files = nil
+		row.Verdict = nil
 		view.Attempts = append(view.Attempts, row)
 	}
 	for _, snapshot := range snapshots {

@@ -66,7 +66,8 @@ func (s *Server) getConsole(c echo.Context, ws workspace) error {
 		if err != nil {
 			return err
 		}
-		view.Standing, view.Pictures = *look.Standing, view.Pictures.Over(look.Pictures)
+		view.Standing = *look.Standing
+		view.Pictures = view.Pictures.Over(look.Pictures)
 	}
 	return answer(c, view, nil)
 }

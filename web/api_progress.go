@@ -20,13 +20,15 @@ func (s *Server) getProgress(c echo.Context) error {
 	type lesson struct {
 		ReadAt time.Time `json:"read_at"`
 	}
-	ctx, who := c.Request().Context(), visitorOf(c).Learner.ID
+	ctx := c.Request().Context()
+	who := visitorOf(c).Learner.ID
 	progress, err := s.store.Progress(ctx, who)
 	if err != nil {
 		return err
 	}
 	read, err := s.store.LessonsRead(ctx, who)
-	exercises, lessons := map[string]exercise{}, map[string]lesson{}
+	exercises := map[string]exercise{}
+	lessons := map[string]lesson{}
 	for id, p := range progress {
 		exercises[id] = exercise{p.Passed(), p.Attempts, !p.SolutionAt.IsZero(), p.ActiveAt}
 	}

@@ -42,7 +42,8 @@ func TestEveryExampleGivesItsLessonsOutputInThePlayground(t *testing.T) {
 			route := fmt.Sprint("/api/v1/lessons/", lesson.ID, "/examples/", index)
 			shown := decoded[worker.Shown](c.get(route).is(http.StatusOK))
 			output := s.approve(decoded[struct{ Command string }](c.post(route+"/open", nil).is(http.StatusOK)).Command).Output
-			rest, whole := output, ""
+			rest := output
+			whole := ""
 			for _, printed := range shown.Commands {
 				var found bool
 				_, rest, found = strings.Cut(rest, strings.TrimSpace(strings.TrimPrefix(printed.Output, "…\n")))
@@ -78,7 +79,8 @@ func TestRightConsoleWorkBecomesAPassingRunbook(t *testing.T) {
 			for _, command := range grade.Commands(solution[exercise.Runbook]) {
 				s.approve(command)
 			}
-			console, chosen := s.reload(), []int{}
+			console := s.reload()
+			chosen := []int{}
 			for index, entry := range console.History {
 				if entry.Exit == 0 && !strings.HasPrefix(entry.Command, leftOut) {
 					chosen = append(chosen, index)

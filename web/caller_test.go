@@ -61,7 +61,8 @@ func (c *caller) send(method, path string, body any) reply {
 		text = string(sure(json.Marshal(body)))
 	}
 	request := sure(http.NewRequestWithContext(c.t.Context(), method, c.base+path, strings.NewReader(text)))
-	request.Header, request.Host = c.header.Clone(), c.header.Get("Host")
+	request.Header = c.header.Clone()
+	request.Host = c.header.Get("Host")
 	if request.Header.Get("Content-Type") == "" && !strings.HasPrefix(text, "{") {
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	}

@@ -79,7 +79,8 @@ const (
 
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		request, limit := c.Request(), int64(maxBody)
+		request := c.Request()
+		limit := int64(maxBody)
 		if strings.HasSuffix(c.Path(), "/import") {
 			limit = maxImport
 		}

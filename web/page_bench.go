@@ -49,7 +49,8 @@ type exerciseView struct {
 }
 
 func (s *Server) exercisePage(c echo.Context, ws workspace) error {
-	exercise, v := ws.exercise, visitorOf(c)
+	exercise := ws.exercise
+	v := visitorOf(c)
 	all, err := s.syllabus(c)
 	if err != nil {
 		return err
@@ -64,7 +65,9 @@ func (s *Server) exercisePage(c echo.Context, ws workspace) error {
 	if err != nil {
 		return err
 	}
-	b.Graded, b.Runbook, b.Attempted = true, exercise.Runbook, progress.Attempts > 0
+	b.Graded = true
+	b.Runbook = exercise.Runbook
+	b.Attempted = progress.Attempts > 0
 	b.SolutionOpen = progress.Passed() || !progress.SolutionAt.IsZero()
 	b.ReadOnly = slices.DeleteFunc(course.Names(ws.starter), func(name string) bool { return !exercise.ReadOnly(name) })
 

@@ -31,7 +31,8 @@ func TestPassGetsItsAdvice(t *testing.T) {
 
 func TestVerdictsLinkOnlyToReleasedLessons(t *testing.T) {
 	v := newVenue(t, nil)
-	room, instructor := v.Workshop.Current(), v.instructor()
+	room := v.Workshop.Current()
+	instructor := v.instructor()
 	learner := v.join(room, "Learner")
 	instructor.post(boardOf(room)+"/agenda/ready", "agenda=short").is(http.StatusSeeOther)
 	unclosed := map[string]any{"files": course.Files{"main.tf": "locals {\n"}}
@@ -45,11 +46,13 @@ func TestVerdictsLinkOnlyToReleasedLessons(t *testing.T) {
 }
 
 func TestImportsRefuseTextThatIsNotUnicode(t *testing.T) {
-	v, home := newVenue(t, nil), alone(t)
+	v := newVenue(t, nil)
+	home := alone(t)
 	home.save(greetAPI, 0, "café")
 	exported := home.get("/api/v1/export").body
 	const place = "exercises/greet/draft/files/main.tf"
-	instructor, board := v.instructor(), boardOf(v.Workshop.Current())
+	instructor := v.instructor()
+	board := boardOf(v.Workshop.Current())
 	for _, damage := range []string{"\xe9", `\ud800`} {
 		damaged := strings.Replace(exported, "é", damage, 1)
 		home.post("/api/v1/import", damaged).is(http.StatusBadRequest, "not UTF-8", place)

@@ -23,7 +23,8 @@ func (s *Server) getSearch(c echo.Context) error {
 
 // searchCourse searches the part of the course that the visitor may see.
 func (s *Server) searchCourse(c echo.Context, typed string) ([]store.Result, error) {
-	current, v := s.course(), visitorOf(c)
+	current := s.course()
+	v := visitorOf(c)
 	var hidden []string
 	for _, lesson := range current.Lessons {
 		if !v.SeesLesson(lesson.ID) {
@@ -54,7 +55,8 @@ func (s *searcher) follow(current *course.Course) error {
 	if s.index != nil {
 		err = s.index.Close()
 	}
-	s.indexed, s.index = current, fresh
+	s.indexed = current
+	s.index = fresh
 	return err
 }
 

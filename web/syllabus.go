@@ -98,7 +98,8 @@ func (all stops) around(url string) (previous, next *stop) {
 }
 
 func (s *Server) syllabus(c echo.Context) (syllabus, error) {
-	ctx, v := c.Request().Context(), visitorOf(c)
+	ctx := c.Request().Context()
+	v := visitorOf(c)
 	progress, err := s.store.Progress(ctx, v.Learner.ID)
 	if err != nil {
 		return syllabus{}, err
@@ -109,11 +110,13 @@ func (s *Server) syllabus(c echo.Context) (syllabus, error) {
 		listed := trackEntry{Track: track}
 		for _, lesson := range track.Lessons {
 			if entry := enterLesson(v, lesson, read[lesson.ID], progress); len(entry.Stops) > 0 {
-				listed.Entries, listed.Stops = append(listed.Entries, entry), append(listed.Stops, entry.Stops...)
+				listed.Entries = append(listed.Entries, entry)
+				listed.Stops = append(listed.Stops, entry.Stops...)
 			}
 		}
 		if len(listed.Stops) > 0 {
-			all.Tracks, all.Stops = append(all.Tracks, listed), append(all.Stops, listed.Stops...)
+			all.Tracks = append(all.Tracks, listed)
+			all.Stops = append(all.Stops, listed.Stops...)
 		}
 	}
 	return all, err

@@ -56,7 +56,8 @@ func (s *Server) chooseReady(c echo.Context, room *store.Room) error {
 	if i < 0 {
 		return fail(http.StatusNotFound, "The course has no agenda with that id.")
 	}
-	room.Agenda, room.Notes = workshop.ReadySteps(current, ready[i]), ready[i].Notes
+	room.Agenda = workshop.ReadySteps(current, ready[i])
+	room.Notes = ready[i].Notes
 	return nil
 }
 

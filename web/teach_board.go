@@ -75,9 +75,11 @@ func rowOf(standing workshop.Standing, columns []workshop.Tally) boardRow {
 	}
 	switch {
 	case standing.Hand.Raised():
-		row.Class, row.Status = "warn", "hand up"
+		row.Class = "warn"
+		row.Status = "hand up"
 	case standing.Trouble != nil:
-		row.Class, row.Status = "bad", "stuck"
+		row.Class = "bad"
+		row.Status = "stuck"
 	case !standing.Present:
 		row.Status = "away"
 	}
@@ -144,7 +146,8 @@ func minutesField(c echo.Context) (int, error) {
 }
 
 func (s *Server) setTimer(c echo.Context, room *store.Room) error {
-	room.TimerLabel, room.TimerEndsAt = "", (time.Time{})
+	room.TimerLabel = ""
+	room.TimerEndsAt = (time.Time{})
 	if c.FormValue("clear") != "" {
 		return nil
 	}

@@ -87,7 +87,8 @@ func (s *Server) importFile(c echo.Context, file io.Reader, result *importedFile
 	}
 	// Only this room's instructor makes its rulings.
 	for id, work := range archive.Exercises {
-		work.Progress.Override, work.Progress.OverrideReason = store.NoOverride, ""
+		work.Progress.Override = store.NoOverride
+		work.Progress.OverrideReason = ""
 		archive.Exercises[id] = work
 	}
 	result.Added, err = s.store.Import(c.Request().Context(), result.Learner.ID, archive)

@@ -52,7 +52,8 @@ func learnerURL(d desk, who store.Learner) string {
 }
 
 func (s *Server) learnerPage(c echo.Context, d desk, who store.Learner) error {
-	ctx, current := c.Request().Context(), s.course()
+	ctx := c.Request().Context()
+	current := s.course()
 	progress, err := s.store.Progress(ctx, who.ID)
 	if err != nil {
 		return err
@@ -84,7 +85,9 @@ func (s *Server) learnerPage(c echo.Context, d desk, who store.Learner) error {
 }
 
 func (s *Server) loadWork(c echo.Context, view *learnerView) (err error) {
-	ctx, who, exercise := c.Request().Context(), view.Learner.ID, view.Exercise
+	ctx := c.Request().Context()
+	who := view.Learner.ID
+	exercise := view.Exercise
 	view.Draft, err = s.draft(c, workspace{who, exercise.ID, exercise, exercise.Starter()})
 	if err != nil {
 		return err
@@ -93,7 +96,8 @@ func (s *Server) loadWork(c echo.Context, view *learnerView) (err error) {
 	if err != nil {
 		return err
 	}
-	view.ShowsDraft, view.Files = true, ownFiles(exercise, view.Draft.Files)
+	view.ShowsDraft = true
+	view.Files = ownFiles(exercise, view.Draft.Files)
 	if len(view.Attempts) == 0 {
 		return nil
 	}
@@ -101,7 +105,8 @@ func (s *Server) loadWork(c echo.Context, view *learnerView) (err error) {
 	attempt, err := s.store.Attempt(ctx, who, exercise.ID, cmp.Or(asked, view.Attempts[0].ID))
 	view.Attempt = &attempt
 	if asked != 0 {
-		view.ShowsDraft, view.Files = false, ownFiles(exercise, attempt.Files)
+		view.ShowsDraft = false
+		view.Files = ownFiles(exercise, attempt.Files)
 	}
 	return err
 }
@@ -137,7 +142,8 @@ func (s *Server) renewRecovery(c echo.Context, d desk, who store.Learner) error 
 }
 
 func (s *Server) override(c echo.Context, d desk, who store.Learner) error {
-	exercise, ruling := s.course().Exercise(c.FormValue("exercise")), store.Override(c.FormValue("ruling"))
+	exercise := s.course().Exercise(c.FormValue("exercise"))
+	ruling := store.Override(c.FormValue("ruling"))
 	if exercise == nil || !slices.Contains([]store.Override{store.NoOverride, store.OverridePassed, store.OverrideFailed}, ruling) {
 		return fail(http.StatusBadRequest, "An override needs an exercise and a ruling.")
 	}

@@ -45,7 +45,8 @@ func (s *Server) projectorPage(c echo.Context, d desk) error {
 	view := projectorView{desk: d, Timer: s.timerOf(d.Room), Learners: len(class.Learners), Exercises: busiest(class, len(d.Room.Agenda) > 0)}
 	addresses := s.site.URLs()
 	chosen := max(slices.Index(addresses, c.QueryParam("address")), 0)
-	view.Address, view.Others = addresses[chosen], slices.Concat(addresses[:chosen], addresses[chosen+1:])
+	view.Address = addresses[chosen]
+	view.Others = slices.Concat(addresses[:chosen], addresses[chosen+1:])
 	view.QR, err = newQRCode(view.Address + "/join?code=" + d.Room.Code)
 	if err != nil {
 		return err
@@ -70,14 +71,16 @@ func busiest(class *workshop.Class, hasAgenda bool) []workshop.Tally {
 		open = slices.DeleteFunc(open, func(t workshop.Tally) bool { return !begun(t) })
 	}
 	// Slide a window along the exercises, and keep the last place where it holds the most learners still trying.
-	best, most := 0, -1
+	best := 0
+	most := -1
 	for start := 0; start+projectedExercises <= len(open); start++ {
 		trying := 0
 		for _, tally := range open[start : start+projectedExercises] {
 			trying += tally.Trying
 		}
 		if trying >= most && (start == 0 || slices.ContainsFunc(open[start:], begun)) {
-			best, most = start, trying
+			best = start
+			most = trying
 		}
 	}
 	return open[best:min(best+projectedExercises, len(open))]

@@ -46,7 +46,8 @@ func (s *Server) settingsPage(c echo.Context, d desk) error {
 }
 
 func setNameAndStatus(c echo.Context, room *store.Room) error {
-	room.Name, room.Status = c.FormValue("name"), store.RoomStatus(c.FormValue("status"))
+	room.Name = c.FormValue("name")
+	room.Status = store.RoomStatus(c.FormValue("status"))
 	if !slices.Contains([]store.RoomStatus{store.RoomOpen, store.RoomClosed, store.RoomArchived}, room.Status) {
 		return fail(http.StatusBadRequest, "A room is open, closed or archived.")
 	}

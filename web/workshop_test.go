@@ -52,8 +52,10 @@ func TestLimitsShutOutOnlyTheirCause(t *testing.T) {
 		stopClock(config)
 		config.Proxies = []*net.IPNet{{IP: net.IPv4(127, 0, 0, 1), Mask: net.CIDRMask(32, 32)}}
 	})
-	room, guesser := v.Workshop.Current(), v.stranger()
-	learner, greedy := v.join(room, "Learner"), v.join(room, "Greedy")
+	room := v.Workshop.Current()
+	guesser := v.stranger()
+	learner := v.join(room, "Learner")
+	greedy := v.join(room, "Greedy")
 	for range 100 {
 		guesser.post("/join", "code=wrong&name=x").is(http.StatusNotFound)
 	}
@@ -74,7 +76,8 @@ func TestLimitsShutOutOnlyTheirCause(t *testing.T) {
 func TestNameOpensNoWorkButRecoveryCodeDoes(t *testing.T) {
 	v := newVenue(t, nil)
 	room := v.Workshop.Current()
-	learner, other := v.join(room, "Zoë"), v.stranger()
+	learner := v.join(room, "Zoë")
+	other := v.stranger()
 	learner.save(greetAPI, 0, "her draft").is(http.StatusOK)
 	other.post("/join", url.Values{"code": {room.Code}, "name": {" ZOE\u0308"}}.Encode()).is(http.StatusConflict, "already has that name", room.Code)
 	other.get(greetAPI + "/draft").is(http.StatusUnauthorized)
@@ -93,8 +96,11 @@ func TestNameOpensNoWorkButRecoveryCodeDoes(t *testing.T) {
 
 func TestRoomIsClosedArchivedAndDeleted(t *testing.T) {
 	v := newVenue(t, nil)
-	room, instructor := v.Workshop.Current(), v.instructor()
-	learner, removed, assistant := v.join(room, "Learner"), v.join(room, "Removed"), v.assistant(room)
+	room := v.Workshop.Current()
+	instructor := v.instructor()
+	learner := v.join(room, "Learner")
+	removed := v.join(room, "Removed")
+	assistant := v.assistant(room)
 	instructor.post(removed.page+"/remove", nil).is(http.StatusSeeOther)
 	removed.get("/api/v1/room").is(http.StatusUnauthorized)
 	instructor.post(boardOf(room)+"/assistants/dismiss", nil).is(http.StatusSeeOther)
@@ -116,8 +122,11 @@ func TestRoomIsClosedArchivedAndDeleted(t *testing.T) {
 func TestWhatPeopleTypeStaysText(t *testing.T) {
 	const markup = "<img src=x onerror=alert(1)>"
 	v := newVenue(t, nil)
-	room, instructor := v.Workshop.Current(), v.instructor()
-	learner, board, field := v.join(room, markup), boardOf(room), url.QueryEscape(markup)
+	room := v.Workshop.Current()
+	instructor := v.instructor()
+	learner := v.join(room, markup)
+	board := boardOf(room)
+	field := url.QueryEscape(markup)
 	v.join(room, "=cmd()")
 	v.join(room, `李, "小龍";@x`)
 	learner.save(greetAPI, 0, markup)
@@ -148,8 +157,11 @@ func TestRegradeShowsChangesBeforeMakingThem(t *testing.T) {
 		current := served
 		config.Course = func() *course.Course { return current }
 	})
-	room, instructor := v.Workshop.Current(), v.instructor()
-	gains, loses, same := v.join(room, "Gains"), v.join(room, "Loses"), v.join(room, "Unchanged")
+	room := v.Workshop.Current()
+	instructor := v.instructor()
+	gains := v.join(room, "Gains")
+	loses := v.join(room, "Loses")
+	same := v.join(room, "Unchanged")
 	gains.greet("hi")
 	loses.greet("hello")
 	same.greet("bye")
@@ -181,8 +193,10 @@ func (c *caller) upload(path string, nameText ...string) reply {
 }
 
 func TestProgressFilesTravelBothWays(t *testing.T) {
-	v, home := newVenue(t, nil), alone(t)
-	room, instructor := v.Workshop.Current(), v.instructor()
+	v := newVenue(t, nil)
+	home := alone(t)
+	room := v.Workshop.Current()
+	instructor := v.instructor()
 	learner := v.join(room, "Learner")
 	learner.save(greetAPI, 0, "from the room")
 	takenHome := learner.get("/api/v1/export").is(http.StatusOK).body

@@ -76,14 +76,14 @@ type contents struct {
 	err            error
 }
 
-var firstBlock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(setup|scenario|check|locals)\b.*\{`) })
+var firstBlock = regexp.MustCompile(`^\s*(setup|scenario|check|locals)\b.*\{`)
 
 // splitSpec cuts exercise.hcl before its first block, so that listing the course parses only a few
 // lines of each exercise. The rest keeps its line numbers and offsets.
 func splitSpec(text string) (heading, rest string) {
 	length := 0
 	for line := range strings.Lines(text) {
-		if firstBlock().MatchString(line) {
+		if firstBlock.MatchString(line) {
 			break
 		}
 		length += len(line)

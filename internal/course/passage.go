@@ -37,7 +37,8 @@ func (c *Course) ExplainError(heading string, near *Lesson) Explanation {
 	for _, lesson := range c.lessonsFrom(near) {
 		for _, listed := range lesson.Errors {
 			if strings.HasPrefix(heading, listed) && len(listed) > len(longest) {
-				best, longest = lesson, listed
+				best = lesson
+				longest = listed
 			}
 		}
 	}

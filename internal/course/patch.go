@@ -39,7 +39,8 @@ func replaceLines(text, before, after string) (string, error) {
 	if before == "" {
 		return text + after, nil
 	}
-	lines, old := slices.Collect(strings.Lines(text)), slices.Collect(strings.Lines(before))
+	lines := slices.Collect(strings.Lines(text))
+	old := slices.Collect(strings.Lines(before))
 	var found []int
 	for start := range len(lines) - len(old) + 1 {
 		if slices.EqualFunc(lines[start:start+len(old)], old, lookAlike) {

@@ -88,7 +88,9 @@ func (b *pageBuilder) addFence(node *ast.FencedCodeBlock) error {
 		return err
 	}
 	if block.has("fresh") {
-		b.files, b.pending, b.fresh = Files{}, Files{}, true
+		b.files = Files{}
+		b.pending = Files{}
+		b.fresh = true
 	}
 	switch {
 	case block.language == "question":
@@ -110,7 +112,8 @@ func (b *pageBuilder) addFence(node *ast.FencedCodeBlock) error {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 		}
-		b.files[name], b.pending[name] = content, content
+		b.files[name] = content
+		b.pending[name] = content
 	}
 	return block.only("file", "title", "folded", "hidden", "fresh")
 }
@@ -120,12 +123,14 @@ func (b *pageBuilder) addExample(block fence, line int) error {
 		Index: len(b.page.Examples), Line: line, Fresh: b.fresh, Files: b.pending, Script: block.body,
 		Hidden: block.has("hidden"), Fails: block.has("fails"), Expect: block.options["expect"], Show: []string{"output"},
 	}
-	b.pending, b.fresh = Files{}, false
+	b.pending = Files{}
+	b.fresh = false
 	b.page.Examples = append(b.page.Examples, example)
 	switch {
 	case example.Hidden:
 	case b.asking != nil:
-		b.asking.Example, b.asking = example, nil
+		b.asking.Example = example
+		b.asking = nil
 	default:
 		b.page.Parts = append(b.page.Parts, Part{Example: example})
 	}
@@ -169,11 +174,13 @@ func (b *pageBuilder) addQuestion(block fence, line int) error {
 			correct++
 		}
 	}
-	question.Prompt, question.Explanation = Markdown(prompt.String()), Markdown(explanation.String())
+	question.Prompt = Markdown(prompt.String())
+	question.Explanation = Markdown(explanation.String())
 	parse(b.file, block.body, line+1).survey(&b.page.Prose)
 	b.page.Parts = append(b.page.Parts, Part{Question: question})
 	unsettled := b.asking != nil
-	b.asking, b.questions = question, b.questions+1
+	b.asking = question
+	b.questions = b.questions + 1
 	switch {
 	case unsettled:
 		return errUnsettled

@@ -101,7 +101,8 @@ func ParseSpec(bundle Bundle) (*Spec, []Problem) {
 	if problems != nil {
 		return spec, problems
 	}
-	spec.Scenarios, spec.Checks = blocks.Scenarios, blocks.Checks
+	spec.Scenarios = blocks.Scenarios
+	spec.Checks = blocks.Checks
 	for _, locals := range blocks.Locals {
 		for name, expression := range locals.Named {
 			spec.Locals[name] = expression

@@ -7,7 +7,8 @@ import (
 
 func renderTask(file, source string) *Task {
 	job, debrief, debriefLine := cutDebrief(source)
-	first, second := parse(file, job, 1), parse(file, debrief, debriefLine)
+	first := parse(file, job, 1)
+	second := parse(file, debrief, debriefLine)
 	task := &Task{
 		Markdown: job, HTML: first.html(first.root),
 		DebriefMarkdown: strings.TrimSpace(debrief), Debrief: second.html(second.root),

@@ -15,7 +15,8 @@ func (s *Sim) Rand() *rand.Rand {
 
 // Text draws length characters from alphabet.
 func (s *Sim) Text(alphabet string, length int) string {
-	random, letters := s.Rand(), []rune(alphabet)
+	random := s.Rand()
+	letters := []rune(alphabet)
 	text := make([]rune, length)
 	for i := range text {
 		text[i] = letters[random.IntN(len(letters))]

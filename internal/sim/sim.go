@@ -80,11 +80,13 @@ func (s *Sim) Begin(event Event) (end func(failed bool)) {
 		s.TooLarge("more than %d events in one command", maxEvents)
 		return func(bool) {}
 	}
-	event.Start, event.End = s.Elapsed(), s.Elapsed()
+	event.Start = s.Elapsed()
+	event.End = s.Elapsed()
 	index := len(s.events)
 	s.events = append(s.events, event)
 	return func(failed bool) {
-		s.events[index].End, s.events[index].Failed = s.Elapsed(), failed
+		s.events[index].End = s.Elapsed()
+		s.events[index].Failed = failed
 	}
 }
 

@@ -97,7 +97,8 @@ func (s *Sim) Notify(signal *Signal) {
 // Await waits until ready is true, asking again at each Notify of signal. It returns false at the
 // timeout, or when nothing is left that could notify.
 func (s *Sim) Await(signal *Signal, timeout time.Duration, ready func() bool) bool {
-	deadline, self := s.Elapsed()+timeout, s.self()
+	deadline := s.Elapsed() + timeout
+	self := s.self()
 	for !ready() {
 		if timeout != Forever {
 			if s.Elapsed() >= deadline {
@@ -189,9 +190,11 @@ func (s *Sim) pause() bool {
 
 func (s *Sim) enter(task *Task, run func()) {
 	caller := s.current
-	s.current, task.running = task, true
+	s.current = task
+	task.running = true
 	run()
-	s.current, task.running = caller, false
+	s.current = caller
+	task.running = false
 }
 
 func (t *Task) finish() {

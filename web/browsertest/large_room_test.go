@@ -20,7 +20,8 @@ import (
 
 // largeCourse has 25 lessons of four exercises, each with the checks "a" and "b".
 func largeCourse() *course.Course {
-	content, exercises := fstest.MapFS{}, fstest.MapFS{}
+	content := fstest.MapFS{}
+	exercises := fstest.MapFS{}
 	titles := []string{"Mend a configuration that does not validate", "Ship a new boot script", "Keep the address", "Cut over with no failed request"}
 	var lessons []string
 	for l := range 25 {
@@ -46,7 +47,9 @@ scenario "s" {
 
 // fillRoom adds learners who have each passed some way into the course, and are failing the next exercise.
 func fillRoom(t testing.TB, config web.Config, learners int) {
-	ctx, room, exercises := t.Context(), config.Workshop.Current().ID, config.Course().Exercises
+	ctx := t.Context()
+	room := config.Workshop.Current().ID
+	exercises := config.Course().Exercises
 	failed := &grade.Verdict{Status: grade.Failed, Checks: []grade.Check{{ID: "a", Passed: true}, {ID: "b"}}}
 	var group sync.WaitGroup
 	for i := range learners {
@@ -97,13 +100,16 @@ func TestBoardOfALargeRoom(t *testing.T) {
 
 // BenchmarkLargeRoom times the server's own share of the requests that a room of 300 repeats.
 func BenchmarkLargeRoom(b *testing.B) {
-	large, db := largeCourse(), sure(store.Open(b.TempDir()))
+	large := largeCourse()
+	db := sure(store.Open(b.TempDir()))
 	defer db.Close()
 	config := web.Config{Course: func() *course.Course { return large }, Store: db, Workshop: sure(workshop.Open(b.Context(), db))}
 	fillRoom(b, config, 300)
 	cookies := fmt.Sprintf("tfdojo_staff=%s; tfdojo_learner=%s", sure(db.AcceptInvitation(b.Context(), sure(db.InviteInstructor(b.Context())))),
 		sure(config.Workshop.Join(b.Context(), "", config.Workshop.Current().Code, "Timed")).Token)
-	server, now, revision := web.New(config), time.Now(), 0
+	server := web.New(config)
+	now := time.Now()
+	revision := 0
 	db.Now = func() time.Time { return now }
 	for _, each := range [][3]string{
 		{"board", "GET", "/teach"}, {"poll", "GET", "/api/v1/room"}, {"save", "PUT", "/api/v1/exercises/exercise-0/draft"},
@@ -112,7 +118,8 @@ func BenchmarkLargeRoom(b *testing.B) {
 			for b.Loop() {
 				now = now.Add(20 * time.Millisecond) // This keeps one learner within their limit.
 				body := fmt.Sprintf(`{"revision": %d, "files": {"main.tf": "%[1]d%3000s"}}`, revision, "")
-				request, answer := httptest.NewRequest(each[1], each[2], strings.NewReader(body)), httptest.NewRecorder()
+				request := httptest.NewRequest(each[1], each[2], strings.NewReader(body))
+				answer := httptest.NewRecorder()
 				request.Header = http.Header{"Cookie": {cookies}, "Accept-Encoding": {"gzip"}}
 				server.ServeHTTP(answer, request)
 				if answer.Code != http.StatusOK {

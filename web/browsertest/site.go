@@ -63,7 +63,8 @@ func (s *Site) Start() {
 	listener, err := net.Listen("tcp", s.address)
 	must(s.t, err)
 	bound := listener.Addr().(*net.TCPAddr).AddrPort()
-	s.address, s.URL = bound.String(), fmt.Sprintf("http://%s:%d", Host, bound.Port())
+	s.address = bound.String()
+	s.URL = fmt.Sprintf("http://%s:%d", Host, bound.Port())
 	config := web.Config{Course: func() *course.Course { return s.course }, Hosts: []string{Host}}
 	config.Store, err = store.Open(s.dir)
 	must(s.t, err)

@@ -50,7 +50,8 @@ type tally struct{ passes, files, keys, openLists int }
 
 func (tab *Tab) typeSolution(exercise *course.Exercise, total *tally) {
 	tab.t.Helper()
-	files, solution := maps.Clone(exercise.Starter()), exercise.Solution()
+	files := maps.Clone(exercise.Starter())
+	solution := exercise.Solution()
 	for _, name := range course.Names(files) {
 		if _, kept := solution[name]; !kept {
 			tab.openFile(name)

@@ -40,7 +40,8 @@ func (tab *Tab) typeKeys(text string, modifiers ...chromedp.Modifier) {
 
 func keystroke(character rune) []input.DispatchKeyEventParams {
 	events := kb.Encode(character)
-	down, up := *events[0], *events[len(events)-1]
+	down := *events[0]
+	up := *events[len(events)-1]
 	if printable := len(events) == 3; printable {
 		down.Text = events[1].Text
 	}

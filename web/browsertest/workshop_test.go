@@ -41,7 +41,8 @@ func TestWorkshopInBrowsersThroughARestart(t *testing.T) {
 	browser := Launch(t)
 	v, teacher := openVenue(t, browser, Course(t, "../testdata/server/course.txtar"))
 	teacher.Until("!isSecureContext")
-	board, code := v.board, teacher.Text("#board-head .room-code")
+	board := v.board
+	code := teacher.Text("#board-head .room-code")
 	teacher.ClickText("nav a", "Agenda")
 	teacher.Click("[name=agenda][value=short]")
 	teacher.Sees("#agenda-total", "35 min")
@@ -67,7 +68,9 @@ func TestWorkshopInBrowsersThroughARestart(t *testing.T) {
 		learners = append(learners, tab)
 		teacher.Sees("#learners", name)
 	}
-	quick, stuck, roaming := learners[0], learners[1], learners[2]
+	quick := learners[0]
+	stuck := learners[1]
+	roaming := learners[2]
 
 	quick.Fill(editor, greeting("hello"))
 	quick.check("passed")
@@ -183,7 +186,8 @@ func TestTabLeftOpenCannotOverwriteTheNextLearnersWork(t *testing.T) {
 		tab.Sees(saved, "")
 		return tab
 	}
-	left, next := begin("First"), begin("Second")
+	left := begin("First")
+	next := begin("Second")
 	left.Fill(editor, greeting("First again"))
 	left.Sees("#save-notice", "Newer work was saved")
 	next.wantSavedDraft("greet", greeting("Second"))

@@ -53,7 +53,8 @@ func (c *checkCmd) Run(a *app) error {
 // awaitChange returns the answer once it differs and has been the same twice running, so that it
 // never catches an editor half-way through a save.
 func (c *checkCmd) awaitChange(a *app, exercise *course.Exercise, graded answer) answer {
-	last, failures := graded, 0
+	last := graded
+	failures := 0
 	for {
 		time.Sleep(watchInterval)
 		found, err := openAnswer(c.Dir, exercise)

@@ -13,7 +13,8 @@ import (
 
 func TestWatchGradesAndRecordsEachSave(t *testing.T) {
 	const id = "ship-new-boot-script"
-	work, data := t.TempDir(), t.TempDir()
+	work := t.TempDir()
+	data := t.TempDir()
 	exercise, err := courseFlags{}.exercise(id)
 	if err != nil {
 		t.Fatal(err)
@@ -37,7 +38,8 @@ func TestWatchGradesAndRecordsEachSave(t *testing.T) {
 		t.Fatal(err)
 	}
 	awaitVerdict()
-	_, _ = watcher.Process.Kill(), watcher.Wait() // it runs until it is stopped
+	_ = watcher.Process.Kill()
+	_ = watcher.Wait() // it runs until it is stopped
 
 	recorded, err := store.Open(data)
 	if err != nil {

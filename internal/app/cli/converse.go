@@ -98,7 +98,8 @@ func (t *terminal) prompt() string {
 
 // follow moves to the real folder of the shell's own, or to the root if there is none.
 func (t *terminal) follow(session shell.Session) {
-	t.session, t.place.Dir = session, "."
+	t.session = session
+	t.place.Dir = "."
 	below, inWork := strings.CutPrefix(session.Dir, lab.Work+"/")
 	if info, err := os.Stat(t.place.Path(below)); inWork && err == nil && info.IsDir() {
 		t.place.Dir = below
@@ -117,7 +118,10 @@ func (t *terminal) runOutside(line string) error {
 		return err
 	}
 	child := exec.CommandContext(t.ctx, self, words[1:]...) //nolint:gosec // this program, as the user typed it
-	child.Dir, child.Stdin, child.Stdout, child.Stderr = t.place.Path(t.place.Dir), t.stdin, t.stdout, t.stderr
+	child.Dir = t.place.Path(t.place.Dir)
+	child.Stdin = t.stdin
+	child.Stdout = t.stdout
+	child.Stderr = t.stderr
 	if err := child.Run(); child.ProcessState == nil {
 		return err
 	}

@@ -32,7 +32,8 @@ type courseCheckCmd struct {
 func (c *courseCheckCmd) Run(a *app) error {
 	if len(c.Targets) > 0 {
 		if _, err := os.Stat(filepath.Join(c.Targets[0], course.ManifestFile)); err == nil {
-			c.Course, c.Targets = c.Targets[0], c.Targets[1:]
+			c.Course = c.Targets[0]
+			c.Targets = c.Targets[1:]
 		}
 	}
 	loaded, err := course.Load(c.sources()...)
@@ -84,20 +85,24 @@ type courseNewCmd struct {
 }
 
 func (c *courseNewCmd) Run(a *app) error {
-	model, id := author.Sample(), cmp.Or(c.ID, "name-the-bucket")
+	model := author.Sample()
+	id := cmp.Or(c.ID, "name-the-bucket")
 	if c.From != "" {
 		exercise, err := courseFlags{}.exercise(c.From)
 		if err != nil {
 			return err
 		}
-		model, id = exercise.Files(), cmp.Or(c.ID, "my-"+c.From)
+		model = exercise.Files()
+		id = cmp.Or(c.ID, "my-"+c.From)
 	}
 	if !course.ValidID(id) {
 		return fmt.Errorf("%q cannot be an id: use lower-case letters, digits and hyphens", id)
 	}
-	files, next := author.NewExercise(id, model), "List "+id+" under `exercises` in a lesson. Then run"
+	files := author.NewExercise(id, model)
+	next := "List " + id + " under `exercises` in a lesson. Then run"
 	if _, err := os.Stat(filepath.Join(c.Dir, course.ManifestFile)); err != nil {
-		files, next = course.Overlay(files, author.NewCourse(id)), "Now run"
+		files = course.Overlay(files, author.NewCourse(id))
+		next = "Now run"
 	}
 	if err := writeNew(a, c.Dir, files); err != nil {
 		return err

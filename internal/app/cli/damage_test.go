@@ -34,7 +34,8 @@ func TestADamagedLabGetsARemedyAndIsKept(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			work := t.TempDir()
 			tfdojo(t, work, "start", id, ".")
-			file, damaged := filepath.Join(work, damage.file), ""
+			file := filepath.Join(work, damage.file)
+			damaged := ""
 			sound, _ := os.ReadFile(file) // a folder has no content
 			if err := os.RemoveAll(strings.TrimSuffix(file, string(filepath.Separator)+"inside")); err != nil {
 				t.Fatal(err)

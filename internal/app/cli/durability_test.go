@@ -125,7 +125,9 @@ func statOf(dir string) []string {
 }
 
 func TestKillingTheServerLosesNothingAcknowledged(t *testing.T) {
-	data, courseDir, random := t.TempDir(), smallCourse(t), rand.New(rand.NewPCG(1, 2))
+	data := t.TempDir()
+	courseDir := smallCourse(t)
+	random := rand.New(rand.NewPCG(1, 2))
 	load := &writeLoad{revisions: map[string]int{}, attempts: map[int64]string{}}
 	var groups []int
 	for range 50 {
@@ -143,7 +145,9 @@ func TestKillingTheServerLosesNothingAcknowledged(t *testing.T) {
 }
 
 func TestBackupWhileServingCanBeRestored(t *testing.T) {
-	data, restored, courseDir := t.TempDir(), t.TempDir(), smallCourse(t)
+	data := t.TempDir()
+	restored := t.TempDir()
+	courseDir := smallCourse(t)
 	load := &writeLoad{revisions: map[string]int{}, attempts: map[int64]string{}}
 	server := launch(t, serveCommand(data, "--course", courseDir))
 	wait := load.start(t, server.url)
@@ -161,11 +165,14 @@ func TestBackupWhileServingCanBeRestored(t *testing.T) {
 }
 
 func TestFullDiskIsSaidClearly(t *testing.T) {
-	data, courseDir := t.TempDir(), smallCourse(t)
+	data := t.TempDir()
+	courseDir := smallCourse(t)
 	// To SQLite, a limit on the size of files is a disk that fills.
 	limited := serveCommand(data, "--course", courseDir)
-	limited.Path, limited.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -f 2048; exec "$@"`, "sh"}, limited.Args...)
-	server, filler := launch(t, limited), strings.Repeat("#", 100_000)
+	limited.Path = "/bin/sh"
+	limited.Args = append([]string{"sh", "-c", `ulimit -f 2048; exec "$@"`, "sh"}, limited.Args...)
+	server := launch(t, limited)
+	filler := strings.Repeat("#", 100_000)
 	saved := 0
 	for ; saved < 100; saved++ {
 		if status, _ := ask(http.DefaultClient, "PUT", server.url+greetDraft, draftOf(saved, fmt.Sprint(saved+1, filler[saved:]))); status != http.StatusOK {

@@ -36,8 +36,11 @@ func atTerminal(t *testing.T, dir string, args ...string) *dialogue {
 	inner, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
 	d.must(err)
 	defer inner.Close()
-	d.keys, d.screen = outer, outer
-	d.command.Stdin, d.command.Stdout, d.command.Stderr = inner, inner, inner
+	d.keys = outer
+	d.screen = outer
+	d.command.Stdin = inner
+	d.command.Stdout = inner
+	d.command.Stderr = inner
 	d.command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	d.must(d.command.Start())
 	return d

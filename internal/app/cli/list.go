@@ -66,10 +66,12 @@ func (f courseFlags) exercise(id string) (*course.Exercise, error) {
 	case exercise != nil:
 		return exercise, nil
 	}
-	remedy, best := "`tfdojo list` shows them all", 0.6
+	remedy := "`tfdojo list` shows them all"
+	best := 0.6
 	for _, known := range loaded.Exercises {
 		if likeness := levenshtein.Match(id, known.ID, nil); likeness > best {
-			remedy, best = "did you mean "+known.ID+"?", likeness
+			remedy = "did you mean " + known.ID + "?"
+			best = likeness
 		}
 	}
 	return nil, fmt.Errorf("there is no exercise %q: %s", id, remedy)

@@ -23,7 +23,8 @@ type dialogue struct {
 
 func newDialogue(t *testing.T, dir string, args ...string) *dialogue {
 	command := exec.CommandContext(t.Context(), "tfdojo", args...)
-	command.Dir, command.Env = dir, append(os.Environ(), "NO_COLOR=1")
+	command.Dir = dir
+	command.Env = append(os.Environ(), "NO_COLOR=1")
 	return &dialogue{t: t, command: command}
 }
 
@@ -40,7 +41,9 @@ func overPipes(t *testing.T, dir string, args ...string) *dialogue {
 	d.must(err)
 	defer output.Close()
 	t.Cleanup(func() { _ = screen.Close() })
-	d.screen, d.command.Stdout, d.command.Stderr = screen, output, output
+	d.screen = screen
+	d.command.Stdout = output
+	d.command.Stderr = output
 	d.keys, err = d.command.StdinPipe()
 	d.must(err)
 	d.must(d.command.Start())
@@ -120,7 +123,8 @@ func TestYesIsRefusedOnceThePlanCannotBeHadAgain(t *testing.T) {
 
 func TestALongPipeIsReadWhole(t *testing.T) {
 	count := exec.CommandContext(t.Context(), "tfdojo", "sh", "-c", "wc -l")
-	count.Dir, count.Stdin = t.TempDir(), strings.NewReader(strings.Repeat("a line\n", 50_000))
+	count.Dir = t.TempDir()
+	count.Stdin = strings.NewReader(strings.Repeat("a line\n", 50_000))
 	if output, err := count.Output(); string(output) != "50000\n" {
 		t.Errorf("got %q, %v", output, err)
 	}

@@ -88,7 +88,8 @@ func (c *serveCmd) Run(a *app) error {
 	}
 	a.printf("%sPress Ctrl+C to stop.\n", greeting)
 	if !c.NoBrowser {
-		browser.Stdout, browser.Stderr = io.Discard, io.Discard
+		browser.Stdout = io.Discard
+		browser.Stderr = io.Discard
 		go browser.OpenURL(home) //nolint:errcheck // without a browser, the printed address serves
 	}
 	return web.New(config).Serve(ctx, listener, site)

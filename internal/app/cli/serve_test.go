@@ -61,7 +61,8 @@ func serveCommand(data string, args ...string) *exec.Cmd {
 func launch(t testing.TB, command *exec.Cmd) *running {
 	t.Helper()
 	server := &running{Cmd: command, printed: map[string]string{}}
-	command.Stderr, command.SysProcAttr = &server.stderr, &syscall.SysProcAttr{Setpgid: true}
+	command.Stderr = &server.stderr
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	lines := bufio.NewScanner(sure(command.StdoutPipe()))
 	sure(0, command.Start())
 	t.Cleanup(server.kill)
@@ -116,7 +117,8 @@ func draftOf(revision int, text string) store.Draft {
 }
 
 func TestServeRefusesInOneLine(t *testing.T) {
-	data, file := t.TempDir(), filepath.Join(t.TempDir(), "file")
+	data := t.TempDir()
+	file := filepath.Join(t.TempDir(), "file")
 	sure(0, os.WriteFile(file, nil, 0o600))
 	first := launch(t, serveCommand(data))
 	for says, command := range map[string]*exec.Cmd{
@@ -151,7 +153,8 @@ func TestTakenDefaultPortGivesWayToAnother(t *testing.T) {
 }
 
 func TestWorkshopKeepsItsRoomAndItsInstructor(t *testing.T) {
-	data, instructor := t.TempDir(), newClient()
+	data := t.TempDir()
+	instructor := newClient()
 	first := launch(t, serveCommand(data, "--workshop"))
 	code := first.printed["Room code"]
 	expect(t, instructor, "GET", first.printed["Instructor link"], nil, 200, code)
@@ -175,7 +178,8 @@ func TestWorkshopKeepsItsRoomAndItsInstructor(t *testing.T) {
 func TestTLS(t *testing.T) {
 	lender := httptest.NewTLSServer(nil) // for its certificate, and a client that trusts it
 	defer lender.Close()
-	certificate, file := lender.TLS.Certificates[0], filepath.Join(t.TempDir(), "both.pem")
+	certificate := lender.TLS.Certificates[0]
+	file := filepath.Join(t.TempDir(), "both.pem")
 	sure(0, os.WriteFile(file, append(
 		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]}),
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: sure(x509.MarshalPKCS8PrivateKey(certificate.PrivateKey))})...), 0o600))
@@ -208,7 +212,8 @@ func eventually(t *testing.T, what string, happened func() bool) {
 func TestTerminationFinishesTheRequestUnderWay(t *testing.T) {
 	data := t.TempDir()
 	server := launch(t, serveCommand(data, "--course", smallCourse(t)))
-	address, body := strings.TrimPrefix(server.url, "http://"), `{"files": {"main.tf": "# sent while draining"}}`
+	address := strings.TrimPrefix(server.url, "http://")
+	body := `{"files": {"main.tf": "# sent while draining"}}`
 	connection := sure(net.Dial("tcp", address))
 	defer connection.Close()
 	fmt.Fprintf(connection, "POST /api/v1/exercises/greet/check HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", len(body))

@@ -103,11 +103,13 @@ func (l *twinLabs) enter(command string) folder.Report {
 			l.t.Fatalf("%s\nended with %d in the console (-) and %d in the folder (+):\n%s", command, console.Exit, outcome.Exit, diff)
 		}
 		if outcome.NeedsInput {
-			request.Answers, request.Seen = append(request.Answers, "yes"), outcome.Seen
+			request.Answers = append(request.Answers, "yes")
+			request.Seen = outcome.Seen
 			continue
 		}
 		l.must(l.place.Save(outcome))
-		l.world, l.last = console.World, *outcome
+		l.world = console.World
+		l.last = *outcome
 		if console.Files != nil {
 			l.files = console.Files
 		}

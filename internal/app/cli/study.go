@@ -143,7 +143,8 @@ func (c *solutionCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	starter, solution := exercise.Starter(), exercise.Solution()
+	starter := exercise.Starter()
+	solution := exercise.Solution()
 	a.printf("One solution to %s. Files that are not shown stay as the starter has them.\n", exercise.ID)
 	for _, name := range course.Names(solution) {
 		if given, ok := starter[name]; !ok || given != solution[name] {

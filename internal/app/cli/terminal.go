@@ -60,7 +60,9 @@ func (t *terminal) stopWorker() {
 // run runs one command to its end, and returns its exitCode. At each prompt it starts again with one
 // more answer, on the files that it first read, and shows only what is new.
 func (t *terminal) run(request folder.Request) error {
-	request.Env, request.MoreInput, request.Terminal = terraformSettings(os.Environ()), true, t.keys != nil
+	request.Env = terraformSettings(os.Environ())
+	request.MoreInput = true
+	request.Terminal = t.keys != nil
 	request.Color = isTerminal(t.stdout) && os.Getenv("NO_COLOR") == ""
 	for shown := (&folder.Outcome{}); ; {
 		outcome, err := t.attempt(request)
@@ -72,7 +74,8 @@ func (t *terminal) run(request folder.Request) error {
 		}
 		t.remind(outcome.Report) // before the question, since it may change the answer
 		t.show(outcome, shown)
-		shown, request.Seen = outcome, outcome.Seen
+		shown = outcome
+		request.Seen = outcome.Seen
 		if t.keys == nil {
 			t.readPiped(&request.Script)
 		} else {
@@ -190,7 +193,8 @@ func (t *terminal) readTyped(shown *folder.Outcome) string {
 	case err != nil:
 		return lab.EndOfInput
 	}
-	shown.Output, t.midLine = append(shown.Output, line+"\n"...), false
+	shown.Output = append(shown.Output, line+"\n"...)
+	t.midLine = false
 	return line
 }
 

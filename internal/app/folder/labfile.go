@@ -142,7 +142,8 @@ func (s *storedLab) after(copies []labCopy) ([]byte, error) {
 	if earlier == nil { // a command that changes nothing leaves no .tfdojo behind
 		untouched := lab.New()
 		untouched.Run(lab.Script{})
-		untouched.Clock, untouched.Session = s.world.Clock, s.world.Session
+		untouched.Clock = s.world.Clock
+		untouched.Session = s.world.Session
 		earlier, err = encode(untouched, nil)
 	}
 	if err != nil || bytes.Equal(current, earlier) {

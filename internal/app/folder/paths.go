@@ -17,7 +17,8 @@ func (f Folder) inLab(args []string) []string {
 		flag, name, _ := strings.Cut(arg, "=")
 		flag += "="
 		if !slices.Contains([]string{"-chdir=", "-out=", "-var-file=", "-backend-config="}, flag) {
-			flag, name = "", arg
+			flag = ""
+			name = arg
 		}
 		if inside, ok := f.labPath(name); ok {
 			args[i] = flag + inside

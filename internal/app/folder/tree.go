@@ -147,7 +147,8 @@ func (t *Tree) describe(name string, linked bool) (vfs.Entry, bool) {
 			return entry, err == nil
 		}
 	}
-	entry.Mode, entry.Size = info.Mode().Type()|info.Mode().Perm()|0o600, info.Size()
+	entry.Mode = info.Mode().Type() | info.Mode().Perm() | 0o600
+	entry.Size = info.Size()
 	if t.runsScripts && entry.Mode.IsRegular() {
 		if start, _ := t.ReadStart(name, 2); string(start) == "#!" { // reading it later will say why it failed
 			entry.Mode |= 0o111

@@ -42,7 +42,10 @@ func attemptColumns(a *Attempt) []any {
 func (a *Attempt) SetVerdict(verdict *grade.Verdict) {
 	brief := *verdict
 	brief.Runs = []grade.Run{}
-	a.Verdict, a.Status, a.Passed, a.Checks = &brief, brief.Status, 0, len(brief.Checks)
+	a.Verdict = &brief
+	a.Status = brief.Status
+	a.Passed = 0
+	a.Checks = len(brief.Checks)
 	for _, check := range brief.Checks {
 		if check.Passed {
 			a.Passed++
@@ -163,7 +166,9 @@ func (tx txn) recount(ctx context.Context, learner LearnerID, exercise string) e
 		return err
 	}
 	return tx.updateProgress(ctx, learner, exercise, func(p *Progress) {
-		p.Best, p.Failing, p.PassedAt = 0, nil, time.Time{}
+		p.Best = 0
+		p.Failing = nil
+		p.PassedAt = time.Time{}
 		for _, attempt := range attempts {
 			p.count(attempt)
 		}

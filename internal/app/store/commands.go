@@ -49,7 +49,8 @@ func (h History) FilesAt(index int) Files {
 }
 
 func (h History) trimmed() History {
-	first, room := len(h), maxConsoleFiles
+	first := len(h)
+	room := maxConsoleFiles
 	for first > 0 && len(h)-first < MaxConsoleCommands && room >= 0 {
 		first--
 		for _, text := range h[first].Files {

@@ -139,7 +139,8 @@ func (tx txn) updateProgress(ctx context.Context, learner LearnerID, exercise st
 		return err
 	}
 	change(&p)
-	p.Learner, p.Exercise = learner, exercise
+	p.Learner = learner
+	p.Exercise = exercise
 	return tx.exec(`REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, progressColumns(&p)...)
 }
 
@@ -175,7 +176,8 @@ func (s *Store) RequestSolution(ctx context.Context, learner LearnerID, exercise
 // SetOverride records an instructor's ruling, or withdraws it with NoOverride.
 func (s *Store) SetOverride(ctx context.Context, learner LearnerID, exercise string, ruling Override, reason string) error {
 	return s.updateProgress(ctx, learner, exercise, func(p *Progress, _ time.Time) {
-		p.Override, p.OverrideReason = ruling, reason
+		p.Override = ruling
+		p.OverrideReason = reason
 	})
 }
 

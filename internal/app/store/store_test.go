@@ -105,7 +105,8 @@ func TestFileThatIsNoDatabaseIsRefusedUntouched(t *testing.T) {
 }
 
 func TestFullDiskLosesNothingAndRecovers(t *testing.T) {
-	s, ctx := open(t), t.Context()
+	s := open(t)
+	ctx := t.Context()
 	saved := must(s.SaveDraft(ctx, Local, "x", Draft{Files: mainTF("small")}, ""))
 	must(s.writer.db.Exec(`PRAGMA max_page_count = 1`))
 
@@ -120,7 +121,8 @@ func TestFullDiskLosesNothingAndRecovers(t *testing.T) {
 }
 
 func TestFailedWriteTakesNoOtherWithIt(t *testing.T) {
-	s, ctx := open(t), t.Context()
+	s := open(t)
+	ctx := t.Context()
 	room := must(s.CreateRoom(ctx, "Room", "CODE"))
 	var group sync.WaitGroup
 	for i := range 100 {
@@ -144,7 +146,8 @@ func TestBackupNeverOverwrites(t *testing.T) {
 }
 
 func TestFilesHoldNoTokenAndNothingOfADeletedRoom(t *testing.T) {
-	dir, ctx := t.TempDir(), t.Context()
+	dir := t.TempDir()
+	ctx := t.Context()
 	s := openAt(t, dir)
 	onDisk := func(text string) bool {
 		for _, name := range fixture.Glob(t, filepath.Join(dir, FileName+"*")) {
@@ -177,8 +180,10 @@ func TestFilesHoldNoTokenAndNothingOfADeletedRoom(t *testing.T) {
 }
 
 func TestInvitationWorksOnce(t *testing.T) {
-	s, ctx := open(t), t.Context()
-	earlier, later := must(s.InviteInstructor(ctx)), must(s.InviteInstructor(ctx))
+	s := open(t)
+	ctx := t.Context()
+	earlier := must(s.InviteInstructor(ctx))
+	later := must(s.InviteInstructor(ctx))
 	token := must(s.AcceptInvitation(ctx, later))
 	for _, spent := range []string{earlier, later, ""} {
 		if _, err := s.AcceptInvitation(ctx, spent); !errors.Is(err, ErrNotFound) {

@@ -98,7 +98,8 @@ func (tx txn) importText(ctx context.Context, learner LearnerID, workspace strin
 	loser := work.Draft
 	if current.Revision == 0 || work.Draft.UpdatedAt.UnixMilli() > current.UpdatedAt.UnixMilli() {
 		added.Drafts++
-		loser, work.Draft.Revision = current, current.Revision+1
+		loser = current
+		work.Draft.Revision = current.Revision + 1
 		if err := tx.putDraft(learner, workspace, work.Draft); err != nil || current.Revision == 0 {
 			return err
 		}
@@ -116,7 +117,8 @@ func (tx txn) importAttempts(ctx context.Context, learner LearnerID, exercise st
 			WHERE learner_id = ? AND exercise = ? AND created_at = ? AND files = ? AND id <= ?)`,
 			learner, exercise, millis{&attempt.CreatedAt}, asJSON{attempt.Files}, newest)
 		if err == nil && !known {
-			attempt.Learner, attempt.Exercise = learner, exercise
+			attempt.Learner = learner
+			attempt.Exercise = exercise
 			attempt.SetVerdict(attempt.Verdict)
 			_, err = tx.addAttempt(ctx, attempt)
 		}
@@ -143,13 +145,15 @@ func (p *Progress) merge(other Progress, fresh int) {
 	p.Attempts = max(p.Attempts+fresh, other.Attempts)
 	p.SolutionAt = earliest(p.SolutionAt, other.SolutionAt)
 	if other.ActiveAt.After(p.ActiveAt) {
-		p.ActiveAt, p.AdvancedAt = other.ActiveAt, other.AdvancedAt
+		p.ActiveAt = other.ActiveAt
+		p.AdvancedAt = other.AdvancedAt
 	}
 	for check, opened := range other.Hints {
 		p.raiseHints(check, opened)
 	}
 	// A ruling from elsewhere can add a pass, but cannot take one away.
 	if p.Override == NoOverride && other.Override == OverridePassed {
-		p.Override, p.OverrideReason = other.Override, other.OverrideReason
+		p.Override = other.Override
+		p.OverrideReason = other.OverrideReason
 	}
 }

@@ -23,7 +23,9 @@ func importText(t testing.TB, s *Store, text string) Imported {
 }
 
 func TestImportMergesAndLosesNeitherSide(t *testing.T) {
-	home, away, ctx := open(t), open(t), t.Context()
+	home := open(t)
+	away := open(t)
+	ctx := t.Context()
 	must(home.SaveDraft(ctx, Local, "x", Draft{Files: mainTF("home, earlier")}, ""))
 	must(home.RecordAttempt(ctx, Local, "x", mainTF("home"), verdict("a")))
 	must(away.SaveDraft(ctx, Local, "y", Draft{Files: mainTF("away, earlier")}, ""))

@@ -21,7 +21,8 @@ func kept(t *testing.T, s *Store, workspace string) []string {
 }
 
 func TestStaleSaveKeepsBothTexts(t *testing.T) {
-	s, ctx := open(t), t.Context()
+	s := open(t)
+	ctx := t.Context()
 	same(t, Draft{}, must(s.Draft(ctx, Local, "x")))
 	first := must(s.SaveDraft(ctx, Local, "x", Draft{Files: mainTF("first tab")}, ""))
 	same(t, 1, first.Revision)
@@ -60,7 +61,8 @@ func TestWipingAFileKeepsItsText(t *testing.T) {
 }
 
 func TestExamplesDoNotPushWorkOutOfTheHistory(t *testing.T) {
-	s, ctx := open(t), t.Context()
+	s := open(t)
+	ctx := t.Context()
 	must(s.SaveDraft(ctx, Local, Playground, Draft{Files: mainTF("my project")}, ""))
 	var opened Draft
 	for i := range MaxSnapshots + 1 {
@@ -91,7 +93,8 @@ func TestOneOfManySavesWinsAndNoneIsLost(t *testing.T) {
 }
 
 func TestProgressFollowsAttempts(t *testing.T) {
-	s, ctx := open(t), t.Context()
+	s := open(t)
+	ctx := t.Context()
 	after := func(v *grade.Verdict) Progress {
 		must(s.RecordAttempt(ctx, Local, "x", mainTF(""), v))
 		return must(s.ExerciseProgress(ctx, Local, "x"))
@@ -114,7 +117,8 @@ func TestProgressFollowsAttempts(t *testing.T) {
 }
 
 func TestHistoryIsBoundedButKeepsTheFirstPass(t *testing.T) {
-	s, ctx := open(t), t.Context()
+	s := open(t)
+	ctx := t.Context()
 	must(s.RecordAttempt(ctx, Local, "x", mainTF("oldest"), verdict("a")))
 	pass := must(s.RecordAttempt(ctx, Local, "x", mainTF("pass"), verdict()))
 	var group sync.WaitGroup
@@ -138,7 +142,8 @@ func TestHistoryIsBoundedButKeepsTheFirstPass(t *testing.T) {
 }
 
 func TestLab(t *testing.T) {
-	s, ctx := open(t), t.Context()
+	s := open(t)
+	ctx := t.Context()
 	typed := must(s.SaveDraft(ctx, Local, "x", Draft{Files: mainTF("typed")}, ""))
 	draft := must(s.SaveLab(ctx, Local, "x", Lab{World: []byte("one")}, LabEdit{Draft: &Draft{Files: mainTF("by sed"), Revision: typed.Revision}}))
 	same(t, 2, draft.Revision)

@@ -73,7 +73,8 @@ func serve(job string, input []byte, limits Options) {
 		outcome = replyProblem
 		output, _ = json.Marshal(problem) // strings and a number
 	} else if err != nil {
-		outcome, output = replyFailed, []byte(err.Error())
+		outcome = replyFailed
+		output = []byte(err.Error())
 	}
 	if writeFrame(os.Stdout, outcome, output) != nil {
 		os.Exit(0)
@@ -83,7 +84,8 @@ func serve(job string, input []byte, limits Options) {
 // watch ends the process if the job goes past a limit, or loses its parent, before stop is called.
 func watch(limits Options) (stop func()) {
 	const interval = 20 * time.Millisecond
-	began, done := cpuTime(), make(chan struct{})
+	began := cpuTime()
+	done := make(chan struct{})
 	// Most jobs end within one interval, and cost no goroutine.
 	timer := time.AfterFunc(interval, func() {
 		for ticks := time.Tick(interval); ; {

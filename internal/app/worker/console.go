@@ -94,7 +94,8 @@ func (in consoleInput) run(exercise *grade.Exercise, world *lab.World) (*Outcome
 	if err := world.SetFiles(given); err != nil {
 		return stopped(in.Command, err), nil
 	}
-	before, links := world.Files(), world.Links()
+	before := world.Files()
+	links := world.Links()
 	result := enter(world, in.Command, in.Answers)
 	result.Output = withNotes("", notes...) + result.Output
 
@@ -108,7 +109,8 @@ func (in consoleInput) run(exercise *grade.Exercise, world *lab.World) (*Outcome
 	after, left := adopt(world, kept)
 	outcome, err := outcomeOf(in.Command, world, result, leftNotes(left, before, links)...)
 	if !maps.Equal(after, given) {
-		outcome.Before, outcome.Files = given, after
+		outcome.Before = given
+		outcome.Files = after
 	}
 	return outcome, err
 }
@@ -134,7 +136,8 @@ func (in consoleInput) open() (exercise *grade.Exercise, world *lab.World, err e
 
 // filesFor returns the files that the command is to find, with what the learner should know of them.
 func (in consoleInput) filesFor(exercise *grade.Exercise, world *lab.World) (course.Files, []string) {
-	draft, held := grade.Normalise(in.Files), drafted(world, world.Files())
+	draft := grade.Normalise(in.Files)
+	held := drafted(world, world.Files())
 	if exercise == nil {
 		return asHeld(draft, held), nil
 	}
@@ -151,13 +154,15 @@ func enter(world *lab.World, text string, answers []string) lab.Result {
 	var last lab.Result
 	for _, command := range grade.Pasted(text) {
 		last = world.Run(lab.Script{Text: command, Answers: answers, Terminal: true})
-		results, answers = append(results, last), answers[last.Answered:]
+		results = append(results, last)
+		answers = answers[last.Answered:]
 		if last.NeedsInput || last.Interrupted || last.Halt != nil {
 			break
 		}
 	}
 	all := grade.Join(results)
-	all.Exit, all.NeedsInput = last.Exit, last.NeedsInput
+	all.Exit = last.Exit
+	all.NeedsInput = last.NeedsInput
 	return all
 }
 

@@ -42,7 +42,8 @@ func withEdits(replayed, seen, draft course.Files) (files course.Files, notes []
 
 // adopt adds to draft each of the learner's files in the lab that it can hold. It gives the reason for each that it cannot.
 func adopt(world *lab.World, draft course.Files) (files course.Files, left map[string]string) {
-	files, left = maps.Clone(draft), map[string]string{}
+	files = maps.Clone(draft)
+	left = map[string]string{}
 	all := world.Files()
 	for _, name := range course.Names(all) {
 		if _, known := files[name]; known {

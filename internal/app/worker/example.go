@@ -56,7 +56,8 @@ func (l *lessonLab) run(example *course.Example) (Shown, error) {
 		if result.Halt != nil || result.Exit != 0 && !example.Fails {
 			shown.Faults = append(shown.Faults, fmt.Sprintf("`%s` failed (mark the block `fails` if it should):\n%s", command, grade.Tail(result.Output, 20)))
 		}
-		results, shown.Commands = append(results, result), append(shown.Commands, printed)
+		results = append(results, result)
+		shown.Commands = append(shown.Commands, printed)
 	}
 	all := grade.Join(results)
 	if example.Fails && all.Exit == 0 {

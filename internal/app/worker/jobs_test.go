@@ -42,7 +42,8 @@ func TestBlowUpsGetAVerdict(t *testing.T) {
 	for level := 1; level <= 9; level++ {
 		aliases += fmt.Sprintf(`a%d: &a%[1]d [%s]\n`, level, strings.Repeat(fmt.Sprintf("*a%d,", level-1), 9))
 	}
-	pool, exercise := newPool(t, Options{CPU: 500 * time.Millisecond, Wait: time.Hour}), builtinExercise(t)
+	pool := newPool(t, Options{CPU: 500 * time.Millisecond, Wait: time.Hour})
+	exercise := builtinExercise(t)
 	for name, source := range map[string]string{
 		"brackets":         output(nest("[", "", "]", 60_000)),
 		"negations":        output(nest("!", "true", "", 120_000)),
@@ -81,11 +82,13 @@ func TestBlowUpsGetAVerdict(t *testing.T) {
 }
 
 func TestConsole(t *testing.T) {
-	pool, exercise := newPool(t, Options{}), builtinExercise(t)
+	pool := newPool(t, Options{})
+	exercise := builtinExercise(t)
 	line := Line{Files: exercise.Starter()}
 	enter := func(command string, answers ...string) *Outcome {
 		t.Helper()
-		line.Command, line.Answers = command, answers
+		line.Command = command
+		line.Answers = answers
 		outcome, err := pool.Console(t.Context(), "a", exercise, line)
 		if err != nil {
 			t.Fatal(err)
@@ -113,7 +116,8 @@ func TestConsole(t *testing.T) {
 }
 
 func TestReplay(t *testing.T) {
-	pool, exercise := newPool(t, Options{}), builtinExercise(t)
+	pool := newPool(t, Options{})
+	exercise := builtinExercise(t)
 	step := grade.StepRef{Scenario: "release", Variant: 1, Step: "revisit"}
 	got, err := pool.Replay(t.Context(), "a", exercise, exercise.Solution(), step)
 	if err != nil || got.Output != "Maintenance is over\n" || got.World == nil || got.Files != nil {
@@ -126,7 +130,8 @@ func TestReplay(t *testing.T) {
 }
 
 func TestExampleOpensWhereTheLessonIs(t *testing.T) {
-	pool, lesson := newPool(t, Options{}), builtinExercise(t).Lesson
+	pool := newPool(t, Options{})
+	lesson := builtinExercise(t).Lesson
 	shown, err := pool.Examples(t.Context(), lesson)
 	if err != nil {
 		t.Fatal(err)

@@ -23,7 +23,8 @@ const maxRepeats = 10
 
 func collapse(output string) string {
 	var short strings.Builder
-	last, count := "", 0
+	last := ""
+	count := 0
 	endRun := func() {
 		if count > maxRepeats {
 			fmt.Fprintf(&short, "tfdojo: that line came %d more times\n", count-maxRepeats)
@@ -32,7 +33,8 @@ func collapse(output string) string {
 	for line := range strings.Lines(output) {
 		if line != last {
 			endRun()
-			last, count = line, 0
+			last = line
+			count = 0
 		}
 		count++
 		if count <= maxRepeats {

@@ -83,7 +83,9 @@ func New(options Options) (*Pool, error) {
 func (p *Pool) Close() {
 	p.mu.Lock()
 	alive := p.alive
-	p.closed, p.idle, p.alive = true, nil, nil
+	p.closed = true
+	p.idle = nil
+	p.alive = nil
 	p.mu.Unlock()
 	for worker := range alive {
 		worker.stop()

@@ -113,7 +113,8 @@ func TestWorkersLiveOnAndAreReplaced(t *testing.T) {
 }
 
 func TestOneLearnerHoldsOneWorker(t *testing.T) {
-	pool, gate := newPool(t, Options{Workers: 2, Wait: time.Hour, CPU: time.Hour}), filepath.Join(t.TempDir(), "gate")
+	pool := newPool(t, Options{Workers: 2, Wait: time.Hour, CPU: time.Hour})
+	gate := filepath.Join(t.TempDir(), "gate")
 	results := make(chan error)
 	for range maxQueued + 1 {
 		go func() {
@@ -141,7 +142,8 @@ func TestOneLearnerHoldsOneWorker(t *testing.T) {
 }
 
 func TestBusyAfterTheWait(t *testing.T) {
-	pool, gate := newPool(t, Options{Workers: 1, Wait: 200 * time.Millisecond, CPU: time.Hour}), filepath.Join(t.TempDir(), "gate")
+	pool := newPool(t, Options{Workers: 1, Wait: 200 * time.Millisecond, CPU: time.Hour})
+	gate := filepath.Join(t.TempDir(), "gate")
 	go func() { _, _ = mischiefJob.run(context.Background(), pool, "a", "await "+gate) }()
 	awaitFile(gate + ".started")
 	if _, err := mischiefJob.run(t.Context(), pool, "b", ""); !errors.Is(err, ErrBusy) {

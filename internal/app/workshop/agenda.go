@@ -30,7 +30,8 @@ func Resolve(current *course.Course, steps []store.Step) Agenda {
 		step := Step{Index: i, Title: stored.Title, Minutes: stored.Minutes, Note: stored.Note, Released: stored.Released}
 		step.Lesson = current.Lesson(stored.Lesson)
 		if step.Lesson != nil {
-			step.Title, step.Minutes = step.Lesson.Title, step.Lesson.Minutes
+			step.Title = step.Lesson.Title
+			step.Minutes = step.Lesson.Minutes
 		} else if stored.Lesson != "" {
 			step.Title = stored.Lesson + " (no longer in the course)"
 		}

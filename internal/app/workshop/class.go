@@ -59,7 +59,8 @@ func (w *Workshop) class(ctx context.Context, room *Room, exercises []*course.Ex
 		return nil, err
 	}
 	class := &Class{Now: w.store.Now(), Learners: make([]Standing, len(learners)), Exercises: make([]Tally, len(exercises))}
-	rows, columns := map[store.LearnerID]*Standing{}, map[string]int{}
+	rows := map[store.LearnerID]*Standing{}
+	columns := map[string]int{}
 	for i, learner := range learners {
 		class.Learners[i] = Standing{Learner: learner, Progress: make([]*store.Progress, len(exercises))}
 		rows[learner.ID] = &class.Learners[i]
@@ -83,7 +84,8 @@ func (w *Workshop) class(ctx context.Context, room *Room, exercises []*course.Ex
 }
 
 func (c *Class) tally(column int, exercise *course.Exercise) Tally {
-	tally, failing := Tally{Exercise: exercise}, map[string]int{}
+	tally := Tally{Exercise: exercise}
+	failing := map[string]int{}
 	for _, learner := range c.Learners {
 		switch p := learner.Progress[column]; {
 		case p == nil:
@@ -114,7 +116,8 @@ func commonest(exercise *course.Exercise, counts map[string]int) (goal string, c
 	}
 	for _, each := range slices.Concat(untried, exercise.Goals()) {
 		if counts[each.ID] > count {
-			goal, count = each.Text, counts[each.ID]
+			goal = each.Text
+			count = counts[each.ID]
 		}
 	}
 	return goal, count

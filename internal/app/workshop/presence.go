@@ -18,7 +18,8 @@ type sighting struct {
 
 // See records that a learner has a page in view: an exercise, or any other if exercise is empty.
 func (w *Workshop) See(learner store.LearnerID, exercise string) {
-	now, seen := w.store.Now(), w.lastSeen(learner)
+	now := w.store.Now()
+	seen := w.lastSeen(learner)
 	if seen.exercise != exercise || now.Sub(seen.at) > store.Sitting {
 		seen.since = now
 	}

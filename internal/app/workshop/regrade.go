@@ -60,7 +60,8 @@ func (w *Workshop) PreviewRegrade(ctx context.Context, pool *worker.Pool, room s
 			if err != nil {
 				return nil, err
 			}
-			change.Learner, change.Overridden = learner, progress.Override != store.NoOverride
+			change.Learner = learner
+			change.Overridden = progress.Override != store.NoOverride
 			preview.Changes = append(preview.Changes, change)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/app/store"
@@ -52,9 +51,12 @@ func (c *Class) WriteCSV(w io.Writer) error {
 }
 
 func csvRow(name string, exercise *course.Exercise, p *store.Progress) []string {
-	result, asked, passedAt := "not passed", "no", ""
+	result := "not passed"
+	asked := "no"
+	passedAt := ""
 	if p == nil {
-		result, p = "not started", &store.Progress{}
+		result = "not started"
+		p = &store.Progress{}
 	}
 	if p.Passed() {
 		result = "passed"
@@ -72,7 +74,7 @@ func csvRow(name string, exercise *course.Exercise, p *store.Progress) []string 
 }
 
 // formulaStart also looks after a semicolon or a line break, where Excel starts a cell in locales that split on semicolons.
-var formulaStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[;\r\n])([\s"]*[=+\-@＝＋－＠])`) })
+var formulaStart = regexp.MustCompile(`(^|[;\r\n])([\s"]*[=+\-@＝＋－＠])`)
 
 // asText stops a spreadsheet from running a cell as a formula.
-func asText(cell string) string { return formulaStart().ReplaceAllString(cell, "$1'$2") }
+func asText(cell string) string { return formulaStart.ReplaceAllString(cell, "$1'$2") }

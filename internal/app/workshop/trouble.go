@@ -38,12 +38,14 @@ func (s *Standing) assess(exercises []*course.Exercise, columns map[string]int, 
 			s.Passed++
 		}
 		if p.ActiveAt.After(latest.ActiveAt) {
-			s.On, latest = exercises[i], *p
+			s.On = exercises[i]
+			latest = *p
 		}
 	}
 	s.Present = now.Sub(seen.at) < presentFor || now.Sub(latest.ActiveAt) < presentFor
 	if i, open := columns[seen.exercise]; open && seen.at.Add(presentFor).After(latest.ActiveAt) {
-		s.On, latest = exercises[i], store.Progress{}
+		s.On = exercises[i]
+		latest = store.Progress{}
 		if s.Progress[i] != nil {
 			latest = *s.Progress[i]
 		}
@@ -66,7 +68,8 @@ func troubleWith(exercise *course.Exercise, p store.Progress, seen sighting, now
 		return Trouble{} // They have left it.
 	}
 	if goal, failures := commonest(exercise, p.Failing); failures >= stuckAfterFailures {
-		trouble.Goal, trouble.Failures = goal, failures
+		trouble.Goal = goal
+		trouble.Failures = failures
 	}
 	advanced := p.AdvancedAt
 	if inView && seen.since.Sub(p.ActiveAt) > store.Sitting {

@@ -60,7 +60,8 @@ check "a" {
 
 // openWorkshop returns a workshop whose clock moves only when the test moves it.
 func openWorkshop(t *testing.T) (*Workshop, *time.Time) {
-	db, now := must(store.Open(t.TempDir())), time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
+	db := must(store.Open(t.TempDir()))
+	now := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 	t.Cleanup(func() { must(0, db.Close()) })
 	db.Now = func() time.Time { return now }
 	return must(Open(t.Context(), db)), &now
@@ -106,7 +107,8 @@ func TestRestartKeepsTheRoomUnlessItIsArchived(t *testing.T) {
 
 func TestStuckAreListedMostUrgentFirst(t *testing.T) {
 	w, now := openWorkshop(t)
-	ctx, room := t.Context(), w.Current()
+	ctx := t.Context()
+	room := w.Current()
 	join := func(name string) store.LearnerID { return must(w.Join(ctx, "", room.Code, name)).Learner.ID }
 	try := func(who store.LearnerID, exercise string, status grade.Status, times int) {
 		for range times {
@@ -119,7 +121,8 @@ func TestStuckAreListedMostUrgentFirst(t *testing.T) {
 	try(back, "x", grade.Failed, 1)
 	*now = now.Add(time.Hour)
 
-	staring, patient := join("staring at the starter"), join("on a long exercise")
+	staring := join("staring at the starter")
+	patient := join("on a long exercise")
 	must(0, w.store.RaiseHand(ctx, join("z first hand"), "", ""))
 	for range 11 {
 		w.See(staring, "x")

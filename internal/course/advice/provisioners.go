@@ -4,12 +4,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tfdojo/tfdojo/internal/course/outline"
 )
 
-var stopsAtErrors = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(set|sh)( +-\w+)* +-[a-zA-Z]*e|errexit`) })
+var stopsAtErrors = regexp.MustCompile(`(set|sh)( +-\w+)* +-[a-zA-Z]*e|errexit`)
 
 var provisionerRules = []*Rule{
 	{
@@ -28,7 +27,7 @@ var provisionerRules = []*Rule{
 		block: func(b *outline.Block) int {
 			return lineIf(b, func(inline *outline.Argument) bool {
 				commands := strings.TrimSpace(inline.Text())
-				return strings.Contains(commands, "\n") && !stopsAtErrors().MatchString(commands)
+				return strings.Contains(commands, "\n") && !stopsAtErrors.MatchString(commands)
 			}, "inline")
 		},
 	},
@@ -46,7 +45,7 @@ var provisionerRules = []*Rule{
 		Message: "What this `aws` command creates is in no plan and no state, so Terraform cannot update or destroy it. Look for a resource that does the same.",
 		block: func(b *outline.Block) int {
 			return lineIf(b, func(command *outline.Argument) bool {
-				return runs(command, "aws") && awsCreation().MatchString(command.Text())
+				return runs(command, "aws") && awsCreation.MatchString(command.Text())
 			}, "command")
 		},
 	},
@@ -90,9 +89,7 @@ var provisionerRules = []*Rule{
 	},
 }
 
-var awsCreation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\baws +(s3 +mb|ec2 +run-instances|\S+ +create-(bucket|queue|topic|role|user|function|table|security-group))\b`)
-})
+var awsCreation = regexp.MustCompile(`\baws +(s3 +mb|ec2 +run-instances|\S+ +create-(bucket|queue|topic|role|user|function|table|security-group))\b`)
 
 func runs(script *outline.Argument, program string) bool {
 	return slices.Contains(strings.FieldsFunc(script.Text(), func(r rune) bool { return strings.ContainsRune(" \t\n;&|(", r) }), program)

@@ -40,10 +40,12 @@ func Answers(exercise *course.Exercise) (answers []*Answer, problems []course.Pr
 			report("name a file accept/NAME/FILE or reject/CHECK/NAME/FILE")
 			continue
 		}
-		name, fileName := strings.Join(parts[:length], "/"), strings.Join(parts[length:], "/")
+		name := strings.Join(parts[:length], "/")
+		fileName := strings.Join(parts[length:], "/")
 		index := slices.IndexFunc(answers, func(answer *Answer) bool { return answer.Name == name })
 		if index < 0 {
-			index, answers = len(answers), append(answers, &Answer{Name: name, Fails: strings.Join(parts[1:length-1], ""), Layer: course.Files{}, Line: line})
+			index = len(answers)
+			answers = append(answers, &Answer{Name: name, Fails: strings.Join(parts[1:length-1], ""), Layer: course.Files{}, Line: line})
 		}
 		content := blankLinesAtEnd.ReplaceAllString(string(file.Data), "") + "\n"
 		if patched, isDiff := strings.CutSuffix(fileName, ".diff"); isDiff {

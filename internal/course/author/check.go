@@ -64,7 +64,8 @@ func Check(ctx context.Context, pool *worker.Pool, loaded *course.Course, option
 		run(func() { c.checkTemplates(ctx) })
 	}
 	err = jobs.Wait()
-	c.report.Lessons, c.report.Exercises = len(lessons), len(exercises)
+	c.report.Lessons = len(lessons)
+	c.report.Exercises = len(exercises)
 	slices.SortFunc(c.report.Problems, func(a, b course.Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
 	})
@@ -101,7 +102,8 @@ func (c *checker) choose() (lessons []*course.Lesson, exercises []*course.Exerci
 		for _, page := range pages {
 			c.require(false, page, 1, "list this lesson in %s", course.ManifestFile)
 		}
-		lessons, targets = c.course.Lessons, folders
+		lessons = c.course.Lessons
+		targets = folders
 	}
 	for _, id := range targets {
 		if track := c.course.Track(id); track != nil {

@@ -53,7 +53,8 @@ func (d disguise) on(files course.Files) course.Files {
 
 // nonAnswers are what no exercise may pass, by name.
 func nonAnswers(exercise *course.Exercise) map[string]course.Files {
-	hello, pasted := course.Files{}, course.Overlay(exercise.Starter())
+	hello := course.Files{}
+	pasted := course.Overlay(exercise.Starter())
 	for name, content := range exercise.Solution() {
 		hello[name] = "hello"
 		if content != pasted[name] {
@@ -71,7 +72,8 @@ func retouch(source []byte, change func(previous, token *hclwrite.Token)) []byte
 	if diagnostics.HasErrors() {
 		return source
 	}
-	tokens, previous := file.BuildTokens(nil), &hclwrite.Token{Type: hclsyntax.TokenNewline}
+	tokens := file.BuildTokens(nil)
+	previous := &hclwrite.Token{Type: hclsyntax.TokenNewline}
 	for _, token := range tokens {
 		change(previous, token)
 		previous = token
@@ -105,11 +107,13 @@ func reorder(source []byte) []byte {
 	if diagnostics.HasErrors() || !native {
 		return source
 	}
-	lines, start := strings.SplitAfter(string(source), "\n"), 0
+	lines := strings.SplitAfter(string(source), "\n")
+	start := 0
 	var pieces []string
 	for _, block := range body.Blocks {
 		end := block.Range().End.Line
-		pieces, start = append(pieces, strings.TrimSpace(strings.Join(lines[start:end], ""))+"\n"), end
+		pieces = append(pieces, strings.TrimSpace(strings.Join(lines[start:end], ""))+"\n")
+		start = end
 	}
 	slices.Reverse(pieces)
 	return []byte(strings.Join(pieces, "\n") + strings.Join(lines[start:], ""))

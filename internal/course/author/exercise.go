@@ -45,7 +45,8 @@ func (c *checker) checkExercise(ctx context.Context, exercise *course.Exercise) 
 }
 
 func (r *review) checkTask() {
-	task, file := r.exercise.Task(), r.exercise.Path(course.TaskFile)
+	task := r.exercise.Task()
+	file := r.exercise.Path(course.TaskFile)
 	r.add(task.Problems...)
 	r.checkLinks(file, task.Links, nil)
 	r.require(task.Text != "", file, 1, "write the situation and the job here")
@@ -77,7 +78,8 @@ func (r *review) checkFiles() {
 }
 
 func (r *review) checkHeading() {
-	source, starter := r.exercise.Files()[course.SpecFile], course.Names(r.exercise.Starter())
+	source := r.exercise.Files()[course.SpecFile]
+	starter := course.Names(r.exercise.Starter())
 	fault := func(argument, format string, args ...any) {
 		r.reportf(r.spec.File, course.LineOf(source, argument), format, args...)
 	}

@@ -54,7 +54,8 @@ func meaning(t *testing.T, files course.Files) map[string]any {
 	if err != nil || loaded.Problems != nil {
 		t.Fatal(err, loaded)
 	}
-	page, exercise := loaded.Lessons[0].Page(), loaded.Exercises[0]
+	page := loaded.Lessons[0].Page()
+	exercise := loaded.Exercises[0]
 	answers, problems := author.Answers(exercise)
 	_, specProblems := exercise.Spec()
 	agendas, agendaProblems := loaded.Agendas()
@@ -120,7 +121,8 @@ func utf16(text string) string {
 func TestMarkedTextIsReadExactly(t *testing.T) {
 	plain := everyKindOfFile()
 	plain[lessonFile] += "\nCafé, 😀, and a real \uFFFD.\n"
-	marked, wide := course.Files{}, course.Files{}
+	marked := course.Files{}
+	wide := course.Files{}
 	for name, content := range plain {
 		marked[name] = "\uFEFF" + content
 		wide[name] = utf16(strings.ReplaceAll(content, "\uFFFD", "?"))

@@ -107,7 +107,8 @@ func describe(verdict *grade.Verdict) string {
 
 func (r *review) checkHints(starter *grade.Verdict) {
 	for _, check := range r.spec.Checks {
-		count, needed := len(check.Hints), slices.Contains(starter.FailedChecks(), check.ID)
+		count := len(check.Hints)
+		needed := slices.Contains(starter.FailedChecks(), check.ID)
 		r.require(count == 2 || count == 3 || count == 0 && !needed, r.spec.File, check.Range.Start.Line,
 			"give %s two or three hints, from a question to nearly the answer", check.ID)
 	}
@@ -120,7 +121,8 @@ func (r *review) checkAnswers(ctx context.Context) {
 	if problems != nil {
 		return
 	}
-	file, accepts := r.exercise.Path(course.AnswersFile), 0
+	file := r.exercise.Path(course.AnswersFile)
+	accepts := 0
 	same := map[string]string{essence(r.exercise.Solution()): "the solution"}
 	for _, answer := range answers {
 		files := course.Overlay(r.exercise.Solution(), answer.Layer)

@@ -71,9 +71,11 @@ func schemaOf(b *block) *provider.Block {
 	case "connection":
 		return engine.ConnectionSchema()
 	}
-	name, outer := b.kind, b.parent
+	name := b.kind
+	outer := b.parent
 	if name == "content" && outer.kind == "dynamic" {
-		name, outer = outer.label(0), outer.parent
+		name = outer.label(0)
+		outer = outer.parent
 	}
 	schema := schemaOf(outer)
 	if schema == nil {
@@ -121,7 +123,8 @@ func membersOf(schema *provider.Block) []symbol {
 	var symbols []symbol
 	for _, name := range schema.Names() {
 		found := member(schema, name)
-		found.Kind, found.Required = "reference", false
+		found.Kind = "reference"
+		found.Required = false
 		symbols = append(symbols, found)
 	}
 	return symbols

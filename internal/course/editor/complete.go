@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
@@ -55,9 +54,9 @@ func named(symbols []symbol, label string) (symbol, bool) {
 }
 
 var (
-	firstLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(\w+)\s+"$`) })
-	traversal  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w-]+(\[[^\]]*\])*\.)+$`) })
-	step       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w-]+)(?:\[[^\]]*\])*\.`) })
+	firstLabel = regexp.MustCompile(`^\s*(\w+)\s+"$`)
+	traversal  = regexp.MustCompile(`([\w-]+(\[[^\]]*\])*\.)+$`)
+	step       = regexp.MustCompile(`([\w-]+)(?:\[[^\]]*\])*\.`)
 )
 
 // candidates lists the words that can start at a byte of the request's file.
@@ -66,14 +65,14 @@ func candidates(request Request, from int) []symbol {
 	tokens := lex(text)
 	within, value := outline(text, tokens).at(from)
 	line := text[strings.LastIndexByte(text[:from], '\n')+1 : from]
-	if header := firstLabel().FindStringSubmatch(line); header != nil && value == nil {
+	if header := firstLabel.FindStringSubmatch(line); header != nil && value == nil {
 		return labelsOf(header[1], within)
 	}
 	switch {
 	case inText(tokens, from) || !isHCL(request.File):
 		return nil
 	case value != nil:
-		return inValue(request, within, value, positionIn(tokens, value, from), traversal().FindString(line))
+		return inValue(request, within, value, positionIn(tokens, value, from), traversal.FindString(line))
 	case isConfiguration(request.File) && strings.TrimSpace(line) == "":
 		return contentsOf(request, within)
 	}
@@ -110,7 +109,7 @@ func inText(tokens hclsyntax.Tokens, offset int) bool {
 
 // follow goes from the top-level names along a path such as `aws_instance.web[0].`.
 func follow(symbols []symbol, path string) []symbol {
-	for _, match := range step().FindAllStringSubmatch(path, -1) {
+	for _, match := range step.FindAllStringSubmatch(path, -1) {
 		found, ok := named(symbols, match[1])
 		if !ok || found.members == nil {
 			return nil

@@ -33,7 +33,8 @@ func Lint(request Request) Findings {
 		case isHCL(name):
 			// What follows a first syntax error is mostly its echo.
 			if diags := syntax(name, text); diags.HasErrors() {
-				problems, parsed = append(problems, place(request.Files, ".", diags[:1])...), false
+				problems = append(problems, place(request.Files, ".", diags[:1])...)
+				parsed = false
 			}
 		}
 		if path.Ext(name) == ".tf" && !slices.Contains(folders, path.Dir(name)) {
@@ -77,11 +78,14 @@ func validate(files map[string]string, folders []string) []Problem {
 	if err := world.SetFiles(files); err != nil {
 		return nil // A name that no file can have is for the verdict to explain.
 	}
-	disk, root := world.Disk(), lab.Work
+	disk := world.Disk()
+	root := lab.Work
 	options := config.Options{Resolve: func(config.Request) (string, hcl.Diagnostics) {
 		return "", hcl.Diagnostics{{Severity: hcl.DiagError, Extra: errNeedsLab}}
 	}}
-	configs, faults, called := map[string]*config.Config{}, map[string]hcl.Diagnostics{}, map[string]bool{}
+	configs := map[string]*config.Config{}
+	faults := map[string]hcl.Diagnostics{}
+	called := map[string]bool{}
 	for _, folder := range folders {
 		configs[folder], faults[folder] = config.Load(disk, path.Join(root, folder), options)
 		for _, child := range configs[folder].Modules()[1:] {

@@ -3,7 +3,6 @@ package editor
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -32,14 +31,12 @@ func lex(source string) hclsyntax.Tokens {
 	return tokens
 }
 
-var declaration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\n((resource|data|variable|output|module) +"|locals *\{)`)
-})
+var declaration = regexp.MustCompile(`\n((resource|data|variable|output|module) +"|locals *\{)`)
 
 // cutAfter parts source at the first declaration after a byte, so that a bracket or quote which is still open there
 // does not swallow the rest.
 func cutAfter(source string, offset int) (head, rest string) {
-	found := declaration().FindStringIndex(source[offset:])
+	found := declaration.FindStringIndex(source[offset:])
 	if found == nil {
 		return source, ""
 	}
@@ -58,16 +55,19 @@ func outline(source string, tokens hclsyntax.Tokens) *block {
 			header = append(header, string(token.Bytes))
 		case token.Type == hclsyntax.TokenEqual && len(header) > 0:
 			index += expressionLength(tokens[index+1:])
-			from, to := token.Range.End.Byte, tokens[index+1].Range.Start.Byte
+			from := token.Range.End.Byte
+			to := tokens[index+1].Range.Start.Byte
 			current.arguments = append(current.arguments, argument{header[0], strings.TrimSpace(source[from:to]), from, to})
 			header = nil
 		case token.Type == hclsyntax.TokenOBrace && len(header) > 0:
 			inner := &block{kind: header[0], labels: header[1:], parent: current, from: token.Range.End.Byte, to: len(source)}
 			current.blocks = append(current.blocks, inner)
-			current, header = inner, nil
+			current = inner
+			header = nil
 		case token.Type == hclsyntax.TokenCBrace && current != file:
 			current.to = token.Range.Start.Byte
-			current, header = current.parent, nil
+			current = current.parent
+			header = nil
 		case endsLine(token):
 			header = nil
 		}

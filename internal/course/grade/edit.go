@@ -109,7 +109,8 @@ func (p *played) placeVariables(diagnostics []Diagnostic) {
 			continue
 		}
 		files := p.world.Files()
-		name, dir := "", path.Dir(d.File)
+		name := ""
+		dir := path.Dir(d.File)
 		settings, _ := hclsyntax.ParseConfig([]byte(files[d.File]), d.File, hcl.InitialPos)
 		arguments, _ := settings.Body.JustAttributes()
 		for _, argument := range arguments {

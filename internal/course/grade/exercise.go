@@ -77,8 +77,10 @@ func newExercise(spec *course.Spec, files course.Files) *Exercise {
 		want: wanted{}, stages: map[*course.Scenario][]func() (*stage, error){},
 	}
 	for _, check := range spec.Checks {
-		decides, explains := usesOf(spec, check.Condition), usesOf(spec, check.Condition, check.Failure, check.At)
-		e.decides, e.explains = append(e.decides, decides), append(e.explains, explains)
+		decides := usesOf(spec, check.Condition)
+		explains := usesOf(spec, check.Condition, check.Failure, check.At)
+		e.decides = append(e.decides, decides)
+		e.explains = append(e.explains, explains)
 		explains.addTo(e.want, spec)
 	}
 	e.base = sync.OnceValues(e.buildBase)
@@ -128,7 +130,8 @@ func (e *Exercise) runSetup(on *stage, script string, at hcl.Range) error {
 			return e.faultf(at, "setup failed at `%s` (add `|| true` if it should):\n%s", command, Tail(result.Output, 25))
 		}
 	}
-	on.world.Session.Dir, on.world.Session.Status = lab.Work, 0
+	on.world.Session.Dir = lab.Work
+	on.world.Session.Status = 0
 	on.world.MarkGenerated()
 	return nil
 }

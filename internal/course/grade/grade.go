@@ -27,10 +27,12 @@ const (
 func (e *Exercise) Grade(files course.Files) (*Verdict, error) {
 	verdict, err := e.grade(files)
 	if halt, halted := errors.AsType[*sim.Halt](err); halted {
-		verdict, err = Halted(e.spec, halt), nil
+		verdict = Halted(e.spec, halt)
+		err = nil
 	}
 	if refused, isRefusal := errors.AsType[*Refusal](err); isRefusal {
-		verdict, err = Refuse(e.spec, refused.Status, refused.Diagnostic), nil
+		verdict = Refuse(e.spec, refused.Status, refused.Diagnostic)
+		err = nil
 	}
 	if err != nil {
 		return nil, err
@@ -83,7 +85,8 @@ func (e *Exercise) grade(files course.Files) (*Verdict, error) {
 	}
 	for _, scenario := range e.spec.Scenarios {
 		run, errors := seen.story(scenario, verdict.Checks)
-		verdict.Runs, diagnostics = append(verdict.Runs, run), append(diagnostics, errors...)
+		verdict.Runs = append(verdict.Runs, run)
+		diagnostics = append(diagnostics, errors...)
 	}
 	verdict.Diagnostics = tidy(diagnostics)
 	return verdict, nil
@@ -178,7 +181,8 @@ func (o *observed) story(scenario *course.Scenario, checks []Check) (Run, []Diag
 		case check.Passed:
 			cleared = append(cleared, steps...)
 		case steps != nil:
-			blamed, reach = append(blamed, steps...), max(reach, scenario.StepIndex(steps[len(steps)-1]))
+			blamed = append(blamed, steps...)
+			reach = max(reach, scenario.StepIndex(steps[len(steps)-1]))
 			run.Variant = check.round % len(o.playings[scenario])
 		}
 	}

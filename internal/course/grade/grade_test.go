@@ -108,7 +108,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestScreen(t *testing.T) {
-	many, heavy := course.Files{}, course.Files{}
+	many := course.Files{}
+	heavy := course.Files{}
 	for index := range grade.MaxFiles + 1 {
 		many[fmt.Sprint(index)] = ""
 	}

@@ -100,9 +100,11 @@ func outlineValue(value cty.Value, depth int, indent string) string {
 		return string(hclwrite.TokensForValue(cty.UnknownAsNull(value)).Bytes())
 	}
 	keyed := value.Type().IsObjectType() || value.Type().IsMapType()
-	opening, closing := "[", "]"
+	opening := "["
+	closing := "]"
 	if keyed {
-		opening, closing = "{", "}"
+		opening = "{"
+		closing = "}"
 	}
 	if depth <= 0 {
 		return fmt.Sprintf("%s… %d%s", opening, value.LengthInt(), closing)

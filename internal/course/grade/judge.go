@@ -45,7 +45,8 @@ func (o *observed) rounds(used *uses) int {
 
 func (o *observed) scope(used *uses, round int) scope {
 	values := map[string]cty.Value{"config": o.config, "local": cty.EmptyObjectVal}
-	variant, key := map[string]cty.Value{}, localKey{round: round}
+	variant := map[string]cty.Value{}
+	key := localKey{round: round}
 	for _, scenario := range o.spec.Scenarios {
 		index := round % len(o.playings[scenario])
 		values[scenario.ID] = cty.ObjectVal(o.playings[scenario][index].views)
@@ -56,7 +57,8 @@ func (o *observed) scope(used *uses, round int) scope {
 		}
 	}
 	values["variant"] = cty.ObjectVal(variant)
-	found, locals := scope{EvalContext: &hcl.EvalContext{Variables: values, Functions: functions()}}, map[string]cty.Value{}
+	found := scope{EvalContext: &hcl.EvalContext{Variables: values, Functions: functions()}}
+	locals := map[string]cty.Value{}
 	for _, key.name = range used.locals {
 		local, known := o.locals[key]
 		if !known {
@@ -165,7 +167,8 @@ func (o *observed) locate(within scope, at hcl.Expression) (file string, line in
 			return name, number
 		}
 		if file == "" {
-			file, line = name, number
+			file = name
+			line = number
 		}
 	}
 	if file != "" {

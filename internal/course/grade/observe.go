@@ -102,7 +102,8 @@ func (r *record) keeper(scenario *course.Scenario, want wanted) func(*played) {
 }
 
 func (p *played) brief() Step {
-	output, changes := Tail(p.result.Output, maxOutputLines), changesOf(p.result)
+	output := Tail(p.result.Output, maxOutputLines)
+	changes := changesOf(p.result)
 	if p.result.Exit != 0 {
 		output = Tail(p.result.Output, 2*maxOutputLines)
 	}

@@ -6,7 +6,8 @@ import (
 )
 
 func TestTheEarlierJobsErrorWinsEvenIfItComesLast(t *testing.T) {
-	earlier, laterFailed := errors.New("earlier"), make(chan struct{})
+	earlier := errors.New("earlier")
+	laterFailed := make(chan struct{})
 	err := inPairs([]func() error{
 		func() error { <-laterFailed; return earlier },
 		func() error { close(laterFailed); return errors.New("later") },

@@ -58,7 +58,8 @@ func (a *attempt) inRoots(world *lab.World, subcommand string) ([]Diagnostic, er
 
 // placed returns the halt of a result, with its file named as the learner knows it.
 func placed(result lab.Result) *sim.Halt {
-	halt, dir := *result.Halt, lab.Work
+	halt := *result.Halt
+	dir := lab.Work
 	if last := len(result.Terraform) - 1; last >= 0 {
 		dir = result.Terraform[last].Dir
 	}
@@ -169,7 +170,8 @@ func (p *playing) runRunbook(done *played) error {
 		done.commands = append(done.commands, commandView{Command: command, Exit: result.Exit, Output: result.Output})
 		if result.Halt != nil {
 			if result.Halt.File == "" {
-				result.Halt.File, result.Halt.Line = path.Join(lab.Work, name), course.LineOf(p.answer[name], command)
+				result.Halt.File = path.Join(lab.Work, name)
+				result.Halt.Line = course.LineOf(p.answer[name], command)
 			}
 			break
 		}
@@ -194,7 +196,9 @@ func (e *Exercise) Replay(files course.Files, to StepRef) (world *lab.World, com
 		return nil, "", result, err
 	}
 	err = story.play(scenario.Steps[:scenario.StepIndex(to.Step)+1], func(done *played) {
-		world, command, result = done.world, done.command, done.result
+		world = done.world
+		command = done.command
+		result = done.result
 		// Typed again, its lines must run as one script, as they did here.
 		if !done.step.Runbook && len(Pasted(command)) > 1 {
 			command = "{\n" + command + "\n}"

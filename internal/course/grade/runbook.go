@@ -40,7 +40,8 @@ func (e *Exercise) WriteRunbook(files course.Files, typed []Typed) (Runbook, err
 	if err != nil {
 		return Runbook{}, err
 	}
-	best, most := candidates[0], -1
+	best := candidates[0]
+	most := -1
 	for _, candidate := range candidates {
 		verdict, err := e.Grade(course.Overlay(files, course.Files{e.spec.Runbook: candidate.Text}))
 		if err != nil || verdict.Status == Passed {
@@ -48,7 +49,8 @@ func (e *Exercise) WriteRunbook(files course.Files, typed []Typed) (Runbook, err
 		}
 		met := len(slices.DeleteFunc(verdict.Checks, func(check Check) bool { return !check.Passed }))
 		if met > most {
-			best, most = candidate, met
+			best = candidate
+			most = met
 		}
 	}
 	return best, nil
@@ -57,12 +59,14 @@ func (e *Exercise) WriteRunbook(files course.Files, typed []Typed) (Runbook, err
 // runbooks lists the ways to write it, those that change least first.
 func (e *Exercise) runbooks(files course.Files, typed []Typed) ([]Runbook, error) {
 	written, _, _ := strings.Cut(course.Text(files[e.spec.Runbook]), consoleMark)
-	replaced, commands := Commands(e.starter[e.spec.Runbook]), ""
+	replaced := Commands(e.starter[e.spec.Runbook])
+	commands := ""
 	for _, entry := range typed {
 		replaced = append(replaced, Commands(entry.Command)...)
 		commands += entry.line()
 	}
-	own, comments := without(written, replaced), without(written, Commands(written))
+	own := without(written, replaced)
+	comments := without(written, Commands(written))
 	var candidates []Runbook
 	for _, head := range slices.Compact([]string{own, comments}) {
 		plain := Runbook{Text: head + consoleMark + commands, Edits: []string{}, DroppedOwn: head != own}
@@ -84,13 +88,15 @@ func (e *Exercise) runbooks(files course.Files, typed []Typed) ([]Runbook, error
 
 // without returns a script less some of its commands. Its comments stay.
 func without(script string, dropped []string) string {
-	kept, rest := "", "\n"+script
+	kept := ""
+	rest := "\n" + script
 	for _, command := range Commands(script) {
 		before, after, found := strings.Cut(rest, "\n"+command+"\n")
 		if !found {
 			break
 		}
-		kept, rest = kept+before, "\n"+after
+		kept = kept + before
+		rest = "\n" + after
 		if !slices.Contains(dropped, command) {
 			kept += "\n" + command
 		}
@@ -182,7 +188,8 @@ func (e *Exercise) beforeRunbook(files course.Files) (*lab.World, error) {
 
 // editOf returns the commands that make a file in world as it is in wanted, if it differs.
 func editOf(world *lab.World, name string, wanted course.Files) string {
-	full, place := path.Join(lab.Work, name), shell.Quote(name)
+	full := path.Join(lab.Work, name)
+	place := shell.Quote(name)
 	if dir := world.Session.Dir; dir != "" && dir != lab.Work {
 		place = shell.Quote(full)
 	}

@@ -45,7 +45,8 @@ check "both" {
 	if err != nil {
 		t.Fatal(err)
 	}
-	one, two := course.Files{"word": "one\n"}, course.Files{"word": "two\n"}
+	one := course.Files{"word": "one\n"}
+	two := course.Files{"word": "two\n"}
 	for name, test := range map[string]struct {
 		runbook string
 		typed   []grade.Typed

@@ -29,7 +29,8 @@ func Commands(script string) []string {
 		for len(own) > 1 && isBlankOrComment(own[len(own)-1]) {
 			own = own[:len(own)-1]
 		}
-		commands[index], lines = strings.Join(own, "\n"), lines[:start]
+		commands[index] = strings.Join(own, "\n")
+		lines = lines[:start]
 	}
 	return commands
 }
@@ -89,8 +90,11 @@ func Join(results []lab.Result) lab.Result {
 		if index == 0 {
 			all.Start = result.Start
 		}
-		all.Stdout, all.Stderr, all.Output = all.Stdout+result.Stdout, all.Stderr+result.Stderr, all.Output+result.Output
-		all.Events, all.Terraform = append(all.Events, result.Events...), append(all.Terraform, result.Terraform...)
+		all.Stdout = all.Stdout + result.Stdout
+		all.Stderr = all.Stderr + result.Stderr
+		all.Output = all.Output + result.Output
+		all.Events = append(all.Events, result.Events...)
+		all.Terraform = append(all.Terraform, result.Terraform...)
 		if all.Exit == 0 {
 			all.Exit = result.Exit
 		}

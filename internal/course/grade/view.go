@@ -74,7 +74,9 @@ func terraformView(records []command.Record) fields {
 	var prompts []string
 	var tests []command.TestResult
 	for _, record := range records {
-		last, prompts, tests = cmp.Or(record.Plan, last), append(prompts, record.Prompts...), append(tests, record.Tests...)
+		last = cmp.Or(record.Plan, last)
+		prompts = append(prompts, record.Prompts...)
+		tests = append(tests, record.Tests...)
 	}
 	return fields{
 		"diagnostics": diagnostics, "prompts": prompts, "tests": tests,
@@ -136,7 +138,8 @@ func actionsOf(records []command.Record) map[string]string {
 
 // appliedBy gives the action of each address for which an operation was started.
 func appliedBy(records []command.Record) map[string]string {
-	planned, applied := actionsOf(records), map[string]string{}
+	planned := actionsOf(records)
+	applied := map[string]string{}
 	for _, record := range records {
 		for _, operation := range record.Operations {
 			address := operation.Addr.String()
@@ -158,7 +161,8 @@ func changesOf(result lab.Result) []Change {
 		}
 	}
 	var changes []Change
-	actions, applied := actionsOf(result.Terraform), appliedBy(result.Terraform)
+	actions := actionsOf(result.Terraform)
+	applied := appliedBy(result.Terraform)
 	for _, address := range slices.Sorted(maps.Keys(actions)) {
 		if action := actions[address]; action != "no-op" {
 			onlyPlanned := applied[address] == "" && action != "read" && action != "forget"
@@ -188,7 +192,9 @@ func planView(plan *engine.Plan) any {
 		return nil
 	}
 	counts := plan.Counts()
-	resources, drift, outputs := fields{}, fields{}, fields{}
+	resources := fields{}
+	drift := fields{}
+	outputs := fields{}
 	for _, change := range plan.Changes {
 		if change.Deposed == "" {
 			resources[change.Addr.String()] = func() any { return changeView(change) }
@@ -304,7 +310,8 @@ func diagnosticsOf(result lab.Result) (all []Diagnostic) {
 				diagnostic.Severity = "error"
 			}
 			if source.Subject != nil && source.Subject.Filename != "" {
-				diagnostic.File, diagnostic.Line = inWork(record.Dir, source.Subject.Filename), source.Subject.Start.Line
+				diagnostic.File = inWork(record.Dir, source.Subject.Filename)
+				diagnostic.Line = source.Subject.Start.Line
 			}
 			all = append(all, diagnostic)
 		}

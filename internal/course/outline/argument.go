@@ -25,7 +25,9 @@ type Argument struct {
 
 func (o *Outline) newArgument(source *hcl.Attribute) *Argument {
 	argument := &Argument{Line: source.Range.Start.Line, expression: source.Expr}
-	argument.Value, argument.References, argument.Functions = argument.value, argument.references, argument.functions
+	argument.Value = argument.value
+	argument.References = argument.references
+	argument.Functions = argument.functions
 	argument.Reaches = func() []string { return o.follow(path.Dir(source.Range.Filename), argument.references()) }
 	return argument
 }

@@ -226,10 +226,13 @@ func (b *Block) locate(parts []string) (line int, exact bool) {
 	if argument := b.Arguments[parts[0]]; argument != nil {
 		return argument.Line, true
 	}
-	nested, rest, index := b.Nested(parts[0]), parts[1:], 0
+	nested := b.Nested(parts[0])
+	rest := parts[1:]
+	index := 0
 	if len(rest) > 0 {
 		if number, err := strconv.Atoi(rest[0]); err == nil {
-			rest, index = rest[1:], number
+			rest = rest[1:]
+			index = number
 		}
 	}
 	if index < 0 || index >= len(nested) {

@@ -54,11 +54,13 @@ func drawGraph(record command.Record) *Graph {
 		return nil
 	}
 	// A resource whose block is gone is in the plan alone.
-	actions, needs := map[string][]string{}, map[string][]string{}
+	actions := map[string][]string{}
+	needs := map[string][]string{}
 	for _, change := range record.Plan.Changes {
 		name := change.Addr.Static().String()
 		if action := actionOf(change); action != "" && !slices.Contains(actions[name], action) {
-			actions[name], needs[name] = append(actions[name], action), nil
+			actions[name] = append(actions[name], action)
+			needs[name] = nil
 		}
 	}
 	for _, resource := range order.Resources {

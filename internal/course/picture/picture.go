@@ -41,7 +41,8 @@ func Draw(command string, world *lab.World, result lab.Result) Set {
 		repository, _ := world.View("pipelines").(github.View)
 		remote, _ := world.View("hcp").(hcp.View)
 		clients, _ := world.View("traffic").(traffic.View)
-		set.Traffic, set.Pipeline = drawTraffic(clients.Series), drawPipeline(repository, remote)
+		set.Traffic = drawTraffic(clients.Series)
+		set.Pipeline = drawPipeline(repository, remote)
 	}
 	set.name(command)
 	return set

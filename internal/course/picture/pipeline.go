@@ -63,7 +63,8 @@ func drawPipeline(repository github.View, terraform hcp.View) *Pipeline {
 		drawn.Text = append(append(drawn.Text, shown.words()), shown.Graph.Text...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(terraform.Workspaces)) {
-		workspace, shown := terraform.Workspaces[name], Workspace{Name: name}
+		workspace := terraform.Workspaces[name]
+		shown := Workspace{Name: name}
 		for index, run := range workspace.Runs {
 			if place := slices.Index(workspace.Queue, run.ID); len(workspace.Runs)-index <= maxRuns || place >= 0 {
 				stage := drawRemoteRun(run, place)

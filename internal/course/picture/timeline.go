@@ -46,7 +46,9 @@ func drawTimeline(events []sim.Event) *Timeline {
 	if len(events) == 0 {
 		return nil
 	}
-	timeline, origin, laneOf := &Timeline{}, events[0].Start, map[string]int{}
+	timeline := &Timeline{}
+	origin := events[0].Start
+	laneOf := map[string]int{}
 	for _, event := range events[:min(len(events), maxSpans)] {
 		subject := cmp.Or(event.Address, event.Object, "lab")
 		if _, ok := laneOf[subject]; !ok {

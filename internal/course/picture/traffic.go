@@ -35,7 +35,8 @@ func drawTraffic(series []traffic.Bucket) *Traffic {
 	}
 	drawn := &Traffic{Versions: []string{}}
 	if left := len(series) - maxPeriods; left > 0 {
-		series, drawn.Text = series[left:], []string{"Earlier traffic is not shown."}
+		series = series[left:]
+		drawn.Text = []string{"Earlier traffic is not shown."}
 	}
 	for _, bucket := range series {
 		for _, version := range slices.Sorted(maps.Keys(bucket.Versions)) {

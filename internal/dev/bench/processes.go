@@ -39,7 +39,8 @@ func (b *bench) write(folder string, files map[string]string) (string, error) {
 func (b *bench) command(dir string, args ...string) func() error {
 	return func() error {
 		process := exec.Command(args[0], args[1:]...)
-		process.Dir, process.Env = dir, []string{
+		process.Dir = dir
+		process.Env = []string{
 			"PATH=" + os.Getenv("PATH"), "HOME=" + b.scratch, "TF_CLI_CONFIG_FILE=" + filepath.Join(b.reference, "cli.tfrc"),
 			"CHECKPOINT_DISABLE=1", "AWS_EC2_METADATA_DISABLED=true",
 		}

@@ -33,7 +33,8 @@ func (l *load) every(interval time.Duration, phase float64, do func() error) {
 			l.mu.Lock()
 			l.requests++
 			if err != nil {
-				l.errors, l.firstError = l.errors+1, cmp.Or(l.firstError, err)
+				l.errors = l.errors + 1
+				l.firstError = cmp.Or(l.firstError, err)
 			}
 			l.mu.Unlock()
 		}

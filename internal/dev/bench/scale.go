@@ -23,7 +23,8 @@ func (b *bench) scale() error {
 		if err != nil {
 			return err
 		}
-		slower, larger := ratio(largeTime, smallTime), largeBytes/smallBytes
+		slower := ratio(largeTime, smallTime)
+		larger := largeBytes / smallBytes
 		report("apply and plan again, 1,000 resources against 100, as a "+shape.name,
 			fmt.Sprintf("%s; %.1f times the time, %.1f times the memory allocated", millis(largeTime), slower, larger), "15 times at most", max(slower, larger) <= 15)
 	}

@@ -48,7 +48,8 @@ func (b *bench) verdicts() error {
 	defer site.stop()
 	var times []time.Duration
 	var slowest time.Duration
-	visitor, slowestID := site.visitor(), ""
+	visitor := site.visitor()
+	slowestID := ""
 	for _, exercise := range b.course.Exercises {
 		took, err := median(5, func() error { return visitor.check(exercise, edited(exercise, time.Now().String())) })
 		if err != nil {
@@ -56,7 +57,8 @@ func (b *bench) verdicts() error {
 		}
 		times = append(times, took)
 		if took > slowest {
-			slowest, slowestID = took, exercise.ID
+			slowest = took
+			slowestID = exercise.ID
 		}
 	}
 	for _, row := range []struct {

@@ -87,7 +87,8 @@ func fill(dir, version string, target []string) error {
 
 func goTool(env []string, args ...string) (string, error) {
 	command := exec.Command("go", args...)
-	command.Env, command.Stderr = append(os.Environ(), env...), os.Stderr
+	command.Env = append(os.Environ(), env...)
+	command.Stderr = os.Stderr
 	output, err := command.Output()
 	return strings.TrimSpace(string(output)), err
 }

@@ -56,7 +56,8 @@ func askTerraform() (map[string]printed, error) {
 	var output []byte
 	for _, args := range [][]string{{"init"}, {"providers", "schema", "-json"}} {
 		command := exec.Command(cmp.Or(os.Getenv("TERRAFORM"), "terraform"), args...)
-		command.Dir, command.Stderr = dir, os.Stderr
+		command.Dir = dir
+		command.Stderr = os.Stderr
 		output, err = command.Output()
 		if err != nil {
 			return nil, fmt.Errorf("terraform %s: %w", args[0], err)

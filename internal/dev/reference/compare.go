@@ -30,7 +30,8 @@ func Differences(want, got []Observation) []string {
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(want[i])), maps.Keys(got[i]))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			wanted, seen := want[i][key], got[i][key]
+			wanted := want[i][key]
+			seen := got[i][key]
 			switch {
 			case strings.HasSuffix(key, "_errors") && anyErrorMatches(texts(wanted), texts(seen)):
 			case compact(wanted) == compact(seen):

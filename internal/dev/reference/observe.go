@@ -149,7 +149,8 @@ func (o *observer) script(commands string) Observation {
 var noise = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?m)^.*: Refreshing state\.\.\..*\n`)
 
 func commandResult(output Output, verbatim bool) Observation {
-	seen, events := Observation{"exit": output.Exit}, decodeLines[event](output)
+	seen := Observation{"exit": output.Exit}
+	events := decodeLines[event](output)
 	seen.set("errors", append(streamErrors(events), textErrors(output.Stderr)...))
 	seen.set("tests", tests(events))
 	seen.set("provisioners", provisioners(events))

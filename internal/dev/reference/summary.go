@@ -132,7 +132,8 @@ func textErrors(stderr string) []string {
 func changes(all []resourceChange, withValues bool) map[string]Observation {
 	found := map[string]Observation{}
 	for _, item := range all {
-		change, actions := item.Change, strings.Join(item.Change.Actions, ",")
+		change := item.Change
+		actions := strings.Join(item.Change.Actions, ",")
 		if actions == "no-op" && item.Previous == "" && change.Importing == nil {
 			continue
 		}
@@ -187,7 +188,8 @@ func provisioners(events []event) map[string][]string {
 	const suppressed = "(output suppressed)"
 	found := map[string][]string{}
 	for _, e := range events {
-		hook, at := e.Hook, e.Hook.Resource.Addr
+		hook := e.Hook
+		at := e.Hook.Resource.Addr
 		switch {
 		case e.Type == "provision_start":
 			found[at] = append(found[at], hook.Provisioner)

@@ -38,7 +38,9 @@ func (c *Cloud) CheckTarget(group *Object, id string) error {
 // SettleCapacity checks an Auto Scaling group's sizes. A desired capacity that was not asked for
 // moves to stay between the other two.
 func SettleCapacity(group Attrs, asked bool) error {
-	low, high, desired := group.Int("min_size"), group.Int("max_size"), group.Int("desired_capacity")
+	low := group.Int("min_size")
+	high := group.Int("max_size")
+	desired := group.Int("desired_capacity")
 	if !asked {
 		desired = min(max(desired, low), high)
 	}

@@ -64,8 +64,11 @@ type State struct {
 
 // Clone returns a state that changes apart from this one.
 func (s State) Clone() State {
-	s.Objects, s.Sessions, s.Counters = maps.Clone(s.Objects), maps.Clone(s.Sessions), maps.Clone(s.Counters)
-	s.Images, s.Opened = slices.Clip(s.Images), slices.Clip(s.Opened)
+	s.Objects = maps.Clone(s.Objects)
+	s.Sessions = maps.Clone(s.Sessions)
+	s.Counters = maps.Clone(s.Counters)
+	s.Images = slices.Clip(s.Images)
+	s.Opened = slices.Clip(s.Opened)
 	return s
 }
 

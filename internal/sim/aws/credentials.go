@@ -58,7 +58,8 @@ func (c *Caller) UserID() string {
 
 // Assume makes the caller a session of a role.
 func (c *Caller) Assume(role, session string) {
-	c.Role, c.ARN = role, ARN("sts", "", "assumed-role/"+role+"/"+session)
+	c.Role = role
+	c.ARN = ARN("sts", "", "assumed-role/"+role+"/"+session)
 }
 
 // IssueCredentials returns the environment variables of a new session of a role.

@@ -99,9 +99,11 @@ var describedCatalogue = sync.OnceValue(func() []*Object { return describeImages
 func describeImages(images []Image) []*Object {
 	var described []*Object
 	for _, image := range images {
-		platform, details := "", "Linux/UNIX"
+		platform := ""
+		details := "Linux/UNIX"
 		if image.OS == Windows {
-			platform, details = "windows", "Windows"
+			platform = "windows"
+			details = "Windows"
 		}
 		described = append(described, &Object{Type: "aws_ami", ID: image.ID, Attrs: Attrs{}.With(Attrs{
 			"id": image.ID, "image_id": image.ID, "name": image.Name, "description": image.Name,

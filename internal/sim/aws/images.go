@@ -86,7 +86,10 @@ func (c *Cloud) AddImage(image Image) Image {
 	if image.Created.IsZero() {
 		image.Created = c.Sim.Now().Add(time.Duration(len(c.state.Images)) * time.Second)
 	}
-	image.Owner, image.OwnerAlias, image.Parameter, image.User = Account, "", "", loginUsers[image.OS]
+	image.Owner = Account
+	image.OwnerAlias = ""
+	image.Parameter = ""
+	image.User = loginUsers[image.OS]
 	others := slices.DeleteFunc(slices.Clone(c.state.Images), func(other Image) bool { return other.ID == image.ID })
 	c.state.Images = append(others, image) //nolint:gocritic // others is a private copy
 	c.state.Revision++

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // MaxUserData is how many bytes of user data an instance takes.
@@ -41,14 +40,12 @@ func (c *Cloud) Launch(region, address string, spec Attrs) (*Object, error) {
 	return instance, err
 }
 
-var instanceType = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[a-z]+\d[a-z0-9-]*\.(nano|micro|small|medium|large|\d*xlarge|metal(-\d+xl)?)$`)
-})
+var instanceType = regexp.MustCompile(`^[a-z]+\d[a-z0-9-]*\.(nano|micro|small|medium|large|\d*xlarge|metal(-\d+xl)?)$`)
 
 // CheckInstanceType refuses a name that no instance type could have, and a type whose processor
 // cannot run the image.
 func CheckInstanceType(name string, image *Image) error {
-	if !instanceType().MatchString(name) {
+	if !instanceType.MatchString(name) {
 		return Refuse("InvalidParameterValue", "Invalid value '%s' for InstanceType.", name)
 	}
 	if architecture := Architecture(name); image != nil && architecture != image.Architecture {
@@ -95,7 +92,8 @@ func (c *Cloud) checkLaunch(region string, spec Attrs) (*Image, error) {
 
 // place settles the subnet, the security groups and the private address.
 func (c *Cloud) place(region string, spec Attrs) error {
-	zone, subnetID := spec.String("availability_zone"), spec.String("subnet_id")
+	zone := spec.String("availability_zone")
+	subnetID := spec.String("subnet_id")
 	subnet := c.DefaultSubnet(region, zone)
 	if subnetID != "" {
 		subnet = c.Lookup("aws_subnet", region, subnetID)

@@ -68,7 +68,8 @@ func (c *Cloud) Open(region string) {
 		return
 	}
 	c.state.Opened = append(c.state.Opened, region)
-	vpc, gateway := stableID("vpc", region), stableID("igw", region)
+	vpc := stableID("vpc", region)
+	gateway := stableID("igw", region)
 	c.putDefault("aws_internet_gateway", region, gateway, "internet-gateway", Attrs{"vpc_id": vpc})
 	described := c.EquipVPC(region, vpc, Attrs{"cidr_block": "0.0.0.0/0", "gateway_id": gateway})
 	c.putDefault("aws_vpc", region, vpc, "vpc", described.With(Attrs{
@@ -86,7 +87,8 @@ func (c *Cloud) Open(region string) {
 // EquipVPC makes the main route table and the default security group that come with every VPC,
 // and returns the VPC's attributes that name them.
 func (c *Cloud) EquipVPC(region, vpc string, routes ...Attrs) Attrs {
-	table, group := stableID("rtb", vpc), stableID("sg", vpc)
+	table := stableID("rtb", vpc)
+	group := stableID("sg", vpc)
 	c.putDefault("aws_route_table", region, table, "route-table", Attrs{"vpc_id": vpc, "route": routes})
 	c.putDefault("aws_security_group", region, group, "security-group", Attrs{
 		"vpc_id": vpc, "name": "default", "description": "default VPC security group",
@@ -143,7 +145,8 @@ func (c *Cloud) NewPrivateIP(subnet *Object) (string, error) {
 	if block, err := netip.ParsePrefix(subnet.Attrs.String("cidr_block")); err == nil && block.Addr().Is4() {
 		usable := 1<<(32-block.Bits()) - 5
 		for range usable {
-			offset, bytes := 4+(c.count(subnet.ID)+5)%usable, block.Addr().As4()
+			offset := 4 + (c.count(subnet.ID)+5)%usable
+			bytes := block.Addr().As4()
 			bytes[2], bytes[3] = bytes[2]+byte(offset>>8), bytes[3]+byte(offset)
 			if address := netip.AddrFrom4(bytes).String(); !c.addressInUse(subnet, address) {
 				return address, nil

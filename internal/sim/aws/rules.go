@@ -39,7 +39,8 @@ func SplitRules(blocks []Attrs, self string) []Rule {
 	for _, block := range blocks {
 		rule := Rule{Protocol: Protocol(block.String("protocol")), Description: block.String("description")}
 		if rule.Protocol != "-1" {
-			rule.From, rule.To = block.Int("from_port"), block.Int("to_port")
+			rule.From = block.Int("from_port")
+			rule.To = block.Int("to_port")
 		}
 		sources := slices.Concat(block.Strings("cidr_blocks"), block.Strings("ipv6_cidr_blocks"),
 			block.Strings("prefix_list_ids"), block.Strings("security_groups"))
@@ -55,7 +56,8 @@ func SplitRules(blocks []Attrs, self string) []Rule {
 
 // GroupRules turns rules into blocks: one for each protocol, port range and description.
 func GroupRules(rules []Rule, self string) []Attrs {
-	blocks, byPorts := []Attrs{}, map[Rule]Attrs{}
+	blocks := []Attrs{}
+	byPorts := map[Rule]Attrs{}
 	for _, rule := range rules {
 		source := rule.Source
 		rule.Source = ""
@@ -65,7 +67,8 @@ func GroupRules(rules []Rule, self string) []Attrs {
 				"protocol": rule.Protocol, "from_port": rule.From, "to_port": rule.To, "description": rule.Description, "self": false,
 				"cidr_blocks": []any{}, "ipv6_cidr_blocks": []any{}, "prefix_list_ids": []any{}, "security_groups": []any{},
 			})
-			blocks, byPorts[rule] = append(blocks, block), block
+			blocks = append(blocks, block)
+			byPorts[rule] = block
 		}
 		if source == self {
 			block["self"] = true

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"regexp"
-	"sync"
 )
 
 // Bucket returns the bucket of that name, in any region.
@@ -16,11 +15,11 @@ func (c *Cloud) Bucket(name string) (*Object, error) {
 	return nil, Refuse("NoSuchBucket", "The bucket %s does not exist", name)
 }
 
-var bucketName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`) })
+var bucketName = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`)
 
 // DescribeBucket checks a new bucket's name, and returns the attributes that follow from it.
 func DescribeBucket(name, region string) (Attrs, error) {
-	if !bucketName().MatchString(name) {
+	if !bucketName.MatchString(name) {
 		return nil, Refuse("InvalidBucketName", "The bucket name %q is not valid. Use 3 to 63 lower-case letters, digits, dots and hyphens.", name)
 	}
 	return Attrs{
@@ -37,7 +36,8 @@ func (c *Cloud) PutS3(bucket, key string, body []byte, address string, values At
 	if err != nil {
 		return nil, err
 	}
-	sum, version := md5.Sum(body), ""
+	sum := md5.Sum(body)
+	version := ""
 	if c.Versioned(bucket) {
 		version = c.Sim.Hex(32)
 	}

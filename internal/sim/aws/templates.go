@@ -47,7 +47,8 @@ func (c *Cloud) applyTemplate(region string, spec Attrs) (Attrs, error) {
 		return nil, err
 	}
 	version := TemplateVersion(template, number)
-	card, profile := version.Block("network_interfaces"), version.Block("iam_instance_profile")
+	card := version.Block("network_interfaces")
+	profile := version.Block("iam_instance_profile")
 	given := Attrs{
 		"ami": version["image_id"], "instance_type": version["instance_type"], "key_name": version["key_name"], "subnet_id": card["subnet_id"],
 		"vpc_security_group_ids": append(version.Strings("vpc_security_group_ids"), card.Strings("security_groups")...),

@@ -97,7 +97,8 @@ func (s *Service) route(request httpd.Request) answer {
 	// Paths alternate between a fixed word and an id.
 	parts := strings.Split(strings.TrimSuffix(target, "/"), "/")
 	for i := 1; i < len(parts); i += 2 {
-		c.ids, parts[i] = append(c.ids, parts[i]), "*"
+		c.ids = append(c.ids, parts[i])
+		parts[i] = "*"
 	}
 	handle := routes()[request.Method+" "+strings.Join(parts, "/")]
 	var document attrs.Map
@@ -204,7 +205,8 @@ func (c *call) showRun() answer {
 }
 
 func (c *call) createRun() answer {
-	w, version := c.workspace(c.related("workspace")), c.configuration(c.related("configuration-version"))
+	w := c.workspace(c.related("workspace"))
+	version := c.configuration(c.related("configuration-version"))
 	if w.id == "" || c.token.Kind == "organization" || c.related("configuration-version") != "" && (version == nil || version.WorkspaceID != w.id) {
 		return notFound()
 	}

@@ -29,7 +29,8 @@ func failure(summary, detail string, args ...any) hcl.Diagnostics {
 // OpenBackend opens a cloud block. Every host name leads to this service, and every organization exists.
 func (s *Service) OpenBackend(settings command.BackendSettings) (command.Backend, hcl.Diagnostics) {
 	b := &backend{service: s, env: settings.Env, host: settings.Text("hostname")}
-	organization, secret := settings.Text("organization"), settings.Text("token")
+	organization := settings.Text("organization")
+	secret := settings.Text("token")
 	wanted := attrs.Map(settings.Values).Map("workspaces")
 	tagged := attrs.Map{"tag_names": wanted.List("tags"), "tags": map[string]any(wanted.Map("tags"))}
 	b.tags = workspaceFrom(tagged).Tags
@@ -82,7 +83,8 @@ func (b *backend) Lock(info command.LockInfo) error {
 	}
 	if err := b.service.lock(b.workspace.id, info); err != nil {
 		holder := b.service.state.Locks[b.workspace.id]
-		holder.ID, holder.Who = b.lockName(), b.service.lockedBy(b.workspace.id)
+		holder.ID = b.lockName()
+		holder.Who = b.service.lockedBy(b.workspace.id)
 		return &command.LockedError{Reason: err.Error(), Holder: holder}
 	}
 	return nil

@@ -241,7 +241,8 @@ func (o *order) listStates(w workspace) error {
 }
 
 func (o *order) rollBackState(w workspace) error {
-	history, id := o.history(w.id), o.operand(1)
+	history := o.history(w.id)
+	id := o.operand(1)
 	for i, version := range history {
 		if strconv.Itoa(version.Serial) == o.operand(1) || o.operand(1) == "" && i == len(history)-2 {
 			id = version.ID

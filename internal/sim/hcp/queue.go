@@ -103,9 +103,17 @@ func (s *Service) findRun(id string) *run {
 const maxRuns = 200
 
 func (s *Service) enqueue(w workspace, version *configuration, r *run) {
-	r.ID, r.Workspace, r.WorkspaceID, r.Status, r.Start = s.NewID("run"), w.Name, w.id, Pending, s.sim.Elapsed()
-	r.Configuration, r.SHA, r.Speculative = version.ID, version.SHA, r.Speculative || version.Speculative
-	r.Variables, r.Dir, r.Due = s.variablesOf(w), w.WorkingDirectory, s.tasksOf(w.id)
+	r.ID = s.NewID("run")
+	r.Workspace = w.Name
+	r.WorkspaceID = w.id
+	r.Status = Pending
+	r.Start = s.sim.Elapsed()
+	r.Configuration = version.ID
+	r.SHA = version.SHA
+	r.Speculative = r.Speculative || version.Speculative
+	r.Variables = s.variablesOf(w)
+	r.Dir = w.WorkingDirectory
+	r.Due = s.tasksOf(w.id)
 	s.state.Runs = append(s.state.Runs, r)
 	if len(s.state.Runs) > maxRuns {
 		s.sim.TooLarge("more than %d HCP Terraform runs in one lab", maxRuns)
@@ -172,7 +180,9 @@ func (s *Service) stop(r *run, status string) {
 		delete(s.working, r)
 		task.Kill()
 	}
-	r.Status, r.End, r.Disk = status, s.sim.Elapsed(), nil
+	r.Status = status
+	r.End = s.sim.Elapsed()
+	r.Disk = nil
 }
 
 func (s *Service) afterApply(r *run) {
@@ -188,7 +198,8 @@ func (s *Service) afterApply(r *run) {
 func (s *Service) act(r *run, action string) error {
 	switch {
 	case action == "apply" && r.awaitsConfirmation():
-		r.Status, r.ConfirmedBy = Confirmed, person
+		r.Status = Confirmed
+		r.ConfirmedBy = person
 	case action == "discard" && (r.awaitsConfirmation() || r.Status == Pending):
 		s.stop(r, Discarded)
 	case action == "cancel" && !r.ended() && !r.awaitsConfirmation():

@@ -62,7 +62,8 @@ func (o *operation) planAndApply() hcl.Diagnostics {
 	if diags != nil {
 		return diags
 	}
-	verb, saved := "plan", o.Out != ""
+	verb := "plan"
+	saved := o.Out != ""
 	if o.Apply {
 		verb = "apply"
 	}
@@ -136,7 +137,8 @@ func (o *operation) applySaved() hcl.Diagnostics {
 
 // watch waits until the run has ended or needs a person, and prints its log.
 func (o *operation) watch() hcl.Diagnostics {
-	s, r := o.service, o.run
+	s := o.service
+	r := o.run
 	s.sim.Await(&s.changed, sim.Forever, func() bool {
 		busy := slices.ContainsFunc(s.queue(r.WorkspaceID), func(other *run) bool { return s.working[other] != nil })
 		return r.ended() || r.awaitsConfirmation() || s.working[r] == nil && !busy

@@ -53,7 +53,8 @@ func (s *State) Clone() State {
 	for i, r := range twin.Runs {
 		if !r.ended() {
 			twin.Runs[i] = new(*r)
-			twin.Runs[i].Errors, twin.Runs[i].Tasks = slices.Clip(r.Errors), slices.Clip(r.Tasks)
+			twin.Runs[i].Errors = slices.Clip(r.Errors)
+			twin.Runs[i].Tasks = slices.Clip(r.Tasks)
 		}
 	}
 	return twin
@@ -75,7 +76,8 @@ type Service struct {
 func New(state *State, s *sim.Sim, newHost runner.NewHost) *Service {
 	for _, r := range state.Runs {
 		if r.Status == Planning || r.Status == Applying {
-			r.Status, r.Disk = Canceled, nil
+			r.Status = Canceled
+			r.Disk = nil
 			r.Log += "\nThe lab stopped before the run had ended.\n"
 		}
 	}
@@ -128,7 +130,8 @@ func (s *Service) Named(typeName, organization, name string) attrs.Map {
 
 // Put stores a setting, over any with the same type and id.
 func (s *Service) Put(typeName string, values attrs.Map) {
-	object, id := Object{Type: typeName, Attrs: maps.Clone(values)}, values.String("id")
+	object := Object{Type: typeName, Attrs: maps.Clone(values)}
+	id := values.String("id")
 	before := s.workspace(id)
 	if at := slices.IndexFunc(s.state.Objects, func(old Object) bool { return old.Type == typeName && old.Attrs.String("id") == id }); at >= 0 {
 		s.state.Objects[at] = object

@@ -44,7 +44,8 @@ func (w *worker) passes(stage string) bool {
 	for _, task := range w.run.Due {
 		if task.Stage == stage {
 			result, took := w.ask(task)
-			results, longest = append(results, result), max(longest, took)
+			results = append(results, result)
+			longest = max(longest, took)
 		}
 	}
 	w.sim.Sleep(longest)
@@ -89,7 +90,8 @@ func (w *worker) judge(task Task, service taskService) TaskResult {
 		w.terraform(&plan, "show", "-json", planFile)
 	}
 	p := w.process(&said)
-	p.Stdin, p.Stderr = strings.NewReader(plan.String()), &said
+	p.Stdin = strings.NewReader(plan.String())
+	p.Stderr = &said
 	if p.Run("bash", "-c", service.Judge) != 0 {
 		return TaskResult{task, "failed", cmp.Or(service.Message, strings.TrimSpace(said.String()))}
 	}

@@ -54,7 +54,8 @@ func (s *Service) receive(id string, archive []byte) answer {
 		return notFound()
 	}
 	files, err := unpackArchive(archive)
-	version.Files, version.Errored = files, err != nil
+	version.Files = files
+	version.Errored = err != nil
 	if err == nil && version.AutoQueue {
 		w := s.workspace(version.WorkspaceID)
 		// A workspace that only stores state keeps the upload and runs nothing.
@@ -68,7 +69,8 @@ func unpackArchive(archive []byte) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, reader := map[string]string{}, tar.NewReader(io.LimitReader(unzipped, vfs.MaxBytes))
+	files := map[string]string{}
+	reader := tar.NewReader(io.LimitReader(unzipped, vfs.MaxBytes))
 	for {
 		header, err := reader.Next()
 		if errors.Is(err, io.EOF) {

@@ -127,10 +127,14 @@ func (s *Service) View() View {
 	byWorkspace := map[string][]Run{}
 	for _, r := range s.state.Runs {
 		one := r.Run
-		one.Errors, one.Tasks, one.Planned, one.Applied = list(r.Errors), list(r.Tasks), Actions{}, Actions{}
+		one.Errors = list(r.Errors)
+		one.Tasks = list(r.Tasks)
+		one.Planned = Actions{}
+		one.Applied = Actions{}
 		maps.Copy(one.Planned, r.Planned)
 		maps.Copy(one.Applied, r.Applied)
-		view.Runs, byWorkspace[r.WorkspaceID] = append(view.Runs, one), append(byWorkspace[r.WorkspaceID], one)
+		view.Runs = append(view.Runs, one)
+		byWorkspace[r.WorkspaceID] = append(byWorkspace[r.WorkspaceID], one)
 	}
 	for _, w := range s.workspaces() {
 		one := WorkspaceView{

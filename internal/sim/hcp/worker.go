@@ -77,7 +77,9 @@ func (w *worker) observe(outcome runner.Outcome) {
 
 func (w *worker) process(out io.Writer) *shell.Process {
 	p := w.host.Login(agentUser)
-	p.Dir, p.Stdout, p.Stderr = path.Join(configRoot, path.Join("/", w.run.Dir)), out, w
+	p.Dir = path.Join(configRoot, path.Join("/", w.run.Dir))
+	p.Stdout = out
+	p.Stderr = w
 	maps.Copy(p.Env, map[string]string{
 		aws.EnvNoProfile: "1", "TF_IN_AUTOMATION": "1", "TF_INPUT": "0",
 		"TFC_RUN_ID": w.run.ID, "TFC_WORKSPACE_NAME": w.run.Workspace, "TF_WORKSPACE": w.run.Workspace,
@@ -113,7 +115,8 @@ func (w *worker) unpack() error {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		fmt.Fprintf(&text, "%s = %s\n", key, values[key])
 	}
-	disk, files := w.files.As(agentUser), w.configuration(w.run.Configuration).Files
+	disk := w.files.As(agentUser)
+	files := w.configuration(w.run.Configuration).Files
 	err := cmp.Or(w.files.MkdirAll(agentHome, 0o755), w.files.Chown(agentHome, agentUser), w.files.MkdirAll("/tmp", 0o777),
 		disk.PutTree(configRoot, files), disk.Put(variablesFile, text.String()))
 	for name, content := range files {
@@ -144,7 +147,8 @@ func (w *worker) plan() string {
 		return Errored
 	}
 	exit := w.terraform(w, "plan", append([]string{"-detailed-exitcode", "-out=" + planFile, "-var-file=" + variablesFile}, r.PlanArgs...)...)
-	r.HasChanges, r.Disk = exit == changesPresent, w.files
+	r.HasChanges = exit == changesPresent
+	r.Disk = w.files
 	switch {
 	case exit != 0 && !r.HasChanges || !w.passes("post_plan"):
 		return Errored

@@ -30,7 +30,8 @@ type workspace struct {
 }
 
 func workspaceFrom(a attrs.Map) workspace {
-	vcs, tags := a.Block("vcs_repo"), list(a.Strings("tag_names"))
+	vcs := a.Block("vcs_repo")
+	tags := list(a.Strings("tag_names"))
 	for _, key := range a.Map("tags").Keys() {
 		tags = append(tags, key+"="+a.Map("tags").String(key))
 	}
@@ -141,7 +142,8 @@ func (s *Service) addState(version stateVersion) error {
 	if err := json.Unmarshal([]byte(version.Data), &file); err != nil {
 		return fmt.Errorf("the state is not valid: %w", err)
 	}
-	version.ID, version.Serial = s.NewID("sv"), file.Serial
+	version.ID = s.NewID("sv")
+	version.Serial = file.Serial
 	s.state.StateVersions = append(slices.DeleteFunc(s.state.StateVersions, func(old stateVersion) bool {
 		return version.Writer != "" && old.Writer == version.Writer
 	}), version)

@@ -55,7 +55,8 @@ func (b *bench) openS3(s command.BackendSettings) (command.Backend, hcl.Diagnost
 		}
 	}
 	region := cmp.Or(s.Text("region"), s.Env.Vars["AWS_REGION"], s.Env.Vars["AWS_DEFAULT_REGION"])
-	allowed, forbidden := aws.Attrs(s.Values).Strings("allowed_account_ids"), aws.Attrs(s.Values).Strings("forbidden_account_ids")
+	allowed := aws.Attrs(s.Values).Strings("allowed_account_ids")
+	forbidden := aws.Attrs(s.Values).Strings("forbidden_account_ids")
 	switch key := s.Text("key"); {
 	case diags.HasErrors():
 		return nil, diags

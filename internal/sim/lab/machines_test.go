@@ -20,7 +20,8 @@ func staged(t testing.TB, name string, scripts ...string) *lab.World {
 	if err != nil {
 		t.Fatal(err)
 	}
-	world, files := lab.New(), map[string]string{}
+	world := lab.New()
+	files := map[string]string{}
 	for _, file := range archive.Files {
 		files[file.Name] = string(file.Data)
 	}
@@ -97,7 +98,8 @@ func TestMachinesSurviveStoringAndCloning(t *testing.T) {
 		return string(data)
 	}
 	world := staged(t, "machines_blue_green", "terraform init", twoColours, applyNow+"-var sticky=600", startClients)
-	before, twin := encode(world), world.Clone()
+	before := encode(world)
+	twin := world.Clone()
 	stored, err := lab.Decode([]byte(before))
 	if err != nil {
 		t.Fatal(err)

@@ -28,7 +28,9 @@ func (b *bench) runnerHost(computer runner.Computer) *shell.Host {
 	terraform := func(p *shell.Process) int {
 		env := b.terraformEnv(p)
 		record := env.Observe
-		env.Color, env.Offline, env.Backend = true, computer.Offline, computer.Backend
+		env.Color = true
+		env.Offline = computer.Offline
+		env.Backend = computer.Backend
 		env.Observe = func(run command.Record) {
 			record(run)
 			computer.Observe(runner.OutcomeOf(run))

@@ -24,7 +24,8 @@ func TestTheViewTellsWhatWasAppliedUnreviewed(t *testing.T) {
 		world := staged(t, "pipeline_approval", approvalScene+"ci run push --workflow "+workflow)
 		play(t, world, newRelease+"; ci approve")
 		view, _ := world.View("pipelines").(github.View)
-		run, created := view.Runs[0], hcp.Actions{"terraform_data.site": "create"}
+		run := view.Runs[0]
+		created := hcp.Actions{"terraform_data.site": "create"}
 		if diff := cmp.Diff([]hcp.Actions{created, created, created}, []hcp.Actions{run.Planned, run.Jobs[1].Reviewed, run.Applied}); diff != "" {
 			t.Errorf("%s: %s", workflow, diff)
 		}
@@ -67,7 +68,8 @@ func TestACloneOfWaitingRunsChangesApart(t *testing.T) {
 			}
 			return data
 		}
-		before, twin := encode(world), world.Clone()
+		before := encode(world)
+		twin := world.Clone()
 		play(t, twin, c.next)
 		if !bytes.Equal(before, encode(world)) {
 			t.Errorf("%s in a clone changed the original", c.next)

@@ -62,8 +62,11 @@ func (w *World) Run(script Script) Result {
 	screen := &screen{sim: b.sim}
 	keyboard := &keyboard{script: script, screen: screen}
 	p := b.workstation().Login(User)
-	p.Dir, p.Stdin, p.Terminal = Work, keyboard, script.Terminal
-	p.Stdout, p.Stderr = screen.stream(&screen.stdout), screen.stream(&screen.stderr)
+	p.Dir = Work
+	p.Stdin = keyboard
+	p.Terminal = script.Terminal
+	p.Stdout = screen.stream(&screen.stdout)
+	p.Stderr = screen.stream(&screen.stderr)
 	maps.Copy(p.Env, script.Env)
 
 	result := Result{Exit: 1, Start: b.sim.Elapsed()}
@@ -76,12 +79,14 @@ func (w *World) Run(script Script) Result {
 	if !b.sim.Await(&keyboard.stopped, scriptLimit, func() bool { return finished || keyboard.wanted || keyboard.interrupted }) {
 		b.sim.TooLarge("a command that was still running after %d simulated days", scriptLimit/(24*time.Hour))
 	}
-	result.End, result.NeedsInput = b.sim.Elapsed(), keyboard.wanted
+	result.End = b.sim.Elapsed()
+	result.NeedsInput = keyboard.wanted
 	result.Answered = keyboard.answered
 	if keyboard.interrupted {
 		task.Kill()
 		finished = true
-		result.Exit, result.Interrupted = statusInterrupted, true
+		result.Exit = statusInterrupted
+		result.Interrupted = true
 		w.Session.Status = statusInterrupted
 	}
 	screen.frozen = !finished
@@ -98,8 +103,11 @@ func (w *World) Run(script Script) Result {
 		result.Exit = max(result.Exit, 1)
 		screen.announce(result.Halt)
 	}
-	result.Stdout, result.Stderr, result.Output = screen.stdout.String(), screen.stderr.String(), screen.both.String()
-	result.Events, result.Terraform = b.sim.Events(), b.records
+	result.Stdout = screen.stdout.String()
+	result.Stderr = screen.stderr.String()
+	result.Output = screen.both.String()
+	result.Events = b.sim.Events()
+	result.Terraform = b.records
 	if result.NeedsInput && b.asking != nil {
 		result.Terraform = append(result.Terraform, *b.asking)
 	}

@@ -9,7 +9,8 @@ import (
 func (b *bench) connectTerraform() {
 	terraform := b.generating(func(p *shell.Process) int {
 		env := b.terraformEnv(p)
-		env.Color, env.Quiet = b.script.Color, b.script.Quiet
+		env.Color = b.script.Color
+		env.Quiet = b.script.Quiet
 		env.Stdin = catchingInterrupts(p.Stdin)
 		env.Asking = func(record *command.Record) { b.asking = record }
 		return command.Run(env, p.Args[1:])

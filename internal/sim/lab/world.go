@@ -65,7 +65,8 @@ func (w *World) Clone() *World {
 	twin := *w
 	twin.Workstation = w.Workstation.Clone()
 	twin.Cloud = w.Cloud.Clone()
-	twin.Pipelines, twin.HCP = w.Pipelines.Clone(), w.HCP.Clone()
+	twin.Pipelines = w.Pipelines.Clone()
+	twin.HCP = w.HCP.Clone()
 	twin.Machines = w.Machines.Clone()
 	twin.Traffic = w.Traffic.Clone()
 	return &twin

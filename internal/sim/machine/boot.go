@@ -50,7 +50,8 @@ func (f *Fleet) watch(before, after *aws.Object) error {
 
 // follow gives a machine power, or takes it away, as its instance changes state.
 func (f *Fleet) follow(instance *aws.Object) {
-	m, state := f.Machines[instance.ID], instance.Attrs.String("instance_state")
+	m := f.Machines[instance.ID]
+	state := instance.Attrs.String("instance_state")
 	switch {
 	case state == aws.ShuttingDown:
 		f.bury(instance)
@@ -98,13 +99,16 @@ func (f *Fleet) rescan(attachment *aws.Object, detached bool) {
 }
 
 func (f *Fleet) powerOn(m *Machine) {
-	instance, g, first := f.Instance(m), f.Guest(m), len(m.Boots) == 0
+	instance := f.Instance(m)
+	g := f.Guest(m)
+	first := len(m.Boots) == 0
 	userData := aws.UserData(instance.Attrs)
 	boot := &Boot{
 		Start: f.Seconds(), UserData: cloudinit.Text(userData), PublicIP: instance.Attrs.String("public_ip"),
 		Report: cloudinit.Report{Status: cloudinit.Running, Format: "none", Modules: []string{}, Scripts: []cloudinit.Script{}, Problems: []string{}},
 	}
-	m.On, m.Boots = true, append(m.Boots, boot)
+	m.On = true
+	m.Boots = append(m.Boots, boot)
 	g.Go(func() {
 		end := f.Sim.Begin(sim.Event{Kind: EventBoot, Address: instance.Address, Object: m.ID, Detail: map[bool]string{true: "first", false: "again"}[first]})
 		defer func() {
@@ -144,12 +148,14 @@ func (f *Fleet) bootWindows(g *guest.Guest, boot *Boot, first bool) {
 	switch script, ok := windows.Script(boot.UserData); {
 	case ok && (first || strings.Contains(boot.UserData, "<persist>true</persist>")):
 		exit := windows.Run(g, script, io.Discard)
-		boot.Format, boot.Scripts = "script", []cloudinit.Script{{Name: "powershell", Text: script, Exit: exit}}
+		boot.Format = "script"
+		boot.Scripts = []cloudinit.Script{{Name: "powershell", Text: script, Exit: exit}}
 		if exit != 0 {
 			status = cloudinit.Failed
 		}
 	case !ok && boot.UserData != "":
-		boot.Format, status = "unhandled", cloudinit.Degraded
+		boot.Format = "unhandled"
+		status = cloudinit.Degraded
 		boot.Problems = []string{"Windows runs only what stands between <powershell> or <script> tags."}
 	}
 	boot.Status = status

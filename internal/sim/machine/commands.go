@@ -94,7 +94,9 @@ func (f *Fleet) operate(p *shell.Process, m *Machine, action, command string) in
 		f.powerOn(m)
 	default:
 		session := f.Guest(m).Login(vfs.Root)
-		session.Stdin, session.Stdout, session.Stderr = p.Stdin, p.Stdout, p.Stderr
+		session.Stdin = p.Stdin
+		session.Stdout = p.Stdout
+		session.Stderr = p.Stderr
 		exit := Execute(f.Guest(m), session, command)
 		f.RecordSession(Session{Via: "machine", Instance: m.ID, User: vfs.Root, Command: command, Exit: exit})
 		return exit

@@ -81,7 +81,8 @@ func (f *Fleet) imageCommand(p *shell.Process) int {
 }
 
 func (f *Fleet) publish(p *shell.Process, options shell.Options) (string, error) {
-	name, version := options.Operands[0], options.Operands[1]
+	name := options.Operands[0]
+	version := options.Operands[1]
 	image := aws.Image{
 		ID: options.Value("id"), Name: name + "-" + version, OS: aws.OS(cmp.Or(options.Value("os"), "ubuntu")),
 		Tags: map[string]string{"Name": name + "-" + version, "App": name, "Version": version},
@@ -150,7 +151,8 @@ func (f *Fleet) bake(p *shell.Process, system *guest.System, options shell.Optio
 	defer builder.ShutDown()
 	for _, command := range commands {
 		session := builder.Login(vfs.Root)
-		session.Stdout, session.Stderr = p.Stderr, p.Stderr
+		session.Stdout = p.Stderr
+		session.Stderr = p.Stderr
 		if exit := Execute(builder, session, command); exit != 0 {
 			return fmt.Errorf("a build command ended with status %d", exit)
 		}

@@ -38,16 +38,19 @@ type State struct {
 
 // Clone returns a state that changes apart from this one.
 func (s State) Clone() State {
-	s.Machines, s.Volumes = maps.Clone(s.Machines), maps.Clone(s.Volumes)
+	s.Machines = maps.Clone(s.Machines)
+	s.Volumes = maps.Clone(s.Volumes)
 	for id, m := range s.Machines {
 		twin := *m
-		twin.System, twin.Boots = m.System.Clone(), slices.Clip(m.Boots)
+		twin.System = m.System.Clone()
+		twin.Boots = slices.Clip(m.Boots)
 		s.Machines[id] = &twin
 	}
 	for id, volume := range s.Volumes {
 		s.Volumes[id] = new(*volume)
 	}
-	s.Images, s.Sites = maps.Clone(s.Images), maps.Clone(s.Sites)
+	s.Images = maps.Clone(s.Images)
+	s.Sites = maps.Clone(s.Sites)
 	s.Terminated, s.Agent, s.Records = slices.Clip(s.Terminated), slices.Clip(s.Agent), s.clone()
 	return s
 }
@@ -148,7 +151,8 @@ func (f *Fleet) Guest(m *Machine) *guest.Guest {
 		Volumes:  func() []guest.Attachment { return f.attachments(m.ID) },
 		Registry: f.registry,
 	})
-	f.guests[m.ID], f.hosts[g.Host] = g, m.ID
+	f.guests[m.ID] = g
+	f.hosts[g.Host] = m.ID
 	if f.paused {
 		g.Pause()
 	}

@@ -124,13 +124,17 @@ type Vault struct {
 
 // RecordProvisioner keeps a run.
 func (f *Fleet) RecordProvisioner(run ProvisionerRun) {
-	run.Command, run.Output, run.Error = Excerpt(run.Command), Excerpt(run.Output), Excerpt(run.Error)
+	run.Command = Excerpt(run.Command)
+	run.Output = Excerpt(run.Output)
+	run.Error = Excerpt(run.Error)
 	f.Provisioners = appendLatest(f.Provisioners, run, maxRecords)
 }
 
 // RecordSession keeps a session that has just ended, and takes up any cron job that it left.
 func (f *Fleet) RecordSession(session Session) {
-	session.Time, session.Command, session.Output = f.Seconds(), Excerpt(session.Command), Excerpt(session.Output)
+	session.Time = f.Seconds()
+	session.Command = Excerpt(session.Command)
+	session.Output = Excerpt(session.Output)
 	f.Sessions = appendLatest(f.Sessions, session, maxRecords)
 	if m := f.Machines[session.Instance]; m != nil {
 		f.Guest(m).WatchCron()

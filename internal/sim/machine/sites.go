@@ -54,9 +54,13 @@ func (f *Fleet) VaultOf(peer Peer) string {
 	if peer.Machine == nil {
 		return peer.Site
 	}
-	vault, boots := f.Vaults[peer.Machine.ID], len(peer.Machine.Boots)
+	vault := f.Vaults[peer.Machine.ID]
+	boots := len(peer.Machine.Boots)
 	if vault.Boot != boots {
-		vault.Sealed, vault.Given, vault.Boot, vault.Keys = true, []string{}, boots, listOf(vault.Keys)
+		vault.Sealed = true
+		vault.Given = []string{}
+		vault.Boot = boots
+		vault.Keys = listOf(vault.Keys)
 		f.SetVault(peer.Machine.ID, vault)
 	}
 	return peer.Machine.ID

@@ -58,12 +58,15 @@ func (f *Fleet) SSH(from network.Source, login *Login) (*Machine, *Refusal) {
 }
 
 func (f *Fleet) authenticate(m *Machine, login *Login) (*Machine, *Refusal) {
-	system, instance, usual := m.System, f.Instance(m), m.System.Family.LoginUser()
+	system := m.System
+	instance := f.Instance(m)
+	usual := m.System.Family.LoginUser()
 	accepts := func(user string) bool {
 		authorized := system.AuthorizedKeys(user)
 		return slices.ContainsFunc(login.Keys, func(key string) bool { return strings.Contains(authorized, key) })
 	}
-	refusal, label := &Refusal{At: login}, network.Label(instance)
+	refusal := &Refusal{At: login}
+	label := network.Label(instance)
 	switch {
 	case system.HasUser(login.User) && accepts(login.User):
 		return m, nil
@@ -98,7 +101,8 @@ func authorizedForm(key ssh.PublicKey) string {
 // are kept, a new file is not executable.
 func Copy(source *vfs.FS, from string, target *vfs.FS, to string, keepModes bool) error {
 	return source.Walk(from, func(name string, info vfs.Info) error {
-		twin, mode := to+strings.TrimPrefix(name, from), info.Mode()
+		twin := to + strings.TrimPrefix(name, from)
+		mode := info.Mode()
 		switch {
 		case info.IsDir() && target.IsDir(twin):
 			return nil

@@ -115,7 +115,8 @@ func tableOf[V any](items map[string]V) map[string]V {
 }
 
 func (f *Fleet) describe(m *Machine, instance *aws.Object) InstanceView {
-	system, attrs := m.System, instance.Attrs
+	system := m.System
+	attrs := instance.Attrs
 	view := InstanceView{
 		ID: m.ID, Address: instance.Address, Name: attrs.Map("tags_all").String("Name"), State: attrs.String("instance_state"),
 		Image: attrs.String("ami"), OS: string(system.Family), PublicIP: attrs.String("public_ip"), PrivateIP: attrs.String("private_ip"),
@@ -139,7 +140,8 @@ func (f *Fleet) describe(m *Machine, instance *aws.Object) InstanceView {
 		}
 	}
 	answer, _ := system.Serve(80, httpd.Request{Method: http.MethodGet, Host: "localhost", Path: "/"})
-	view.Status, view.Page = answer.Status, Excerpt(answer.Body)
+	view.Status = answer.Status
+	view.Page = Excerpt(answer.Body)
 	for _, boot := range m.Boots {
 		view.Boots = append(view.Boots, *boot)
 	}
@@ -170,7 +172,9 @@ func (f *Fleet) describeVolume(object *aws.Object, volume *guest.Volume) VolumeV
 	disk := cmp.Or(volume.Files, vfs.New())
 	if attachment := f.Cloud.First("aws_volume_attachment", "volume_id", object.ID); attachment != nil {
 		if m := f.Machines[attachment.Attrs.String("instance_id")]; m != nil && m.System.MountPoint(object.ID) != "" {
-			view.Instance, view.MountPoint, disk = m.ID, m.System.MountPoint(object.ID), m.System.Disk
+			view.Instance = m.ID
+			view.MountPoint = m.System.MountPoint(object.ID)
+			disk = m.System.Disk
 		}
 	}
 	view.Files = changedFiles(disk, cmp.Or(view.MountPoint, "/"), vfs.New())

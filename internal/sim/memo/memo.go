@@ -26,7 +26,8 @@ func New[K comparable, V any](budget int) *Table[K, V] {
 	forgetters = append(forgetters, func() {
 		table.mu.Lock()
 		defer table.mu.Unlock()
-		table.young, table.old = nil, nil
+		table.young = nil
+		table.old = nil
 	})
 	return table
 }

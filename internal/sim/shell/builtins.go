@@ -114,7 +114,8 @@ func (sh *interpreter) count(args []string, otherwise int) int {
 
 func (sh *interpreter) leaveBy(how leaving) builtin {
 	return func(args []string) int {
-		sh.status, sh.leave = sh.count(args, sh.status)&0xff, how
+		sh.status = sh.count(args, sh.status) & 0xff
+		sh.leave = how
 		return sh.status
 	}
 }
@@ -122,7 +123,8 @@ func (sh *interpreter) leaveBy(how leaving) builtin {
 func (sh *interpreter) leaveLoops(how leaving) builtin {
 	return func(args []string) int {
 		if sh.looping > 0 {
-			sh.loops, sh.leave = min(max(sh.count(args, 1), 1), sh.looping), how
+			sh.loops = min(max(sh.count(args, 1), 1), sh.looping)
+			sh.leave = how
 		}
 		return 0
 	}
@@ -198,7 +200,8 @@ func (sh *interpreter) commandBuiltin(args []string) int {
 
 func (sh *interpreter) describe(names []string, inWords bool) (status int) {
 	for _, name := range names {
-		short, long := name, "a shell builtin"
+		short := name
+		long := "a shell builtin"
 		switch {
 		case name == "-p" || name == "-P":
 			inWords = false
@@ -232,7 +235,8 @@ func (sh *interpreter) cd(args []string) int {
 		target = sh.Get("OLDPWD").Str
 		sh.print(target + "\n")
 	}
-	files, dir := sh.host.Files.As(sh.user), vfs.Abs(sh.dir, target)
+	files := sh.host.Files.As(sh.user)
+	dir := vfs.Abs(sh.dir, target)
 	err := files.Access(dir, vfs.Execute)
 	if files.Exists(dir) && !files.IsDir(dir) {
 		err = vfs.ErrNotDir
@@ -249,7 +253,8 @@ func (sh *interpreter) cd(args []string) int {
 func (sh *interpreter) stackDir(name string, args []string) int {
 	stack := slices.Insert(slices.Clone(sh.dirStack), 0, sh.dir)
 	if name == "popd" && len(sh.dirStack) > 0 {
-		args, stack = sh.dirStack[:1], sh.dirStack[1:]
+		args = sh.dirStack[:1]
+		stack = sh.dirStack[1:]
 	}
 	if len(args) == 0 {
 		return sh.complain("%s: directory stack empty", name)

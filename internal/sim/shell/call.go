@@ -79,14 +79,17 @@ func (sh *interpreter) dispatch(args []string) int {
 	if !sh.descend() {
 		return 1
 	}
-	params, locals := sh.params, map[string]expand.Variable{}
-	sh.params, sh.frames = args[1:], append(sh.frames, locals)
+	params := sh.params
+	locals := map[string]expand.Variable{}
+	sh.params = args[1:]
+	sh.frames = append(sh.frames, locals)
 	sh.stmt(body)
 	if sh.leave == returning {
 		sh.leave = staying
 	}
 	sh.restore(locals)
-	sh.params, sh.frames = params, sh.frames[:len(sh.frames)-1]
+	sh.params = params
+	sh.frames = sh.frames[:len(sh.frames)-1]
 	sh.depth--
 	return sh.status
 }

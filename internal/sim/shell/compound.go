@@ -81,7 +81,8 @@ func (sh *interpreter) forClause(clause *syntax.ForClause) {
 }
 
 func (sh *interpreter) caseClause(clause *syntax.CaseClause) {
-	subject, fallen := sh.expandWith(expand.Literal, clause.Word), false
+	subject := sh.expandWith(expand.Literal, clause.Word)
+	fallen := false
 	sh.setStatus(0)
 	for _, item := range clause.Items {
 		matched := fallen

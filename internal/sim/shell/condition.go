@@ -108,7 +108,8 @@ func (sh *interpreter) testOne(op, operand string) bool {
 	case "-t":
 		return sh.terminal
 	}
-	files, name := sh.host.Files.As(sh.user), vfs.Abs(sh.dir, operand)
+	files := sh.host.Files.As(sh.user)
+	name := vfs.Abs(sh.dir, operand)
 	info, err := files.Stat(name)
 	exists := err == nil && operand != ""
 	switch op {

@@ -116,7 +116,8 @@ func (sh *interpreter) substituteFile(node *syntax.ProcSubst) (string, error) {
 	}
 	var output bytes.Buffer
 	sh.capture(&output, node.Stmts)
-	files, name := sh.host.Files.As(vfs.Root), "/dev/fd/"+sh.sim().Text("123456789", 6)
+	files := sh.host.Files.As(vfs.Root)
+	name := "/dev/fd/" + sh.sim().Text("123456789", 6)
 	sh.closers = append(sh.closers, func() { _ = files.RemoveAll(name) }) // root cannot be refused
 	return name, files.Put(name, output.String())
 }

@@ -39,7 +39,8 @@ func flock(p *Process) int {
 	case len(options.Operands) == 1:
 		return flockDescriptor(p, options)
 	}
-	name, command := p.Abs(options.Operands[0]), options.Operands[1:]
+	name := p.Abs(options.Operands[0])
+	command := options.Operands[1:]
 	if command[0] == "-c" || command[0] == "--command" {
 		command = append([]string{"sh", "-c"}, command[1:]...)
 	}
@@ -64,7 +65,8 @@ func flockDescriptor(p *Process, options Options) int {
 	if p.descriptors == nil || fd < 0 || fd >= len(p.descriptors) || p.descriptors[fd].file == nil {
 		return p.NotSimulated("flock on a descriptor that this script did not open")
 	}
-	file, ok := p.descriptors[fd].file, true
+	file := p.descriptors[fd].file
+	ok := true
 	if options.Has("u") {
 		file.release()
 	} else if file.unlock == nil {

@@ -84,12 +84,16 @@ func (sh *interpreter) sim() *sim.Sim { return sh.host.Sim }
 
 func (sh *interpreter) subshell() *interpreter {
 	sub := *sh
-	sub.vars, sub.functions, sub.options = maps.Clone(sh.vars), maps.Clone(sh.functions), maps.Clone(sh.options)
+	sub.vars = maps.Clone(sh.vars)
+	sub.functions = maps.Clone(sh.functions)
+	sub.options = maps.Clone(sh.options)
 	sub.frames = slices.Clone(sh.frames)
 	for i, frame := range sub.frames {
 		sub.frames[i] = maps.Clone(frame)
 	}
-	sub.traps, sub.closers, sub.jobs = map[string]string{}, nil, nil
+	sub.traps = map[string]string{}
+	sub.closers = nil
+	sub.jobs = nil
 	sub.depth++
 	delete(sub.options, "c")
 	return &sub
@@ -106,7 +110,8 @@ func (sh *interpreter) finish() int {
 }
 
 func (sh *interpreter) runTrap(name string) {
-	text, status := sh.traps[name], sh.status
+	text := sh.traps[name]
+	status := sh.status
 	if text == "" {
 		return
 	}
@@ -126,7 +131,8 @@ func (sh *interpreter) source(text string) {
 	defer func() { sh.depth-- }()
 	language := syntax.LangBash
 	if sh.dash {
-		language, text = syntax.LangPOSIX, asDashReads(text)
+		language = syntax.LangPOSIX
+		text = asDashReads(text)
 	}
 	empty := true
 	for stmt, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(text)) {
@@ -189,7 +195,10 @@ func (sh *interpreter) syntaxError(err error) {
 	sh.exit(2)
 }
 
-func (sh *interpreter) exit(status int) { sh.status, sh.leave = status, exiting }
+func (sh *interpreter) exit(status int) {
+	sh.status = status
+	sh.leave = exiting
+}
 
 func (sh *interpreter) notSimulated(format string, args ...any) int {
 	sh.sim().NotSimulated(format, args...)
@@ -304,7 +313,8 @@ func (sh *interpreter) command(cmd syntax.Command) {
 			sh.syntaxError(syntax.ParseError{Pos: cmd.Pos(), Text: "a function needs a name"})
 			return
 		}
-		sh.functions[cmd.Name.Value], sh.status = cmd.Body, 0
+		sh.functions[cmd.Name.Value] = cmd.Body
+		sh.status = 0
 	case *syntax.DeclClause:
 		sh.setStatus(sh.declareClause(cmd))
 	case *syntax.TestClause:

@@ -33,15 +33,18 @@ func runShell(p *Process) int {
 		p.Fail("-c: option requires an argument")
 		return 2
 	case sh.options["c"]:
-		script, args = []byte(args[0]), args[1:]
+		script = []byte(args[0])
+		args = args[1:]
 		if len(args) > 0 {
-			sh.script, args = args[0], args[1:]
+			sh.script = args[0]
+			args = args[1:]
 		}
 	case len(args) == 0 || sh.options["s"]:
 		script, err = io.ReadAll(p.Stdin)
 	default:
 		script, err = p.ReadInput(args[0])
-		sh.script, args = args[0], args[1:]
+		sh.script = args[0]
+		args = args[1:]
 	}
 	if err != nil {
 		p.Fail("%s: %s", sh.script, vfs.Reason(err))

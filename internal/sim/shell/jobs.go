@@ -41,7 +41,9 @@ func (sh *interpreter) background(stmt *syntax.Stmt) {
 	foreground := *stmt
 	foreground.Background = false
 	sub := sh.subshell()
-	sub.streams[0], sub.terminal, sub.detached = stream{reader: noInput{}}, false, true
+	sub.streams[0] = stream{reader: noInput{}}
+	sub.terminal = false
+	sub.detached = true
 	sh.jobs = append(sh.jobs, sub.start(&foreground))
 	sh.sim().Sleep(0) // so that it has begun when the next statement looks
 	sh.status = 0
@@ -129,7 +131,8 @@ func (sh *interpreter) pipeline(cmd *syntax.BinaryCmd) {
 		}
 		if i < len(all)-1 {
 			input = &pipe{sim: sh.sim()}
-			sub.streams[1], sub.closers = stream{writer: input}, append(sub.closers, input.close)
+			sub.streams[1] = stream{writer: input}
+			sub.closers = append(sub.closers, input.close)
 			if stage.withStderr {
 				sub.streams[2] = sub.streams[1]
 			}
@@ -149,7 +152,8 @@ func (sh *interpreter) pipeline(cmd *syntax.BinaryCmd) {
 }
 
 func (sh *interpreter) readFrom(input *pipe) {
-	sh.streams[0], sh.terminal = stream{reader: input}, false
+	sh.streams[0] = stream{reader: input}
+	sh.terminal = false
 	sh.closers = append(sh.closers, input.abandon)
 }
 

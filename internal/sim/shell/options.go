@@ -70,10 +70,14 @@ func (p *Process) Options(spec string) (options Options, ok bool) {
 // take reads one long option or one cluster of short ones, and returns the arguments left.
 func (o *Options) take(p *Process, spec, arg string, rest []string) ([]string, bool) {
 	for letters := arg[1:]; letters != ""; {
-		dashes, spelling, value, attached := "-", letters[:1], letters[1:], len(letters) > 1
+		dashes := "-"
+		spelling := letters[:1]
+		value := letters[1:]
+		attached := len(letters) > 1
 		letters = value
 		if long, isLong := strings.CutPrefix(arg, "--"); isLong {
-			dashes, letters = "--", ""
+			dashes = "--"
+			letters = ""
 			spelling, value, attached = strings.Cut(long, "=")
 		}
 		name, takesValue := findOption(spec, spelling)
@@ -91,7 +95,8 @@ func (o *Options) take(p *Process, spec, arg string, rest []string) ([]string, b
 			p.Fail("option %s%s requires an argument", dashes, spelling)
 			return nil, false
 		case !attached:
-			value, rest = rest[0], rest[1:]
+			value = rest[0]
+			rest = rest[1:]
 		}
 		o.add(name, value)
 		break

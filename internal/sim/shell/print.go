@@ -23,7 +23,9 @@ func (sh *interpreter) print(output string) int {
 
 func (sh *interpreter) echo(args []string) int {
 	// sh always reads backslashes, and prints a -e like any other word.
-	end, escapes, letters := "\n", sh.dash, "neE"
+	end := "\n"
+	escapes := sh.dash
+	letters := "neE"
 	if sh.dash {
 		letters = "n"
 	}
@@ -31,7 +33,8 @@ func (sh *interpreter) echo(args []string) int {
 		if strings.Contains(args[0], "n") {
 			end = ""
 		}
-		escapes, args = escapes || strings.Contains(args[0], "e"), args[1:]
+		escapes = escapes || strings.Contains(args[0], "e")
+		args = args[1:]
 	}
 	output := strings.Join(args, " ") + end
 	if escapes {
@@ -43,7 +46,8 @@ func (sh *interpreter) echo(args []string) int {
 func (sh *interpreter) printf(args []string) int {
 	variable := ""
 	if len(args) > 2 && args[0] == "-v" && !sh.dash {
-		variable, args = args[1], args[2:]
+		variable = args[1]
+		args = args[2:]
 	}
 	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]

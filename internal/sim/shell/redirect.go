@@ -38,7 +38,9 @@ func (s *streams) stdin() io.Reader {
 
 // redirected runs a statement's command, and reports whether its redirections let it.
 func (sh *interpreter) redirected(stmt *syntax.Stmt) bool {
-	outer, terminal, open := sh.streams, sh.terminal, len(sh.closers)
+	outer := sh.streams
+	terminal := sh.terminal
+	open := len(sh.closers)
 	ok := true
 	for _, redirect := range stmt.Redirs {
 		ok = ok && sh.redirect(redirect) && sh.leave == staying
@@ -54,7 +56,8 @@ func (sh *interpreter) redirected(stmt *syntax.Stmt) bool {
 		return ok // its redirections stay
 	}
 	if len(stmt.Redirs) > 0 {
-		sh.streams, sh.terminal = outer, terminal
+		sh.streams = outer
+		sh.terminal = terminal
 		for _, closer := range slices.Backward(sh.closers[open:]) {
 			closer()
 		}
@@ -130,7 +133,8 @@ func (sh *interpreter) open(op string, r *syntax.Redirect) (stream, bool) {
 
 // feed starts the commands of >(...), and returns their input.
 func (sh *interpreter) feed(stmts []*syntax.Stmt) stream {
-	input, sub := &pipe{sim: sh.sim()}, sh.subshell()
+	input := &pipe{sim: sh.sim()}
+	sub := sh.subshell()
 	sub.readFrom(input)
 	reader := sub.start(stmts...)
 	sh.closers = append(sh.closers, func() {

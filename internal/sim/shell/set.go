@@ -36,12 +36,15 @@ func (sh *interpreter) setOptions(args []string, extra string) ([]string, bool) 
 			break
 		}
 		for _, letter := range flags[1:] {
-			name, spelled := optionLetters[letter], "-"+string(letter)
+			name := optionLetters[letter]
+			spelled := "-" + string(letter)
 			switch {
 			case strings.ContainsRune(extra, letter):
 				name = string(letter)
 			case letter == 'o' && len(args) > 0:
-				name, spelled, args = args[0], "-o "+args[0], args[1:]
+				name = args[0]
+				spelled = "-o " + args[0]
+				args = args[1:]
 				if !sh.knowsOption(name, spelled) {
 					return nil, false
 				}

@@ -44,7 +44,8 @@ func run(t testing.TB, dialect, script string) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	p := login(t)
-	p.Stdout, p.Stderr = &stdout, &stderr
+	p.Stdout = &stdout
+	p.Stderr = &stderr
 	status := p.Run(dialect, "-c", script)
 	p.Sim().Settle(time.Minute)
 	return outcome{stdout.String(), stderr.String(), status, p.Sim()}
@@ -58,12 +59,14 @@ func TestAgreesWithRealShells(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i := 0; i < len(archive.Files); i += 2 {
-			script, want := archive.Files[i], &archive.Files[i+1]
+			script := archive.Files[i]
+			want := &archive.Files[i+1]
 			dialect := strings.TrimPrefix(filepath.Ext(script.Name), ".")
 			t.Run(script.Name, func(t *testing.T) {
 				if *record {
 					real := exec.Command(dialect, "-c", string(script.Data))
-					real.Dir, real.Env = t.TempDir(), []string{"PATH=" + os.Getenv("PATH")}
+					real.Dir = t.TempDir()
+					real.Env = []string{"PATH=" + os.Getenv("PATH")}
 					stdout, _ := real.Output()
 					want.Data = fmt.Appendf(stdout, "[exit %d]\n", real.ProcessState.ExitCode())
 				}

@@ -91,7 +91,8 @@ func (d *disk) detach(n *node) error {
 		return err
 	}
 	if n.origin != nil {
-		n.Data, n.origin = slices.Clip(data), nil
+		n.Data = slices.Clip(data)
+		n.origin = nil
 	}
 	return nil
 }
@@ -136,7 +137,8 @@ func (n *node) changesBelow(name string, found []Change) []Change {
 		}
 	}
 	for _, base := range slices.Sorted(maps.Keys(n.Children)) {
-		child, childName := n.Children[base], path.Join(name, base)
+		child := n.Children[base]
+		childName := path.Join(name, base)
 		if child.origin == nil {
 			found = append(found, Change{Name: childName, Mode: child.Mode, Data: child.Data})
 		}

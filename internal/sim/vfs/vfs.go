@@ -64,7 +64,8 @@ func (f *FS) Clone() *FS {
 
 func (n *node) clone() *node {
 	twin := *n
-	twin.Data, twin.Children = slices.Clip(n.Data), maps.Clone(n.Children)
+	twin.Data = slices.Clip(n.Data)
+	twin.Children = maps.Clone(n.Children)
 	for name, child := range twin.Children {
 		twin.Children[name] = child.clone()
 	}
@@ -72,10 +73,12 @@ func (n *node) clone() *node {
 }
 
 func (n *node) usage() (bytes, files int) {
-	bytes, files = len(n.Data), 1
+	bytes = len(n.Data)
+	files = 1
 	for _, child := range n.Children {
 		childBytes, childFiles := child.usage()
-		bytes, files = bytes+childBytes, files+childFiles
+		bytes = bytes + childBytes
+		files = files + childFiles
 	}
 	return bytes, files
 }
@@ -165,7 +168,8 @@ restart:
 			}
 			walked := name[:len(name)-len(rest)]
 			at.base, rest, _ = strings.Cut(rest, "/")
-			at.folder, at.node = at.node, at.node.Children[at.base]
+			at.folder = at.node
+			at.node = at.node.Children[at.base]
 			if at.node != nil && at.node.Mode&fs.ModeSymlink != 0 && (rest != "" || followLast) {
 				name = path.Join(Abs(walked, string(at.node.Data)), rest)
 				continue restart

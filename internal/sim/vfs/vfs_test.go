@@ -95,7 +95,8 @@ func TestChangesRebuildAMount(t *testing.T) {
 		must(t, disk.Mkdir("/m", 0o755), disk.Mount("/m", tree))
 		return disk
 	}
-	disk, again := mount(), mount()
+	disk := mount()
+	again := mount()
 	must(t, disk.AppendFile("/m/edited", []byte("3")), disk.Rename("/m/old", "/m/new"))
 	for _, change := range disk.Changes("/m") {
 		if change.Name == "kept" {

@@ -25,7 +25,8 @@ func (f *FS) WriteFile(name string, data []byte, mode fs.FileMode) error {
 	default:
 		err = f.reserve(len(data)-len(at.node.Data), 0)
 		if err == nil {
-			at.node.Data, at.node.origin = data, nil
+			at.node.Data = data
+			at.node.origin = nil
 		}
 	}
 	return failure("open", name, err)
@@ -138,7 +139,8 @@ func (d *disk) reserve(bytes, files int) error {
 	if bytes > 0 && d.bytes+bytes > MaxBytes || files > 0 && d.files+files > MaxFiles {
 		return ErrFull
 	}
-	d.bytes, d.files = d.bytes+bytes, d.files+files
+	d.bytes = d.bytes + bytes
+	d.files = d.files + files
 	return nil
 }
 
@@ -165,7 +167,8 @@ func (f *FS) RemoveAll(name string) error {
 
 func (d *disk) drop(at place) {
 	bytes, files := at.node.usage()
-	d.bytes, d.files = d.bytes-bytes, d.files-files
+	d.bytes = d.bytes - bytes
+	d.files = d.files - files
 	delete(at.folder.Children, at.base)
 }
 

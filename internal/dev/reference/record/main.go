@@ -53,7 +53,9 @@ func run() error {
 	}
 	r := &recorder{home: cmp.Or(os.Getenv("REFERENCE_HOME"), filepath.Join(cache, "tfdojo-reference")), tool: "terraform", registry: terraformRegistry}
 	if *openTofu {
-		r.tool, r.registry, r.compareOnly = "tofu", openTofuRegistry, true
+		r.tool = "tofu"
+		r.registry = openTofuRegistry
+		r.compareOnly = true
 	}
 	if *install {
 		return setup(r.home)
@@ -87,7 +89,8 @@ func isolate() error {
 
 func attached(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	return cmd
 }
 

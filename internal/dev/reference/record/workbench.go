@@ -42,7 +42,10 @@ func (w workbench) Terraform(env, args []string) (reference.Output, error) {
 	defer cancel()
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, w.executable, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = w.dir, slices.Concat(w.env, env), &stdout, &stderr
+	cmd.Dir = w.dir
+	cmd.Env = slices.Concat(w.env, env)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	err := cmd.Run()
 	if _, exited := errors.AsType[*exec.ExitError](err); exited {
 		err = ctx.Err()

@@ -57,7 +57,8 @@ func listing(typeName, key, missing, options string, show func(*Call, *aws.Objec
 func showListener(_ *Call, listener *aws.Object) object {
 	shown := fields(listener.Attrs, "ListenerArn=id LoadBalancerArn=load_balancer_arn Port=port Protocol=protocol")
 	shown["DefaultActions"] = each(listener.Attrs.Blocks("default_action"), func(action aws.Attrs) object {
-		one, groups := fields(action, "Type=type TargetGroupArn=target_group_arn"), action.Block("forward").Blocks("target_group")
+		one := fields(action, "Type=type TargetGroupArn=target_group_arn")
+		groups := action.Block("forward").Blocks("target_group")
 		if arn := action.String("target_group_arn"); arn != "" && len(groups) == 0 {
 			groups = []aws.Attrs{{"arn": arn, "weight": 1}}
 		}
@@ -116,7 +117,8 @@ func changeTargets(change func(c *Call, target aws.Attrs, registered []*aws.Obje
 }
 
 func registerTarget(c *Call, target aws.Attrs, registered []*aws.Object) error {
-	group, id := c.Value("target-group-arn"), target.String("Id")
+	group := c.Value("target-group-arn")
+	id := target.String("Id")
 	if err := c.Cloud.CheckTarget(c.Cloud.Get("aws_lb_target_group", group), id); err != nil || len(registered) > 0 {
 		return err
 	}

@@ -99,7 +99,8 @@ func (c *Call) takeGlobals(words []string) (rest []string, err error) {
 func (c *Call) parse(operation, flags string, words []string) (err error) {
 	for len(words) > 0 {
 		if !strings.HasPrefix(words[0], "--") {
-			c.Operands, words = append(c.Operands, words[0]), words[1:]
+			c.Operands = append(c.Operands, words[0])
+			words = words[1:]
 		} else if words, err = c.takeOption(operation, flags+" "+globalFlags, words); err != nil {
 			return err
 		}
@@ -122,7 +123,8 @@ func (c *Call) takeOption(operation, flags string, words []string) ([]string, er
 	if flag == "" {
 		return nil, notSimulated("the option --%s of \"%s\"", name, strings.TrimSpace("aws "+operation))
 	}
-	name, words = strings.TrimRight(flag, "=*!"), words[1:]
+	name = strings.TrimRight(flag, "=*!")
+	words = words[1:]
 	if name == flag {
 		c.options[name] = []string{}
 		return words, nil
@@ -133,7 +135,8 @@ func (c *Call) takeOption(operation, flags string, words []string) ([]string, er
 		if strings.Contains(flag, "=") {
 			count = min(count, 1)
 		}
-		values, words = words[:count], words[count:]
+		values = words[:count]
+		words = words[count:]
 	}
 	if len(values) == 0 {
 		return nil, Usage("argument --" + name + ": expected a value")
@@ -146,7 +149,8 @@ func (c *Call) takeOption(operation, flags string, words []string) ([]string, er
 			}
 			value = string(content)
 		}
-		c.options[name], c.order = append(c.options[name], value), append(c.order, name)
+		c.options[name] = append(c.options[name], value)
+		c.order = append(c.order, name)
 	}
 	return words, nil
 }

@@ -184,7 +184,8 @@ func givenRules(c *Call) ([]aws.Rule, error) {
 	if c.Has("protocol") {
 		from, to, isRange := strings.Cut(c.Value("port"), "-")
 		if !isRange || from == "" {
-			from, to = c.Value("port"), c.Value("port")
+			from = c.Value("port")
+			to = c.Value("port")
 		}
 		if _, err := strconv.Atoi(from); err != nil && aws.Protocol(c.Value("protocol")) != "-1" {
 			return nil, Usage("argument --port: give a number, or a range such as 8000-8080")

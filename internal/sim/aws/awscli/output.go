@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/jmespath/go-jmespath"
 )
@@ -31,7 +30,7 @@ func (c *Call) print(result any) error {
 	switch query := c.Value("query"); {
 	case len(query) > maxQuery:
 		return c.Sim().TooLarge("a --query of more than %d characters", maxQuery)
-	case overMap().MatchString(query):
+	case overMap.MatchString(query):
 		return notSimulated("a --query over the keys or values of an object")
 	case query != "":
 		plain, err = search(query, plain)
@@ -55,7 +54,7 @@ func (c *Call) print(result any) error {
 }
 
 // overMap finds the queries whose results the library would give in no fixed order.
-var overMap = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[.|,(])\s*\*|\b(keys|values)\(`) })
+var overMap = regexp.MustCompile(`(^|[.|,(])\s*\*|\b(keys|values)\(`)
 
 // search runs a JMESPath query. The library panics on some.
 func search(query string, data any) (result any, err error) {

@@ -53,7 +53,8 @@ func showParameter(c *Call, parameter *aws.Object) object {
 }
 
 func getParameters(c *Call) (any, error) {
-	found, invalid := []object{}, []string{}
+	found := []object{}
+	invalid := []string{}
 	for _, name := range c.Values("names") {
 		parameter, err := findParameter(c, name, "GetParameters")
 		if refusal, ok := errors.AsType[*aws.Error](err); ok && refusal.Code == "ParameterNotFound" {
@@ -69,7 +70,8 @@ func getParameters(c *Call) (any, error) {
 }
 
 func deleteParameters(c *Call) (any, error) {
-	deleted, invalid := []string{}, []string{}
+	deleted := []string{}
+	invalid := []string{}
 	for _, name := range c.Values("names") {
 		parameter, err := findParameter(c, name, "DeleteParameters")
 		if refusal, ok := errors.AsType[*aws.Error](err); ok && refusal.Code == "ParameterNotFound" {

@@ -48,10 +48,12 @@ func (s *shorthand) take(prefix string) (found bool) {
 
 // pairs reads Key=value,Key=value. A value with no key of its own joins the one before in a list.
 func (s *shorthand) pairs(depth int) map[string]any {
-	pairs, key := map[string]any{}, ""
+	pairs := map[string]any{}
+	key := ""
 	for more := true; more && !s.broken; more = s.take(",") {
 		if at := strings.IndexAny(s.rest, "=,[]{}'\""); at >= 0 && s.rest[at] == '=' {
-			key, s.rest = strings.TrimSpace(s.rest[:at]), s.rest[at+1:]
+			key = strings.TrimSpace(s.rest[:at])
+			s.rest = s.rest[at+1:]
 			pairs[key] = s.value(depth)
 			continue
 		}
@@ -86,7 +88,8 @@ func (s *shorthand) value(depth int) any {
 	for _, quote := range []string{`"`, `'`} {
 		if s.take(quote) {
 			text, rest, closed := strings.Cut(s.rest, quote)
-			s.rest, s.broken = rest, s.broken || !closed
+			s.rest = rest
+			s.broken = s.broken || !closed
 			return text
 		}
 	}

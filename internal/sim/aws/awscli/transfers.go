@@ -136,7 +136,8 @@ func (p place) tree(c *Call) (files map[string]string, err error) {
 
 // excluded applies --exclude and --include, of which the last to match decides.
 func excluded(c *Call, name string) bool {
-	out, seen := false, map[string]int{}
+	out := false
+	seen := map[string]int{}
 	for _, option := range c.order {
 		if (option == "exclude" || option == "include") && aws.Like(c.Values(option)[seen[option]], name) {
 			out = option == "exclude"
@@ -167,7 +168,8 @@ func transfer(c *Call, recursive, onlyChanges bool) error {
 	if len(c.Operands) != 2 || parsePlace(c.Operands[0]).bucket+parsePlace(c.Operands[1]).bucket == "" {
 		return Usage("give a source and a destination, at least one of which begins with s3://")
 	}
-	from, to := parsePlace(c.Operands[0]), parsePlace(c.Operands[1])
+	from := parsePlace(c.Operands[0])
+	to := parsePlace(c.Operands[1])
 	if !recursive {
 		if to.name == to.folder() || to.bucket == "" && c.Files().IsDir(c.Abs(to.name)) {
 			to = to.below(path.Base(from.name))

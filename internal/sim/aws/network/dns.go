@@ -40,13 +40,16 @@ func (n Network) resolve(from Source, name string, depth int) []Answer {
 	var answers []Answer
 	for i, share := range n.shares(records) {
 		record := records[i].Attrs
-		values, ttl := record.Strings("records"), time.Duration(record.Int("ttl"))*time.Second
+		values := record.Strings("records")
+		ttl := time.Duration(record.Int("ttl")) * time.Second
 		if alias := record.Block("alias"); alias != nil {
-			values, ttl = alias.Strings("name"), aliasTTL
+			values = alias.Strings("name")
+			ttl = aliasTTL
 		}
 		for _, value := range values {
 			for _, answer := range n.resolve(from, value, depth+1) {
-				answer.Share, answer.TTL = answer.Share*share/float64(len(values)), max(ttl, answer.TTL)
+				answer.Share = answer.Share * share / float64(len(values))
+				answer.TTL = max(ttl, answer.TTL)
 				if answer.Share > 0 {
 					answers = append(answers, answer)
 				}
@@ -98,7 +101,8 @@ func (n Network) records(from Source, name string) []*aws.Object {
 
 // shares divides the lookups among records by weight. If all weigh nothing, they share equally.
 func (n Network) shares(records []*aws.Object) []float64 {
-	shares, total := make([]float64, len(records)), 0.0
+	shares := make([]float64, len(records))
+	total := 0.0
 	for i, record := range records {
 		policy := record.Attrs.Block("weighted_routing_policy")
 		if policy == nil && record.Attrs.String("set_identifier") != "" || record.Attrs.String("health_check_id") != "" {

@@ -248,7 +248,8 @@ func (n Network) route(subnet *aws.Object, address string) aws.Attrs {
 	bits := -1
 	for _, route := range table.Attrs.Blocks("route") {
 		if block, ok := covers(route.String("cidr_block"), address); ok && block.Bits() > bits {
-			best, bits = route, block.Bits()
+			best = route
+			bits = block.Bits()
 		}
 	}
 	return best
@@ -276,7 +277,8 @@ func groupsOf(object *aws.Object) []string {
 
 // permit checks an object's security groups against a peer, who is known by address and, inside a VPC, by group.
 func (n Network) permit(object *aws.Object, direction string, port int, address string, peer *aws.Object) *Blocked {
-	ids, peers := groupsOf(object), groupsOf(peer)
+	ids := groupsOf(object)
+	peers := groupsOf(peer)
 	if len(ids) == 0 && object.Attrs.String("load_balancer_type") == "network" {
 		return nil
 	}

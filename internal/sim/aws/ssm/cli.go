@@ -28,7 +28,8 @@ func (m *Manager) send(c *awscli.Call) (any, error) {
 	if err := errors.Join(parametersErr, filtersErr, c.Authorize("ssm:SendCommand", "*")); err != nil {
 		return nil, err
 	}
-	given, targets := aws.Attrs{}, []aws.Attrs{}
+	given := aws.Attrs{}
+	targets := []aws.Attrs{}
 	for _, some := range parameters {
 		given.Merge(some)
 	}

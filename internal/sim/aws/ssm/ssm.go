@@ -150,7 +150,8 @@ func (m *Manager) unmanaged(instance *aws.Object) error {
 
 // start runs a script on an instance, as soon as the instance is registered.
 func (m *Manager) start(id string, instance *aws.Object, script string) {
-	clock, key := m.fleet.Sim, invocation{id, instance.ID}
+	clock := m.fleet.Sim
+	key := invocation{id, instance.ID}
 	m.running[key] = true
 	clock.Go(func() {
 		defer delete(m.running, key)
@@ -163,7 +164,8 @@ func (m *Manager) start(id string, instance *aws.Object, script string) {
 		g := m.fleet.Guest(m.fleet.Machines[instance.ID])
 		var output strings.Builder
 		p := g.Login(vfs.Root)
-		p.Stdout, p.Stderr = &output, &output
+		p.Stdout = &output
+		p.Stderr = &output
 		exit := 126
 		if file := "/var/lib/amazon/ssm/" + id + ".sh"; g.Disk.Put(file, script) == nil && g.Disk.Chmod(file, 0o700) == nil {
 			exit = p.Run(file)

@@ -34,7 +34,8 @@ func weights(action aws.Attrs) []weight {
 	if arn := action.String("target_group_arn"); arn != "" && len(groups) < 2 {
 		return []weight{{arn, 1}}
 	}
-	all, total := make([]weight, len(groups)), 0.0
+	all := make([]weight, len(groups))
+	total := 0.0
 	for i, group := range groups {
 		all[i] = weight{group.String("arn"), float64(intOr(group, "weight", 1))}
 		total += all[i].share
@@ -129,7 +130,8 @@ func (t *Traffic) holds(condition aws.Attrs, request machine.Request) bool {
 // wildcard matches as listener rules do: * and ? stand for any characters, slashes too.
 func wildcard(pattern, text string, anyCase bool) bool {
 	if anyCase {
-		pattern, text = strings.ToLower(pattern), strings.ToLower(text)
+		pattern = strings.ToLower(pattern)
+		text = strings.ToLower(text)
 	}
 	if !strings.ContainsAny(pattern, "*?") {
 		return pattern == text

@@ -63,7 +63,9 @@ func (t *Traffic) send(from, to time.Duration) {
 
 // flush counts the pending span's requests.
 func (t *Traffic) flush() {
-	s, from, end := t.pending.scene, t.pending.from, t.pending.to
+	s := t.pending.scene
+	from := t.pending.from
+	end := t.pending.to
 	t.pending = (span{})
 	if s == nil {
 		return
@@ -111,7 +113,8 @@ func (t *Traffic) shifting(s scene, from, to time.Duration) (first, last time.Du
 			until = visitor.GroupUntil
 		}
 		if until > from {
-			first, last = min(first, until), max(last, min(until+visitPeriod, to))
+			first = min(first, until)
+			last = max(last, min(until+visitPeriod, to))
 		}
 	}
 	return first, last
@@ -136,7 +139,8 @@ func (t *Traffic) count(s scene, from, to time.Duration) {
 			at = t.visit(s, i, at, to, returning)
 		}
 	}
-	ofNew, ofReturning := s.tally(fresh), s.tally(returning)
+	ofNew := s.tally(fresh)
+	ofReturning := s.tally(returning)
 	t.Counts.add(from, to, ofNew, ofReturning)
 	for _, w := range t.windows {
 		w.fresh.merge(ofNew)
@@ -152,9 +156,11 @@ func (t *Traffic) visit(s scene, i int, at, end time.Duration, sent load) time.D
 	switch held := s.find(v.Address); {
 	case v.Address == "":
 		// Visitors were coming before the lab began to count, so their caches run out at different times.
-		v.Address, v.AddressUntil = d.address, at+time.Duration(machine.Spread(i+3)*float64(d.ttl))
+		v.Address = d.address
+		v.AddressUntil = at + time.Duration(machine.Spread(i+3)*float64(d.ttl))
 	case at >= v.AddressUntil || held < 0:
-		v.Address, v.AddressUntil = d.address, lastExpiry(at, end, d.ttl)
+		v.Address = d.address
+		v.AddressUntil = lastExpiry(at, end, d.ttl)
 	default:
 		d = &s[held]
 	}
@@ -167,7 +173,8 @@ func (t *Traffic) visit(s scene, i int, at, end time.Duration, sent load) time.D
 		if held := slices.IndexFunc(d.groups, func(r room) bool { return r.label == v.Group }); held >= 0 && at < v.GroupUntil {
 			r = &d.groups[held]
 		} else {
-			v.Group, v.GroupUntil = r.label, lastExpiry(at, until, d.sticky)
+			v.Group = r.label
+			v.GroupUntil = lastExpiry(at, until, d.sticky)
 		}
 		until = min(until, v.GroupUntil)
 	}

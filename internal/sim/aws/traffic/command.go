@@ -87,7 +87,8 @@ func (t *Traffic) start(p *shell.Process, options shell.Options) int {
 		return p.Fail("--version: %v", err)
 	}
 	t.Clients = &Clients{URL: target.String(), Pattern: options.Value("version"), Rate: rate, Visitors: make([]Visitor, visitors)}
-	t.layout, t.labels = layout{}, nil
+	t.layout = layout{}
+	t.labels = nil
 	t.Counts.reset()
 	t.sim.Sleep(visitPeriod) // every returning client gets its cookie before anything else happens
 	p.Printf("%d new clients a second and %d returning clients are visiting %s\n", rate, visitors, target)
@@ -147,7 +148,8 @@ func printCounts(p *shell.Process, fresh, returning counts) Tally {
 }
 
 func (t *Traffic) log(p *shell.Process) {
-	rows, previous := []string{"FROM\tANSWERS"}, ""
+	rows := []string{"FROM\tANSWERS"}
+	previous := ""
 	series := t.Counts.sinceReset()
 	for _, period := range series {
 		tally := period.tally()
@@ -159,7 +161,8 @@ func (t *Traffic) log(p *shell.Process) {
 			parts = append(parts, fmt.Sprintf("%.0f%% failed (%s)", tally.FailedPercent, strings.Join(slices.Sorted(maps.Keys(tally.Errors)), ", ")))
 		}
 		if answers := strings.Join(parts, ", "); answers != previous && answers != "" {
-			rows, previous = append(rows, fmt.Sprintf("%s\t%s", (period.Start-series[0].Start).Round(time.Second), answers)), answers
+			rows = append(rows, fmt.Sprintf("%s\t%s", (period.Start-series[0].Start).Round(time.Second), answers))
+			previous = answers
 		}
 	}
 	machine.Table(p, rows)

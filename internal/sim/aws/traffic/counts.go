@@ -22,7 +22,11 @@ type Counts struct {
 }
 
 // reset clears what the console shows. What a check reads of a step, or of the whole lab, stays.
-func (c *Counts) reset() { c.New, c.Returning, c.Mark = counts{}, counts{}, len(c.Series) }
+func (c *Counts) reset() {
+	c.New = counts{}
+	c.Returning = counts{}
+	c.Mark = len(c.Series)
+}
 
 func (c Counts) sinceReset() []period { return c.Series[c.Mark:] }
 
@@ -81,7 +85,11 @@ func sum(parts ...counts) (total counts) {
 }
 
 func (c Counts) clone() Counts {
-	c.New, c.Returning, c.Last, c.Ever, c.Series = sum(c.New), sum(c.Returning), sum(c.Last), sum(c.Ever), slices.Clip(c.Series)
+	c.New = sum(c.New)
+	c.Returning = sum(c.Returning)
+	c.Last = sum(c.Last)
+	c.Ever = sum(c.Ever)
+	c.Series = slices.Clip(c.Series)
 	return c
 }
 
@@ -96,7 +104,8 @@ func (c *Counts) add(from, to time.Duration, fresh, returning counts) {
 	both := sum(fresh, returning)
 	both.Groups = nil
 	dropped := max(0, len(c.Series)+1-maxSeries)
-	c.Series, c.Mark = append(c.Series[dropped:], period{Start: from, End: to, counts: both}), max(0, c.Mark-dropped)
+	c.Series = append(c.Series[dropped:], period{Start: from, End: to, counts: both})
+	c.Mark = max(0, c.Mark-dropped)
 }
 
 // whole rounds to the nearest, except that anything at all is at least one: a failure never rounds away.

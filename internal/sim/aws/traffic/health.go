@@ -69,7 +69,9 @@ func (t *Traffic) register(arn, id string, port int) {
 // deregister stops new requests at once. The delay is only for those under way.
 func (t *Traffic) deregister(arn, id string) {
 	if target := t.target(arn, id); target != nil && target.State != draining {
-		target.State, target.Reason, target.Next = draining, "", t.sim.Elapsed()+t.pool(arn).drain
+		target.State = draining
+		target.Reason = ""
+		target.Next = t.sim.Elapsed() + t.pool(arn).drain
 	}
 }
 
@@ -107,13 +109,17 @@ func (t *Traffic) ask(p *pool, instance *aws.Object, request machine.Request) (m
 
 // examine finds how a check of a target would go now.
 func (t *Traffic) examine(target *Target, now time.Duration) {
-	p, instance := t.pool(target.Group), t.instanceOf(target)
+	p := t.pool(target.Group)
+	instance := t.instanceOf(target)
 	if reason := t.idle(target, p, instance); reason != "" {
-		target.State, target.Reason, target.Streak = unused, reason, 0
+		target.State = unused
+		target.Reason = reason
+		target.Streak = 0
 		return
 	}
 	if target.State == unused {
-		target.State, target.Next = initial, now+firstCheck
+		target.State = initial
+		target.Next = now + firstCheck
 	}
 	request := machine.Request{Port: cmp.Or(p.checkPort, target.Port), Request: httpd.Request{Method: http.MethodGet, Path: p.checkPath}}
 	switch response, blocked := t.ask(p, instance, request); {
@@ -163,7 +169,8 @@ func (t *Traffic) check(now time.Duration) (changed bool) {
 			continue
 		}
 		p := t.pool(target.Group)
-		checks, needed := int((now-target.Next)/p.interval)+1, target.needed(p)
+		checks := int((now-target.Next)/p.interval) + 1
+		needed := target.needed(p)
 		target.Next += time.Duration(checks) * p.interval
 		switch {
 		case needed == 0:
@@ -171,9 +178,13 @@ func (t *Traffic) check(now time.Duration) (changed bool) {
 		case checks < needed:
 			target.Streak += checks
 		case target.Reason == "":
-			target.State, target.Streak, changed = healthy, 0, true
+			target.State = healthy
+			target.Streak = 0
+			changed = true
 		default:
-			target.State, target.Streak, changed = unhealthy, 0, true
+			target.State = unhealthy
+			target.Streak = 0
+			changed = true
 		}
 	}
 	return changed

@@ -30,20 +30,24 @@ func (t *Traffic) launch(g *ScalingGroup) {
 		instance, err = t.cloud.Launch(g.Object.Region, "", spec.With(t.placement(g)).With(aws.Attrs{"tags_all": tags}))
 	}
 	if err != nil {
-		g.Trouble, g.Retry = err.Error(), t.sim.Elapsed()+launchRetry
+		g.Trouble = err.Error()
+		g.Retry = t.sim.Elapsed() + launchRetry
 		t.activity(g, "Launching failed: %v", err)
 		return
 	}
-	g.Trouble, g.Members = "", append(g.Members, Member{ID: instance.ID, Source: source})
+	g.Trouble = ""
+	g.Members = append(g.Members, Member{ID: instance.ID, Source: source})
 	t.activity(g, "Launching %s from %s", instance.ID, source)
 	t.sim.Emit(sim.Event{Kind: EventLaunch, Address: g.Object.Address, Object: instance.ID, Detail: source})
 }
 
 // placement chooses the subnet or zone that has the fewest of a group's instances.
 func (t *Traffic) placement(g *ScalingGroup) aws.Attrs {
-	attribute, places := "subnet_id", g.Object.Attrs.Strings("vpc_zone_identifier")
+	attribute := "subnet_id"
+	places := g.Object.Attrs.Strings("vpc_zone_identifier")
 	if len(places) == 0 {
-		attribute, places = "availability_zone", g.Object.Attrs.Strings("availability_zones")
+		attribute = "availability_zone"
+		places = g.Object.Attrs.Strings("availability_zones")
 	}
 	if len(places) == 0 {
 		return nil

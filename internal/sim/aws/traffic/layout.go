@@ -75,16 +75,22 @@ func (t *Traffic) pool(arn string) *pool {
 	if group == nil {
 		return p
 	}
-	attrs, health, stickiness := group.Attrs, group.Attrs.Block("health_check"), group.Attrs.Block("stickiness")
-	p.label, p.port, p.secure = cmp.Or(group.Address, attrs.String("name")), attrs.Int("port"), attrs.String("protocol") == "HTTPS"
+	attrs := group.Attrs
+	health := group.Attrs.Block("health_check")
+	stickiness := group.Attrs.Block("stickiness")
+	p.label = cmp.Or(group.Address, attrs.String("name"))
+	p.port = attrs.Int("port")
+	p.secure = attrs.String("protocol") == "HTTPS"
 	p.drain = inSeconds(intOr(attrs, "deregistration_delay", 300))
 	if stickiness != nil && stickiness["enabled"] != false {
 		p.sticky = inSeconds(cmp.Or(stickiness.Int("cookie_duration"), 86400))
 	}
-	p.checkPath, p.matcher = cmp.Or(health.String("path"), "/"), cmp.Or(health.String("matcher"), "200")
+	p.checkPath = cmp.Or(health.String("path"), "/")
+	p.matcher = cmp.Or(health.String("matcher"), "200")
 	p.checkPort, _ = strconv.Atoi(health.String("port")) // "traffic-port" is no number
 	p.interval = inSeconds(max(cmp.Or(health.Int("interval"), 30), 1))
-	p.passes, p.failures = cmp.Or(health.Int("healthy_threshold"), 5), cmp.Or(health.Int("unhealthy_threshold"), 2)
+	p.passes = cmp.Or(health.Int("healthy_threshold"), 5)
+	p.failures = cmp.Or(health.Int("unhealthy_threshold"), 2)
 	p.balancer = t.balancerOf(arn)
 	if p.balancer != nil {
 		for _, id := range p.balancer.Attrs.Strings("subnets") {
@@ -113,7 +119,8 @@ func (t *Traffic) balancerOf(arn string) *aws.Object {
 
 // path says what stops a group's load balancer from reaching a port of an instance.
 func (t *Traffic) path(p *pool, instance *aws.Object, port int) *network.Blocked {
-	paths, key := t.current().paths, pathKey{p.arn, instance.ID, port}
+	paths := t.current().paths
+	key := pathKey{p.arn, instance.ID, port}
 	blocked, known := paths[key]
 	if !known {
 		blocked = t.fleet.Network.ReachInside(network.Source{Object: p.balancer}, instance, port)

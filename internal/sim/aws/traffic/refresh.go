@@ -61,7 +61,8 @@ func (t *Traffic) markOld(g *ScalingGroup, skipMatching bool) {
 	for i, m := range g.Members {
 		g.Members[i].Old = !skipMatching || m.Source != source
 	}
-	g.Rollout.Total, g.Rollout.Replaced = g.count(func(m Member) bool { return m.Old }), 0
+	g.Rollout.Total = g.count(func(m Member) bool { return m.Old })
+	g.Rollout.Replaced = 0
 	g.Rollout.Progress = t.sim.Elapsed()
 }
 
@@ -73,7 +74,10 @@ func (t *Traffic) editRefresh(g *ScalingGroup, edit func(*Refresh)) {
 }
 
 func (t *Traffic) report(g *ScalingGroup, status, reason string) {
-	t.editRefresh(g, func(r *Refresh) { r.Status, r.Reason = status, cmp.Or(reason, r.Reason) })
+	t.editRefresh(g, func(r *Refresh) {
+		r.Status = status
+		r.Reason = cmp.Or(reason, r.Reason)
+	})
 	t.sim.Emit(sim.Event{Kind: EventRefresh, Address: g.Object.Address, Object: g.Rollout.ID, Detail: status, Failed: reason != ""})
 }
 
@@ -100,7 +104,8 @@ func (t *Traffic) ready(g *ScalingGroup, m Member) bool {
 
 // roll retires what a refresh may retire now, and returns how many instances the group should have.
 func (t *Traffic) roll(g *ScalingGroup) int {
-	r, desired := &g.Rollout, g.desired()
+	r := &g.Rollout
+	desired := g.desired()
 	old := g.count(func(m Member) bool { return m.Old })
 	warming := g.count(func(m Member) bool { return !m.Old && !t.ready(g, m) })
 	fresh := g.size() - old - warming
@@ -139,11 +144,13 @@ func (t *Traffic) roll(g *ScalingGroup) int {
 func (t *Traffic) noteProgress(g *ScalingGroup, replaced int) {
 	r := &g.Rollout
 	if replaced > r.Replaced {
-		r.Replaced, r.Progress = replaced, t.sim.Elapsed()
+		r.Replaced = replaced
+		r.Progress = t.sim.Elapsed()
 	}
 	if !r.RollingBack {
 		t.editRefresh(g, func(refresh *Refresh) {
-			refresh.Replaced, refresh.Percent = r.Replaced, 100
+			refresh.Replaced = r.Replaced
+			refresh.Percent = 100
 			if r.Total > 0 {
 				refresh.Percent = 100 * r.Replaced / r.Total
 			}
@@ -177,7 +184,8 @@ func (t *Traffic) reachCheckpoint(g *ScalingGroup) {
 	switch r := &g.Rollout; {
 	case t.sim.Elapsed() < r.Resume:
 	case r.Checkpoints+1 < len(r.checkpoints()):
-		r.Checkpoints, r.Resume = r.Checkpoints+1, t.sim.Elapsed()+inSeconds(intOr(r.Preferences, "checkpoint_delay", 3600))
+		r.Checkpoints = r.Checkpoints + 1
+		r.Resume = t.sim.Elapsed() + inSeconds(intOr(r.Preferences, "checkpoint_delay", 3600))
 	case r.RollingBack:
 		t.endRefresh(g, "RollbackSuccessful", "")
 	default:
@@ -186,7 +194,8 @@ func (t *Traffic) reachCheckpoint(g *ScalingGroup) {
 }
 
 func (t *Traffic) failRefresh(g *ScalingGroup) {
-	r, reason := &g.Rollout, "New instances did not become healthy. "+cmp.Or(g.Trouble, t.sickness(g))
+	r := &g.Rollout
+	reason := "New instances did not become healthy. " + cmp.Or(g.Trouble, t.sickness(g))
 	switch {
 	case r.RollingBack:
 		t.endRefresh(g, "RollbackFailed", reason)
@@ -197,7 +206,10 @@ func (t *Traffic) failRefresh(g *ScalingGroup) {
 	}
 	// A rollback returns to what the group held when the refresh began. The AWS provider stores the
 	// new template version before it starts one, so that is the version which has just failed.
-	r.RollingBack, r.Checkpoints, r.Resume, g.Retry = true, 0, 0, 0
+	r.RollingBack = true
+	r.Checkpoints = 0
+	r.Resume = 0
+	g.Retry = 0
 	t.markOld(g, true)
 	t.report(g, "RollbackInProgress", reason)
 }

@@ -125,7 +125,8 @@ func (t *Traffic) scale(before, after *aws.Object) error {
 			return t.sim.NotSimulated("%s on an Auto Scaling group", name)
 		}
 	}
-	g.Object, g.Retry = after, 0
+	g.Object = after
+	g.Retry = 0
 	if g.desired() > maxMembers {
 		return t.sim.TooLarge("an Auto Scaling group of more than %d instances", maxMembers)
 	}
@@ -179,7 +180,8 @@ func (t *Traffic) await(g *ScalingGroup, timeout time.Duration, lack func() stri
 
 // inBalancer reports whether a member is healthy in all of its target groups, or unhealthy in any.
 func (t *Traffic) inBalancer(g *ScalingGroup, member Member, state string) bool {
-	arns, found := g.Object.Attrs.Strings("target_group_arns"), 0
+	arns := g.Object.Attrs.Strings("target_group_arns")
+	found := 0
 	for _, arn := range arns {
 		if target := t.target(arn, member.ID); target != nil && target.State == state {
 			found++
@@ -246,7 +248,9 @@ func (t *Traffic) step(g *ScalingGroup) (busy bool) {
 
 // tend moves one member along, and reports whether it needs watching.
 func (t *Traffic) tend(g *ScalingGroup, m *Member) bool {
-	instance, attrs, now := t.cloud.Get("aws_instance", m.ID), g.Object.Attrs, t.sim.Elapsed()
+	instance := t.cloud.Get("aws_instance", m.ID)
+	attrs := g.Object.Attrs
+	now := t.sim.Elapsed()
 	switch state := instance.Attrs.String("instance_state"); {
 	case m.Leaving:
 		drains := slices.ContainsFunc(t.Targets, func(target Target) bool { return target.ID == m.ID })
@@ -303,7 +307,8 @@ func (t *Traffic) noteCapacity(now time.Duration) {
 		if n := len(past); n == 0 || past[n-1].Instances != entry.Instances || past[n-1].Serving != entry.Serving {
 			t.history(g, func(h *History) {
 				dropped := max(0, n+1-maxHistory)
-				h.Capacity, h.Mark = append(h.Capacity[dropped:], entry), max(h.Mark-dropped, 0)
+				h.Capacity = append(h.Capacity[dropped:], entry)
+				h.Mark = max(h.Mark-dropped, 0)
 			})
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
@@ -117,7 +116,8 @@ func (t *Traffic) open(d *door, request machine.Request) {
 		d.groups = []room{{share: 1, targets: []outcome{t.judge("", response, found.blocked)}}}
 		return
 	}
-	d.sticky, d.groups = found.sticky, make([]room, len(found.groups))
+	d.sticky = found.sticky
+	d.groups = make([]room, len(found.groups))
 	for i, group := range found.groups {
 		p := t.pool(group.arn)
 		r := room{label: p.label, share: group.share, sticky: p.sticky}
@@ -150,7 +150,7 @@ func (t *Traffic) judge(target string, response machine.Response, blocked *netwo
 	return result
 }
 
-var markup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)<head>.*?</head>|<[^>]*>`) })
+var markup = regexp.MustCompile(`(?is)<head>.*?</head>|<[^>]*>`)
 
 const maxLabel = 60
 
@@ -165,7 +165,7 @@ func (t *Traffic) label(page string) string {
 			text = found[len(found)-1]
 		}
 	}
-	text = strings.Join(strings.Fields(cmp.Or(text, markup().ReplaceAllString(page, " "))), " ")
+	text = strings.Join(strings.Fields(cmp.Or(text, markup.ReplaceAllString(page, " "))), " ")
 	if t.labels == nil {
 		t.labels = map[string]string{}
 	}

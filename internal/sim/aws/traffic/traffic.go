@@ -30,13 +30,16 @@ type State struct {
 
 // Clone returns a state that changes apart from this one.
 func (s State) Clone() State {
-	s.Targets, s.Groups, s.Histories = slices.Clone(s.Targets), slices.Clone(s.Groups), maps.Clone(s.Histories)
+	s.Targets = slices.Clone(s.Targets)
+	s.Groups = slices.Clone(s.Groups)
+	s.Histories = maps.Clone(s.Histories)
 	for i, group := range s.Groups {
 		s.Groups[i] = new(*group)
 		s.Groups[i].Members = slices.Clone(group.Members)
 	}
 	for address, history := range s.Histories {
-		history.Capacity, history.Activities = slices.Clip(history.Capacity), slices.Clip(history.Activities)
+		history.Capacity = slices.Clip(history.Capacity)
+		history.Activities = slices.Clip(history.Activities)
 		history.Refreshes = slices.Clone(history.Refreshes)
 		s.Histories[address] = history
 	}
@@ -97,7 +100,8 @@ const (
 // Pause lets time run on, once a script has ended, until health checks have caught up with the
 // machines and the clients have seen what the script left.
 func (t *Traffic) Pause() {
-	t.paused, t.ended = true, t.sim.Elapsed()
+	t.paused = true
+	t.ended = t.sim.Elapsed()
 	if len(t.Targets) == 0 && t.Clients == nil {
 		return
 	}

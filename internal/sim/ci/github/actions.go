@@ -73,7 +73,8 @@ func (x *execution) place(name string) string {
 }
 
 func (u *use) checkout() int {
-	cause, repository := u.run.Trigger, &u.state.Repository
+	cause := u.run.Trigger
+	repository := &u.state.Repository
 	if other := u.with["repository"]; other != "" && path.Base(other) != path.Base(u.name()) {
 		return u.notSimulated(u.line, "checking out another repository")
 	}
@@ -96,7 +97,8 @@ func (u *use) checkout() int {
 	}
 	clone := &git.Clone{Detached: sha, Index: repository.Tree(sha), Shallow: cmp.Or(u.with["fetch-depth"], "1") == "1"}
 	if branch != ref || repository.Branches[branch] != "" {
-		clone.Detached, clone.Current = "", branch
+		clone.Detached = ""
+		clone.Current = branch
 		clone.SetBranch(branch, sha)
 	}
 	root := u.place(u.with["path"])

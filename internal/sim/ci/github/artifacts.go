@@ -55,7 +55,8 @@ func (x *execution) glob(patterns []string, hidden bool) (found git.Tree, starts
 
 func (x *execution) hashFiles(patterns []string) string {
 	found, _ := x.glob(patterns, true)
-	all, hashed := sha256.New(), false
+	all := sha256.New()
+	hashed := false
 	for _, name := range found.Names() {
 		if strings.HasPrefix(name, x.workspace+"/") {
 			one := sha256.Sum256(x.state.Repository.Blobs[found[name].Blob])
@@ -131,7 +132,8 @@ func (u *use) download() int {
 	if u.retired() {
 		return 1
 	}
-	uploads, name := u.run.Uploads, u.with["name"]
+	uploads := u.run.Uploads
+	name := u.with["name"]
 	if u.with["github-token"] != "" && u.with["run-id"] != "" {
 		other := u.findRun(u.with["run-id"])
 		if other == nil || u.with["github-token"] == u.token && u.permission("actions") == "none" {

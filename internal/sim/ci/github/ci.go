@@ -78,7 +78,8 @@ func (c *request) misuse(message string) int {
 
 // runEvent fires an event on a commit of the current files. It moves no branch.
 func (c *request) runEvent() int {
-	repository, name := &c.state.Repository, c.operand()
+	repository := &c.state.Repository
+	name := c.operand()
 	tree, err := c.checkout.Working()
 	if err != nil {
 		return c.p.Fail("%v", err)
@@ -106,7 +107,8 @@ func (c *request) runEvent() int {
 	} else if len(e.filter.Changed) == 0 {
 		e.filter.Changed = tree.Names()
 	}
-	e.only, e.fields = c.Value("workflow"), c.fields()
+	e.only = c.Value("workflow")
+	e.fields = c.fields()
 	started, passedOver := c.fire(e)
 	for _, why := range passedOver {
 		c.p.Printf("%s\n", why)
@@ -120,12 +122,16 @@ func (c *request) runEvent() int {
 // proposeFiles opens or updates a pull request that holds tree.
 func (c *request) proposeFiles(name string, tree git.Tree, title string) event {
 	repository := &c.state.Repository
-	head, action := cmp.Or(c.Value("branch"), "feature"), "synchronize"
+	head := cmp.Or(c.Value("branch"), "feature")
+	action := "synchronize"
 	pull := c.openPull(head)
 	if pull == nil {
-		pull, action = c.addPull(PullRequest{Head: head}), "opened"
+		pull = c.addPull(PullRequest{Head: head})
+		action = "opened"
 	}
-	pull.Title, pull.Base, pull.Fork = title, cmp.Or(c.Value("base"), git.DefaultBranch), c.Has("fork")
+	pull.Title = title
+	pull.Base = cmp.Or(c.Value("base"), git.DefaultBranch)
+	pull.Fork = c.Has("fork")
 	c.moveHead(pull, repository.Commit(tree, title, repository.Branches[pull.Base]).SHA)
 	e, _ := c.pullEvent(name, action, *pull) // A child of the base cannot conflict with it.
 	e.SHA = cmp.Or(e.SHA, pull.SHA)
@@ -281,6 +287,7 @@ func (c *request) configureRunner() int {
 			settings.Files[path.Join(to, name[len(from):])] = file
 		}
 	}
-	c.state.Runner, c.shared = settings, nil
+	c.state.Runner = settings
+	c.shared = nil
 	return 0
 }

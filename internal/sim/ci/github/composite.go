@@ -43,7 +43,9 @@ func (x *execution) composite(spec *workflow.Step, tolerated bool) int {
 		return x.notSimulated(spec.Line, "timeout-minutes on a local action")
 	}
 
-	step, log, outer := x.step, x.log, x.scope
+	step := x.step
+	log := x.log
+	outer := x.scope
 	github, _ := outer.Contexts["github"].(workflow.Object)
 	inner := &workflow.Scope{HashFiles: outer.HashFiles, Contexts: merged(outer.Contexts, workflow.Object{
 		"inputs": x.actionInputs(action, spec), "steps": workflow.Object{}, "github": merged(github, workflow.Object{"action_path": dir}),
@@ -51,10 +53,12 @@ func (x *execution) composite(spec *workflow.Step, tolerated bool) int {
 	if outer.Err != nil {
 		return x.fail("%v", outer.Err)
 	}
-	x.scope, x.caller = inner, &caller{first: len(x.job.Steps), env: outer.Env(&spec.Env)}
+	x.scope = inner
+	x.caller = &caller{first: len(x.job.Steps), env: outer.Env(&spec.Env)}
 	for _, own := range action.Runs.Steps {
 		// The job's defaults do not reach into an action, and a fault is shown at the step that uses it.
-		own.WorkingDirectory, own.Line = cmp.Or(own.WorkingDirectory, "."), spec.Line
+		own.WorkingDirectory = cmp.Or(own.WorkingDirectory, ".")
+		own.Line = spec.Line
 		if x.sim.Halted() == nil {
 			x.runStep(own)
 		}
@@ -68,7 +72,10 @@ func (x *execution) composite(spec *workflow.Step, tolerated bool) int {
 			x.job.Steps[i].Conclusion = Success
 		}
 	}
-	x.step, x.log, x.scope, x.caller = step, log, outer, nil
+	x.step = step
+	x.log = log
+	x.scope = outer
+	x.caller = nil
 	if !passed {
 		return 1
 	}

@@ -44,9 +44,14 @@ func (j *job) environmentKey() string { return strings.ToLower(j.Environment) }
 
 func (g *GitHub) githubContext(r *run) workflow.Object {
 	cause := r.Trigger
-	actor, head, base, refType := person, "", "", "branch"
+	actor := person
+	head := ""
+	base := ""
+	refType := "branch"
 	if cause.Pull != nil {
-		actor, head, base = cause.Pull.author(), cause.Pull.Head, cause.Pull.Base
+		actor = cause.Pull.author()
+		head = cause.Pull.Head
+		base = cause.Pull.Base
 	}
 	if strings.HasPrefix(cause.Ref, "refs/tags/") {
 		refType = "tag"

@@ -17,9 +17,11 @@ const tokenIssuer = "token.actions.githubusercontent.com"
 
 // configureCredentials is aws-actions/configure-aws-credentials.
 func (u *use) configureCredentials() int {
-	region, role := u.with["aws-region"], u.with["role-to-assume"]
+	region := u.with["aws-region"]
+	role := u.with["role-to-assume"]
 	exported := map[string]string{"AWS_REGION": region, "AWS_DEFAULT_REGION": region}
-	key, secret := u.with["aws-access-key-id"], u.with["aws-secret-access-key"]
+	key := u.with["aws-access-key-id"]
+	secret := u.with["aws-secret-access-key"]
 	if key != "" {
 		exported["AWS_ACCESS_KEY_ID"], exported["AWS_SECRET_ACCESS_KEY"] = key, secret
 	}

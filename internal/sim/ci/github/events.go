@@ -74,7 +74,8 @@ func (g *GitHub) fire(e event) (started []*run, passedOver []string) {
 		if e.only != "" && e.only != file && e.only != path.Base(file) && (parsed.workflow == nil || e.only != parsed.workflow.Name) {
 			continue
 		}
-		cause, why := e.trigger, ""
+		cause := e.trigger
+		why := ""
 		if parsed.workflow != nil {
 			if _, chained := parsed.workflow.On["workflow_run"]; chained {
 				g.sim.Stop(sim.Halt{Kind: sim.Unsupported, What: "the workflow_run event", File: file, Line: 1})
@@ -103,7 +104,8 @@ func (t *trigger) takeInputs(declared map[string]workflow.Input, fields map[stri
 		}
 	}
 	asText := workflow.Object{}
-	t.Inputs, t.Payload = workflow.Object{}, merged(t.Payload, workflow.Object{"inputs": asText})
+	t.Inputs = workflow.Object{}
+	t.Payload = merged(t.Payload, workflow.Object{"inputs": asText})
 	for _, name := range sortedKeys(declared) {
 		input := declared[name]
 		text := cmp.Or(fields[name], input.Default)
@@ -115,7 +117,8 @@ func (t *trigger) takeInputs(declared map[string]workflow.Input, fields map[stri
 		case input.Type == "choice" && text != "" && !slices.Contains(input.Options, text):
 			return fmt.Sprintf("the input %q must be one of %s", name, strings.Join(input.Options, ", "))
 		}
-		asText[name], t.Inputs[name] = text, text
+		asText[name] = text
+		t.Inputs[name] = text
 		if input.Type == "boolean" {
 			t.Inputs[name] = text == "true"
 		}
@@ -131,7 +134,9 @@ func (g *GitHub) start(cause trigger, file string) *run {
 	r := &run{Trigger: cause, Source: cause.SHA, Number: 1}
 	r.Run = Run{ID: len(g.state.Runs) + 1, Workflow: file, File: file, Event: cause.Name, Branch: cause.refName(), SHA: cause.SHA, Status: Queued}
 	if pull := cause.Pull; pull != nil {
-		r.PullRequest, r.Branch, r.SHA = pull.Number, pull.Head, pull.SHA
+		r.PullRequest = pull.Number
+		r.Branch = pull.Head
+		r.SHA = pull.SHA
 	}
 	for _, earlier := range g.state.Runs {
 		if earlier.File == file {
@@ -161,7 +166,9 @@ func (g *GitHub) start(cause trigger, file string) *run {
 }
 
 func (g *GitHub) refuseFile(r *run, findings []Finding) {
-	r.Status, r.Conclusion, r.Reason = Completed, Failure, "Invalid workflow file"
+	r.Status = Completed
+	r.Conclusion = Failure
+	r.Reason = "Invalid workflow file"
 	for _, finding := range findings {
 		switch {
 		case finding.Rule == workflow.RuleAlias:
@@ -226,7 +233,8 @@ func (g *GitHub) pullURL(number int) string { return g.url() + "/pull/" + strcon
 
 // pushed follows an update to a ref. One made with GITHUB_TOKEN starts no workflows.
 func (g *GitHub) pushed(update git.Update, startWorkflows bool) {
-	e, fromFork := g.refEvent("push", update), false
+	e := g.refEvent("push", update)
+	fromFork := false
 	for i := range g.state.PullRequests {
 		if pull := &g.state.PullRequests[i]; pull.State == "open" && pull.Head == update.Branch {
 			g.moveHead(pull, update.After)
@@ -256,7 +264,9 @@ func (g *GitHub) announce(pull PullRequest, action string, startWorkflows bool) 
 }
 
 func (g *GitHub) notify(sha string, push hcp.Push) {
-	push.Repository, push.SHA, push.Read = g.name(), sha, func() hcp.Commit { return g.commit(sha) }
+	push.Repository = g.name()
+	push.SHA = sha
+	push.Read = func() hcp.Commit { return g.commit(sha) }
 	g.HCP.Notify(push)
 }
 

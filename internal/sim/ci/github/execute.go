@@ -164,8 +164,12 @@ func (x *execution) status() string {
 
 // refresh brings the scope up to date, and returns the environment with a step's own on top.
 func (x *execution) refresh(spec *workflow.Step) map[string]string {
-	scope, status := x.scope, x.status()
-	scope.Success, scope.Failure, scope.Cancelled, scope.Err = status == Success, status == Failure, status == Cancelled, nil
+	scope := x.scope
+	status := x.status()
+	scope.Success = status == Success
+	scope.Failure = status == Failure
+	scope.Cancelled = status == Cancelled
+	scope.Err = nil
 	env := x.env
 	if x.caller != nil {
 		env = merged(env, x.caller.env)
@@ -192,12 +196,14 @@ func (x *execution) runStep(spec *workflow.Step) {
 	} else {
 		work = x.script(spec, env)
 	}
-	outcome, tolerated := Failure, x.scope.Flag(spec.ContinueOnError, false)
+	outcome := Failure
+	tolerated := x.scope.Flag(spec.ContinueOnError, false)
 	if fault := cmp.Or(envFault, x.scope.Err); fault != nil {
 		x.step.Exit = x.fail("%v", fault)
 	} else if strings.HasPrefix(spec.Uses, "./") {
 		exit := x.composite(spec, tolerated)
-		x.step.Exit, outcome = exit, exitOutcome(exit)
+		x.step.Exit = exit
+		outcome = exitOutcome(exit)
 		if x.job.cancelling {
 			outcome = Cancelled
 		}
@@ -212,13 +218,15 @@ const cleanUpTime = 5 * time.Minute
 
 // supervise runs work until it ends, takes too long or is cancelled, and returns the outcome.
 func (x *execution) supervise(work func() int, limit time.Duration) string {
-	cleaningUp, done := x.job.cancelling, false
+	cleaningUp := x.job.cancelling
+	done := false
 	left := max(x.deadline-x.sim.Elapsed(), time.Nanosecond)
 	if cleaningUp {
 		left = cleanUpTime
 	}
 	task := x.sim.Go(func() {
-		x.step.Exit, done = work(), true
+		x.step.Exit = work()
+		done = true
 		x.sim.Notify(&x.changed)
 	})
 	x.sim.Await(&x.changed, min(limit, left), func() bool { return done || x.job.cancelling && !cleaningUp })
@@ -232,7 +240,8 @@ func (x *execution) supervise(work func() int, limit time.Duration) string {
 		x.step.Exit = x.fail("The step has timed out after %s.", limit)
 		return Failure
 	default:
-		x.job.cancelling, x.job.Reason = true, "The job has exceeded its maximum execution time."
+		x.job.cancelling = true
+		x.job.Reason = "The job has exceeded its maximum execution time."
 	}
 	x.step.Exit = x.fail("The operation was canceled.")
 	return Cancelled
@@ -246,13 +255,16 @@ func exitOutcome(exit int) string {
 }
 
 func (x *execution) begin(step Step) {
-	step.Outputs, step.Terraform = map[string]string{}, []TerraformCall{}
-	x.step, x.log = &step, &stepLog{}
+	step.Outputs = map[string]string{}
+	step.Terraform = []TerraformCall{}
+	x.step = &step
+	x.log = &stepLog{}
 }
 
 func (x *execution) end(outcome string, tolerated bool) {
 	step := *x.step
-	step.Outcome, step.Conclusion = outcome, outcome
+	step.Outcome = outcome
+	step.Conclusion = outcome
 	if outcome == Failure && tolerated {
 		step.Conclusion = Success
 	}

@@ -195,7 +195,8 @@ func (c *request) dispatch() int {
 		return c.p.Fail("name a workflow, on a branch or tag that has been pushed (this is %s)", ref)
 	}
 	e := c.refEvent("workflow_dispatch", update)
-	e.only, e.fields = c.operand(), c.fields()
+	e.only = c.operand()
+	e.fields = c.fields()
 	started, passedOver := c.fire(e)
 	if len(started) == 0 {
 		return c.p.Fail("%s", cmp.Or(strings.Join(passedOver, "; "), "could not find any workflows named "+e.only))

@@ -40,7 +40,8 @@ func (c *request) body() (string, bool) {
 
 func (c *request) createPull() int {
 	repository := &c.state.Repository
-	head, base := cmp.Or(c.Value("H"), c.checkout.Branch()), cmp.Or(c.Value("B"), git.DefaultBranch)
+	head := cmp.Or(c.Value("H"), c.checkout.Branch())
+	base := cmp.Or(c.Value("B"), git.DefaultBranch)
 	sha := repository.Branches[head]
 	if c.Has("fork") {
 		sha = c.checkout.Resolve(head)
@@ -133,7 +134,8 @@ func (c *request) comment(pull *PullRequest) int {
 	case c.Has("edit-last") && !c.Has("create-if-none"):
 		return c.p.Fail("no comments found for current user")
 	default:
-		at, pull.Comments = len(pull.Comments), append(pull.Comments, comment)
+		at = len(pull.Comments)
+		pull.Comments = append(pull.Comments, comment)
 	}
 	c.p.Printf("%s#issuecomment-%d\n", c.pullURL(pull.Number), at+1)
 	return 0

@@ -29,14 +29,17 @@ type Latest struct {
 func latest(runs []Run) Latest {
 	all := Latest{Runs: runs, Ending: "did not start", Jobs: []Job{}, Planned: hcp.Actions{}, Applied: hcp.Actions{}, Unreviewed: []string{}}
 	for _, r := range runs {
-		all.Failed, all.Waiting = all.Failed || r.Conclusion == Failure, all.Waiting || r.Status == Waiting
-		all.Jobs, all.Unreviewed = append(all.Jobs, r.Jobs...), append(all.Unreviewed, r.Unreviewed...)
+		all.Failed = all.Failed || r.Conclusion == Failure
+		all.Waiting = all.Waiting || r.Status == Waiting
+		all.Jobs = append(all.Jobs, r.Jobs...)
+		all.Unreviewed = append(all.Unreviewed, r.Unreviewed...)
 		maps.Copy(all.Planned, r.Planned)
 		maps.Copy(all.Applied, r.Applied)
 	}
 	if len(runs) > 0 {
 		worst := slices.MaxFunc(runs, func(a, b Run) int { return a.gravity() - b.gravity() })
-		all.Passed, all.Ending = worst.Conclusion == Success, worst.Ending
+		all.Passed = worst.Conclusion == Success
+		all.Ending = worst.Ending
 	}
 	return all
 }

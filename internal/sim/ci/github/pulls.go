@@ -27,7 +27,8 @@ func (g *GitHub) openPull(head string) *PullRequest {
 }
 
 func (g *GitHub) addPull(pull PullRequest) *PullRequest {
-	pull.Number, pull.State = len(g.state.PullRequests)+1, "open"
+	pull.Number = len(g.state.PullRequests) + 1
+	pull.State = "open"
 	g.state.PullRequests = append(g.state.PullRequests, pull)
 	return &g.state.PullRequests[pull.Number-1]
 }
@@ -77,7 +78,9 @@ func unmet(checks []Check) []string {
 }
 
 func (g *GitHub) withChecks(pull PullRequest) PullRequest {
-	pull.Comments, pull.Files, pull.Checks = list(pull.Comments), list(pull.Files), g.checks(pull.SHA, pull.Base)
+	pull.Comments = list(pull.Comments)
+	pull.Files = list(pull.Files)
+	pull.Checks = g.checks(pull.SHA, pull.Base)
 	pull.Mergeable = len(unmet(pull.Checks)) == 0
 	return pull
 }
@@ -97,9 +100,11 @@ func (g *GitHub) merge(pull *PullRequest, squash, startWorkflows bool) error {
 	if len(conflicts) > 0 {
 		return errors.New("it has conflicts in " + strings.Join(conflicts, ", "))
 	}
-	message, second := fmt.Sprintf("Merge pull request #%d from %s\n\n%s", pull.Number, pull.Head, pull.Title), pull.SHA
+	message := fmt.Sprintf("Merge pull request #%d from %s\n\n%s", pull.Number, pull.Head, pull.Title)
+	second := pull.SHA
 	if squash {
-		message, second = fmt.Sprintf("%s (#%d)", cmp.Or(pull.Title, pull.Head), pull.Number), ""
+		message = fmt.Sprintf("%s (#%d)", cmp.Or(pull.Title, pull.Head), pull.Number)
+		second = ""
 	}
 	commit := repository.Commit(tree, message, base, second)
 	repository.SetBranch(pull.Base, commit.SHA)

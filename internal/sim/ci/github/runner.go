@@ -28,7 +28,8 @@ type sharedDisk struct {
 // provision gives the job an empty runner.
 func (x *execution) provision() error {
 	settings := x.state.Runner
-	files, fresh := vfs.New(), true
+	files := vfs.New()
+	fresh := true
 	x.home = shell.Home(runnerUser)
 	if len(settings.Shared) > 0 {
 		fresh = x.shared == nil
@@ -38,7 +39,8 @@ func (x *execution) provision() error {
 		for n := 2; slices.Contains(x.shared.homes, x.home); n++ {
 			x.home = fmt.Sprint(shell.Home(runnerUser), n)
 		}
-		files, x.shared.homes = x.shared.files, append(x.shared.homes, x.home)
+		files = x.shared.files
+		x.shared.homes = append(x.shared.homes, x.home)
 	}
 	x.host = x.NewHost(runner.Computer{Name: runnerUser, Files: files, Offline: settings.Offline, Observe: x.observe})
 	installed := x.host.Lookup
@@ -144,7 +146,9 @@ func (x *execution) checkoutAt(dir string) *git.Checkout {
 // process is a step's process, with the variables that GitHub sets.
 func (x *execution) process(env map[string]string) *shell.Process {
 	p := x.host.Login(runnerUser)
-	p.Dir, p.Stdout, p.Stderr = x.workspace, x.log, x.log
+	p.Dir = x.workspace
+	p.Stdout = x.log
+	p.Stderr = x.log
 	p.Env["HOME"], p.Env["CI"], p.Env["GITHUB_ACTIONS"] = x.home, "true", "true"
 	if !x.state.Runner.Credentials {
 		p.Env[aws.EnvNoProfile] = "1"
@@ -168,7 +172,8 @@ func (x *execution) process(env map[string]string) *shell.Process {
 
 // script prepares a `run` step.
 func (x *execution) script(spec *workflow.Step, env map[string]string) func() int {
-	own, shared := x.spec.Defaults.Run, x.workflow.Defaults.Run
+	own := x.spec.Defaults.Run
+	shared := x.workflow.Defaults.Run
 	dir := x.scope.Text(cmp.Or(spec.WorkingDirectory, own.WorkingDirectory, shared.WorkingDirectory))
 	named := x.scope.Text(cmp.Or(spec.Shell, own.Shell, shared.Shell))
 	template := cmp.Or(map[string]string{"": "bash -e {0}", "bash": "bash -e -o pipefail {0}", "sh": "sh -e {0}"}[named], named)
@@ -191,7 +196,8 @@ func (x *execution) script(spec *workflow.Step, env map[string]string) func() in
 		})
 		exit := p.Run(args...)
 		if halt := x.sim.Halted(); halt != nil && (halt.File == "" || halt.File == file) {
-			halt.File, halt.Line = x.run.File, spec.Line
+			halt.File = x.run.File
+			halt.Line = spec.Line
 		}
 		if exit != 0 {
 			x.fail("Process completed with exit code %d.", exit)
@@ -217,7 +223,8 @@ func wrapTerraform(p *shell.Process, terraform shell.Command) int {
 	child := p.Child()
 	// The wrapper does not pass its input on, so a prompt waits until the step is stopped.
 	child.Stdin = silentPipe{p.Sim()}
-	child.Stdout, child.Stderr = io.MultiWriter(p.Stdout, &stdout), io.MultiWriter(p.Stderr, &stderr)
+	child.Stdout = io.MultiWriter(p.Stdout, &stdout)
+	child.Stderr = io.MultiWriter(p.Stderr, &stderr)
 	exit := terraform(child)
 	end := "ghadelimiter_" + p.Sim().UUID()
 	outputs := fmt.Sprintf("stdout<<%[1]s\n%[2]s\n%[1]s\nstderr<<%[1]s\n%[3]s\n%[1]s\nexitcode=%[4]d\n", end, &stdout, &stderr, exit)

@@ -59,7 +59,8 @@ const maxJobs = 512
 
 // expand decides whether a job whose needs have ended runs, and makes a job of each entry of its matrix.
 func (g *GitHub) expand(r *run, j *job) {
-	spec, scope := g.workflowOf(r).Jobs.Find(j.ID), g.scope(r, j)
+	spec := g.workflowOf(r).Jobs.Find(j.ID)
+	scope := g.scope(r, j)
 	var combinations []workflow.Combination
 	if scope.Condition(spec.If) {
 		combinations = scope.Matrix(spec)
@@ -84,13 +85,16 @@ func (g *GitHub) expand(r *run, j *job) {
 	}
 	r.Jobs = slices.Insert(r.Jobs, slices.Index(r.Jobs, j)+1, members[1:]...)
 	for i, one := range members {
-		one.Index, one.Matrix, one.Status = i, combinations[i].Values, Queued
+		one.Index = i
+		one.Matrix = combinations[i].Values
+		one.Status = Queued
 		scope := g.scope(r, one)
 		one.Name = cmp.Or(scope.Text(spec.Name), spec.ID)
 		if label := combinations[i].Label; label != "" && !strings.Contains(spec.Name, "${{") {
 			one.Name += " (" + label + ")"
 		}
-		one.Environment, one.Tolerated = scope.Text(spec.Environment.Name), scope.Flag(spec.ContinueOnError, false)
+		one.Environment = scope.Text(spec.Environment.Name)
+		one.Tolerated = scope.Flag(spec.ContinueOnError, false)
 		one.MaxParallel = max(int(min(scope.Number(spec.Strategy.MaxParallel, maxJobs), maxJobs)), 1)
 		g.join(member{r, one}, scope, spec.Concurrency)
 	}
@@ -108,9 +112,12 @@ func (g *GitHub) admit(r *run, j *job) {
 	case !rules.allow(r.Trigger):
 		g.conclude(r, j, Failure, fmt.Sprintf("%q is not allowed to deploy to %s due to environment protection rules.", r.Trigger.refName(), j.Environment))
 	case len(rules.Reviewers) > 0 && j.ApprovedBy == "":
-		j.Status, j.Reason = Waiting, fmt.Sprintf("%s needs approval from %s.", j.Environment, strings.Join(rules.Reviewers, " or "))
+		j.Status = Waiting
+		j.Reason = fmt.Sprintf("%s needs approval from %s.", j.Environment, strings.Join(rules.Reviewers, " or "))
 	default:
-		j.Status, j.Reason, j.Start = InProgress, "", g.sim.Elapsed()
+		j.Status = InProgress
+		j.Reason = ""
+		j.Start = g.sim.Elapsed()
 		g.sim.Go(func() {
 			end := g.sim.Begin(sim.Event{Kind: "job", Object: j.Name, Detail: fmt.Sprintf("%s, run %d", r.Workflow, r.ID)})
 			conclusion := g.execute(r, j, spec)
@@ -135,7 +142,10 @@ func (g *GitHub) conclude(r *run, j *job, conclusion, reason string) {
 	if j.Status != InProgress {
 		j.Start = g.sim.Elapsed()
 	}
-	j.Status, j.Conclusion, j.Reason, j.End = Completed, conclusion, reason, g.sim.Elapsed()
+	j.Status = Completed
+	j.Conclusion = conclusion
+	j.Reason = reason
+	j.End = g.sim.Elapsed()
 	if conclusion == Failure && !j.Tolerated && g.scope(r, j).Flag(g.workflowOf(r).Jobs.Find(j.ID).Strategy.FailFast, true) {
 		for _, sibling := range r.members(j.ID) {
 			g.cancel(member{r, sibling}, fmt.Sprintf("The strategy was cancelled because %q failed.", j.Name))
@@ -212,14 +222,18 @@ func (g *GitHub) failToStart(m member, reason string) {
 		g.conclude(m.run, m.job, Failure, reason)
 		return
 	}
-	m.run.Status, m.run.Conclusion, m.run.Reason, m.run.Jobs = Completed, Failure, reason, nil
+	m.run.Status = Completed
+	m.run.Conclusion = Failure
+	m.run.Reason = reason
+	m.run.Jobs = nil
 }
 
 // acquire takes m's concurrency group if it is free. Runs are offered it oldest first.
 func (g *GitHub) acquire(m member) bool {
 	place, _, reason := m.parts()
 	holding, _ := g.rivals(m)
-	place.Holds, *reason = len(holding) == 0, ""
+	place.Holds = len(holding) == 0
+	*reason = ""
 	if !place.Holds {
 		*reason = fmt.Sprintf("Run %d holds the concurrency group %q.", holding[0].run.ID, place.Group)
 	}
@@ -227,10 +241,12 @@ func (g *GitHub) acquire(m member) bool {
 }
 
 func (g *GitHub) cancel(m member, reason string) {
-	r, j := m.run, m.job
+	r := m.run
+	j := m.job
 	switch {
 	case j == nil:
-		r.Cancelling, r.Reason = true, reason
+		r.Cancelling = true
+		r.Reason = reason
 		for _, j := range r.Jobs {
 			// A later job of a run that has started may still ask to run, with always().
 			if j.Status != Pending || !r.Holds {
@@ -238,10 +254,12 @@ func (g *GitHub) cancel(m member, reason string) {
 			}
 		}
 		if !r.Holds {
-			r.Status, r.Conclusion = Completed, Cancelled
+			r.Status = Completed
+			r.Conclusion = Cancelled
 		}
 	case j.Status == InProgress:
-		j.cancelling, j.Reason = true, reason
+		j.cancelling = true
+		j.Reason = reason
 	case j.Status != Completed:
 		g.conclude(r, j, Cancelled, reason)
 	}
@@ -253,7 +271,9 @@ func (g *GitHub) abandonInterrupted() {
 		if !r.busy() {
 			continue
 		}
-		r.Status, r.Conclusion, r.Reason = Completed, Cancelled, "The lab stopped before the run had ended."
+		r.Status = Completed
+		r.Conclusion = Cancelled
+		r.Reason = "The lab stopped before the run had ended."
 		for _, j := range r.Jobs {
 			if j.Status != Completed {
 				g.conclude(r, j, Cancelled, r.Reason)
@@ -276,6 +296,8 @@ func (r *run) has(status string) bool {
 
 // approve lets a waiting job go on, and records what its reviewer could have read.
 func (g *GitHub) approve(r *run, j *job, reviewer string) {
-	j.Status, j.ApprovedBy, j.Reviewed = Queued, reviewer, r.view().Planned
+	j.Status = Queued
+	j.ApprovedBy = reviewer
+	j.Reviewed = r.view().Planned
 	r.Approved = slices.Clone(r.Shown)
 }

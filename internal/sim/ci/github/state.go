@@ -62,8 +62,11 @@ type runnerSettings struct {
 // Clone returns a state that changes apart from this one.
 func (s *State) Clone() State {
 	twin := *s
-	twin.Repository, twin.Workstation = s.Repository.Copy(), s.Workstation.Copy()
-	twin.PullRequests, twin.Runs, twin.Caches = slices.Clone(s.PullRequests), slices.Clone(s.Runs), slices.Clone(s.Caches)
+	twin.Repository = s.Repository.Copy()
+	twin.Workstation = s.Workstation.Copy()
+	twin.PullRequests = slices.Clone(s.PullRequests)
+	twin.Runs = slices.Clone(s.Runs)
+	twin.Caches = slices.Clone(s.Caches)
 	for i, original := range twin.Runs {
 		if original.Status != Completed {
 			twin.Runs[i] = original.clone()
@@ -108,8 +111,11 @@ type slot struct {
 
 func (r *run) clone() *run {
 	twin := *r
-	twin.Jobs, twin.Uploads = slices.Clone(r.Jobs), maps.Clone(r.Uploads)
-	twin.Artifacts, twin.Unreviewed, twin.Shown = slices.Clone(r.Artifacts), slices.Clone(r.Unreviewed), slices.Clone(r.Shown)
+	twin.Jobs = slices.Clone(r.Jobs)
+	twin.Uploads = maps.Clone(r.Uploads)
+	twin.Artifacts = slices.Clone(r.Artifacts)
+	twin.Unreviewed = slices.Clone(r.Unreviewed)
+	twin.Shown = slices.Clone(r.Shown)
 	for i, original := range twin.Jobs {
 		twin.Jobs[i] = new(*original)
 	}
@@ -198,12 +204,20 @@ func (g *GitHub) View() View {
 
 func (r *run) view() Run {
 	view := r.Run
-	view.Jobs, view.Artifacts, view.Unreviewed = []Job{}, list(r.Artifacts), list(r.Unreviewed)
-	view.Planned, view.Applied = hcp.Actions{}, hcp.Actions{}
+	view.Jobs = []Job{}
+	view.Artifacts = list(r.Artifacts)
+	view.Unreviewed = list(r.Unreviewed)
+	view.Planned = hcp.Actions{}
+	view.Applied = hcp.Actions{}
 	for _, j := range r.Jobs {
 		one := j.Job
-		one.Needs, one.Steps, one.Secrets, one.Outputs = list(j.Needs), list(j.Steps), list(j.Secrets), merged(j.Outputs)
-		one.Planned, one.Reviewed, one.Applied = merged(j.Planned), merged(j.Reviewed), merged(j.Applied)
+		one.Needs = list(j.Needs)
+		one.Steps = list(j.Steps)
+		one.Secrets = list(j.Secrets)
+		one.Outputs = merged(j.Outputs)
+		one.Planned = merged(j.Planned)
+		one.Reviewed = merged(j.Reviewed)
+		one.Applied = merged(j.Applied)
 		maps.Copy(view.Planned, j.Planned)
 		maps.Copy(view.Applied, j.Applied)
 		view.Jobs = append(view.Jobs, one)

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
@@ -58,12 +57,12 @@ func (x *execution) hide(text string) string {
 }
 
 // colours matches the escape codes that GitHub's log viewer draws rather than shows.
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // readLog obeys the ::commands in the step's output, and returns the log as GitHub shows it.
 func (x *execution) readLog() string {
 	var shown strings.Builder
-	for line := range strings.Lines(colours().ReplaceAllString(x.log.text.String(), "")) {
+	for line := range strings.Lines(colours.ReplaceAllString(x.log.text.String(), "")) {
 		rest, marked := strings.CutPrefix(strings.TrimSpace(line), "::")
 		head, message, closed := strings.Cut(rest, "::")
 		if command, parameters, _ := strings.Cut(head, " "); marked && closed {
@@ -125,7 +124,8 @@ func readPairs(kind, text string, into map[string]string) error {
 			if length < 0 {
 				return fmt.Errorf("unable to process file command '%s': matching delimiter not found '%s'", kind, end)
 			}
-			into[long], lines = strings.Join(lines[1:1+length], "\n"), lines[1+length:]
+			into[long] = strings.Join(lines[1:1+length], "\n")
+			lines = lines[1+length:]
 		}
 	}
 	return nil

@@ -56,14 +56,16 @@ func OutcomeOf(record command.Record) Outcome {
 		return outcome
 	}
 	for _, change := range record.Plan.Changes {
-		address, action := change.Addr.String(), string(change.Action)
+		address := change.Addr.String()
+		action := string(change.Action)
 		if change.Action == engine.NoOp || change.Action == engine.Read {
 			continue
 		}
 		if change.Action.IsReplace() {
 			action = "replace"
 		}
-		outcome.Planned[address], outcome.Fingerprints[address] = action, change.Fingerprint()
+		outcome.Planned[address] = action
+		outcome.Fingerprints[address] = change.Fingerprint()
 	}
 	for _, operation := range record.Operations {
 		if address := operation.Addr.String(); !operation.Failed && outcome.Planned[address] != "" {

@@ -113,7 +113,9 @@ func (b *Boot) due(module string) bool {
 
 func (b *Boot) read() {
 	parts, isMultipart, err := split(b.UserData)
-	b.parts, b.config, b.Report.Format = parts, document{}, "none"
+	b.parts = parts
+	b.config = document{}
+	b.Report.Format = "none"
 	if errors.Is(err, errTooLarge) {
 		b.Guest.Host.Sim.TooLarge("%v", err)
 	} else if err != nil {
@@ -188,7 +190,8 @@ func (b *Boot) script(name, text string) {
 }
 
 func (b *Boot) execute(name, file string) {
-	text, at := b.Guest.Read(file), len(b.Report.Scripts)
+	text := b.Guest.Read(file)
+	at := len(b.Report.Scripts)
 	b.Report.Scripts = append(b.Report.Scripts, Script{Name: name, Text: text, Exit: -1})
 	if !strings.HasPrefix(text, "#!") {
 		b.Report.Scripts[at].Exit = 126
@@ -207,7 +210,9 @@ func (b *Boot) process() *shell.Process {
 	p := b.Guest.Login(vfs.Root)
 	delete(p.Env, "HOME")
 	delete(p.Env, "USER")
-	p.Dir, p.Stdout, p.Stderr = "/", logWriter{b.Guest}, logWriter{b.Guest}
+	p.Dir = "/"
+	p.Stdout = logWriter{b.Guest}
+	p.Stderr = logWriter{b.Guest}
 	return p
 }
 

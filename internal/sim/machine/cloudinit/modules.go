@@ -171,7 +171,8 @@ func (b *Boot) writeFile(file document) error {
 	if file["source"] != nil {
 		b.Guest.Host.Sim.NotSimulated("the source of a write_files entry")
 	}
-	name, disk := vfs.Abs("/", text(file["path"])), b.Guest.Disk
+	name := vfs.Abs("/", text(file["path"]))
+	disk := b.Guest.Disk
 	data, err := decode(text(file["content"]), text(file["encoding"]))
 	if err != nil {
 		return fmt.Errorf("%s cannot be decoded: %w", name, err)
@@ -264,7 +265,8 @@ func (b *Boot) packages() {
 		return
 	}
 	b.ran("packages")
-	manager, p := b.Guest.PackageManager(), b.process()
+	manager := b.Guest.PackageManager()
+	p := b.process()
 	if b.Guest.Family == guest.Ubuntu {
 		p.Run(manager, "update")
 	}

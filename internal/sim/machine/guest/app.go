@@ -36,7 +36,8 @@ type App struct {
 
 // InstallApp makes the system run app at every boot.
 func (s *System) InstallApp(app *App) {
-	s.App, s.Services[AppService] = app, Service{Enabled: true}
+	s.App = app
+	s.Services[AppService] = Service{Enabled: true}
 	s.put("/opt/app/VERSION", app.Version+"\n")
 }
 

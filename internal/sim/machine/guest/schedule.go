@@ -43,7 +43,8 @@ func calendarPeriod(text string) (time.Duration, error) {
 
 // timing returns a timer's first delay and its period. Either is negative if there is none.
 func (g *Guest) timing(settings unit) (first, period time.Duration, err error) {
-	first, period = -1, -1
+	first = -1
+	period = -1
 	if calendar := settings.last("OnCalendar"); calendar != "" {
 		period, err = calendarPeriod(calendar)
 		if err != nil || period <= 0 {
@@ -132,7 +133,8 @@ func parseCrontab(table, user string) []cronJob {
 	var jobs []cronJob
 	settings := ""
 	for line := range strings.Lines(table) {
-		fields, length := strings.Fields(line), 5
+		fields := strings.Fields(line)
+		length := 5
 		switch {
 		case len(fields) == 0 || fields[0][0] == '#':
 			continue
@@ -147,7 +149,8 @@ func parseCrontab(table, user string) []cronJob {
 		}
 		job := cronJob{schedule: strings.Join(fields[:length], " "), user: user}
 		if user == "" {
-			job.user, length = fields[length], length+1
+			job.user = fields[length]
+			length = length + 1
 		}
 		job.command = settings + strings.Join(fields[length:], " ")
 		jobs = append(jobs, job)

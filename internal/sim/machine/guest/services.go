@@ -83,7 +83,10 @@ func (g *Guest) Start(name string) error {
 	if g.Services[name].Active {
 		return nil
 	}
-	g.change(name, func(service *Service) { service.Active, service.Failed = true, false })
+	g.change(name, func(service *Service) {
+		service.Active = true
+		service.Failed = false
+	})
 	err := g.launch(name)
 	if err != nil {
 		g.fail(name, err)
@@ -97,7 +100,10 @@ func (g *Guest) fail(name string, err error) {
 	}
 	g.closePorts(name)
 	fmt.Fprintf(journal{g.System, name}, "%s: %v\n", name, err)
-	g.change(name, func(service *Service) { service.Active, service.Failed = false, true })
+	g.change(name, func(service *Service) {
+		service.Active = false
+		service.Failed = true
+	})
 }
 
 func (g *Guest) launch(name string) error {
@@ -127,7 +133,10 @@ func (g *Guest) Stop(name string) {
 			g.stopContainer(container)
 		}
 	}
-	g.change(name, func(service *Service) { service.Active, service.Interrupted = false, false })
+	g.change(name, func(service *Service) {
+		service.Active = false
+		service.Interrupted = false
+	})
 }
 
 // kill ends the processes of a service or container.
@@ -225,13 +234,15 @@ func (g *Guest) control(p *shell.Process, action, name string, now bool) int {
 func (g *Guest) query(p *shell.Process, question, name string, quiet bool) int {
 	service := g.Services[name]
 	enabled := map[bool]string{true: "enabled", false: "disabled"}[service.Enabled]
-	answer, exit := service.Status(), status(service.Active, 3)
+	answer := service.Status()
+	exit := status(service.Active, 3)
 	switch question {
 	case "is-active":
 	case "is-failed":
 		exit = status(service.Failed, 1)
 	case "is-enabled":
-		answer, exit = enabled, status(service.Enabled, 1)
+		answer = enabled
+		exit = status(service.Enabled, 1)
 	case "status":
 		if !g.hasService(name) {
 			p.Errorf("Unit %s could not be found.", unitName(name))

@@ -87,8 +87,11 @@ func (s *System) codename() string {
 func (s *System) Clone() *System {
 	twin := *s
 	twin.Disk = s.Disk.Clone()
-	twin.Packages, twin.Services = maps.Clone(s.Packages), maps.Clone(s.Services)
-	twin.Listeners, twin.Mounts, twin.Containers = maps.Clone(s.Listeners), maps.Clone(s.Mounts), maps.Clone(s.Containers)
+	twin.Packages = maps.Clone(s.Packages)
+	twin.Services = maps.Clone(s.Services)
+	twin.Listeners = maps.Clone(s.Listeners)
+	twin.Mounts = maps.Clone(s.Mounts)
+	twin.Containers = maps.Clone(s.Containers)
 	return &twin
 }
 
@@ -160,7 +163,8 @@ func (s *System) Read(name string) string {
 func (s *System) readAll(dir string) (names, contents []string) {
 	entries, _ := s.Disk.ReadDir(dir)
 	for _, entry := range entries {
-		names, contents = append(names, entry.Name()), append(contents, s.Read(dir+"/"+entry.Name()))
+		names = append(names, entry.Name())
+		contents = append(contents, s.Read(dir+"/"+entry.Name()))
 	}
 	return names, contents
 }

@@ -129,8 +129,11 @@ func (g *Guest) runLine(name string, settings unit, line string) error {
 		return fmt.Errorf("status=217/USER: there is no user %s", user)
 	}
 	p := g.Login(user)
-	p.Dir, p.Background, p.Env[unitVariable] = cmp.Or(settings.last("WorkingDirectory"), "/"), true, name
-	p.Stdout, p.Stderr = journal{g.System, name}, journal{g.System, name}
+	p.Dir = cmp.Or(settings.last("WorkingDirectory"), "/")
+	p.Background = true
+	p.Env[unitVariable] = name
+	p.Stdout = journal{g.System, name}
+	p.Stderr = journal{g.System, name}
 	if !g.Disk.IsDir(p.Dir) {
 		return fmt.Errorf("status=200/CHDIR: there is no folder %s", p.Dir)
 	}

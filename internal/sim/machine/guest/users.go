@@ -13,7 +13,8 @@ import (
 // become returns a child of p that belongs to user and has their environment.
 func (g *Guest) become(p *shell.Process, user string) *shell.Process {
 	child := p.Child()
-	child.User, child.Env = user, g.Login(user).Env
+	child.User = user
+	child.Env = g.Login(user).Env
 	for _, name := range []string{TerminalVariable, unitVariable} {
 		if value, ok := p.Env[name]; ok {
 			child.Env[name] = value
@@ -34,7 +35,8 @@ func (g *Guest) sudo(p *shell.Process) int {
 	case !g.HasUser(user):
 		return p.Fail("unknown user %s", user)
 	}
-	child, args := g.become(p, user), options.Operands
+	child := g.become(p, user)
+	args := options.Operands
 	if options.Has("E") {
 		child.Env = maps.Clone(p.Env)
 		child.Env["USER"] = user
@@ -42,7 +44,8 @@ func (g *Guest) sudo(p *shell.Process) int {
 	child.Env["SUDO_USER"] = p.User
 	for len(args) > 0 && strings.Contains(args[0], "=") {
 		name, value, _ := strings.Cut(args[0], "=")
-		child.Env[name], args = value, args[1:]
+		child.Env[name] = value
+		args = args[1:]
 	}
 	if options.Has("i") {
 		child.Dir = g.Login(user).Dir

@@ -55,7 +55,8 @@ func (c *apacheConfig) read(words []string) error {
 	if len(words) == 0 || words[0][0] == '#' {
 		return nil
 	}
-	name, value := strings.ToLower(words[0]), strings.Trim(words[len(words)-1], `"`)
+	name := strings.ToLower(words[0])
+	value := strings.Trim(words[len(words)-1], `"`)
 	switch name {
 	case "listen", "virtualhost":
 		port, err := strconv.Atoi(value[strings.LastIndex(value, ":")+1:])

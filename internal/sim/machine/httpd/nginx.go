@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
@@ -31,9 +30,7 @@ func (d directive) unmodelled() error {
 	return Unmodelled(fmt.Sprintf("the nginx directive %q", strings.Join(append([]string{d.name}, d.args...), " ")))
 }
 
-var nginxToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\s+|#[^\n]*|[{};]|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\s{};]+)`)
-})
+var nginxToken = regexp.MustCompile(`^(?:\s+|#[^\n]*|[{};]|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\s{};]+)`)
 
 const maxNesting = 8
 
@@ -43,10 +40,12 @@ func readNginx(disk *vfs.FS, file string, depth int) ([]directive, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open() %q failed (%s)", file, vfs.Reason(err))
 	}
-	open, next := []directive{{}}, directive{file: file, line: 1}
+	open := []directive{{}}
+	next := directive{file: file, line: 1}
 	for text := string(data); text != ""; {
-		token := nginxToken().FindString(text)
-		text, next.line = text[len(token):], next.line+strings.Count(token, "\n")
+		token := nginxToken.FindString(text)
+		text = text[len(token):]
+		next.line = next.line + strings.Count(token, "\n")
 		last := len(open) - 1
 		switch {
 		case strings.TrimSpace(token) == "" || token[0] == '#':
@@ -71,7 +70,8 @@ func readNginx(disk *vfs.FS, file string, depth int) ([]directive, error) {
 			next.args = append(next.args, unquote(token))
 			continue
 		default:
-			next.name, next.unclosed = token, true
+			next.name = token
+			next.unclosed = true
 			continue
 		}
 		next = directive{file: file, line: next.line}
@@ -222,7 +222,9 @@ func nginxLocation(base Rule, d directive) (Rule, error) {
 	case strings.HasPrefix(d.args[0], "~"):
 		return base, d.unmodelled()
 	default:
-		base.Prefix, base.Exact, base.Final = name, d.args[0] == "=", d.args[0] == "^~"
+		base.Prefix = name
+		base.Exact = d.args[0] == "="
+		base.Final = d.args[0] == "^~"
 	}
 	rule, err := nginxRule(base, d.block)
 	if rule.Pattern != "" && (!isPattern(rule.Pattern) || rule.Alias != "" || rule.ProxyPath != "") {
@@ -266,7 +268,8 @@ func (r *Rule) set(d directive) bool {
 		return d.args[0] == "all"
 	case "return":
 		status, err := strconv.Atoi(d.args[0])
-		r.Status, r.Text = status, strings.Join(d.args[1:], " ")
+		r.Status = status
+		r.Text = strings.Join(d.args[1:], " ")
 		return err == nil
 	case "rewrite":
 		rewrite, ok := nginxRewrite(d.args)

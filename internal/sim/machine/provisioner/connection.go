@@ -58,7 +58,8 @@ func (j *job) connect() (*guest.Guest, error) {
 	case "ssh":
 		dial, err = j.ssh(settings)
 	case "winrm":
-		dial, err = j.winrm(settings), nil
+		dial = j.winrm(settings)
+		err = nil
 	default:
 		err = failure("connection type '%s' not supported", kind)
 	}
@@ -122,7 +123,8 @@ func (j *job) ssh(settings attrs.Map) (dialer, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.record.Protocol, j.record.User = "ssh", login.User
+	j.record.Protocol = "ssh"
+	j.record.User = login.User
 	summary = "Connecting to remote host via SSH...\n" + summary + "\n  Target Platform: " + cmp.Or(settings.String("target_platform"), "unix")
 	j.record.Bastion = settings.String("bastion_host")
 	if j.record.Bastion != "" {
@@ -148,7 +150,8 @@ func sshAttempt(refusal *machine.Refusal, atBastion bool) *attempt {
 	failed := &attempt{Blocked: refusal.Blocked, bastion: atBastion, words: dialError(at.Host, at.Port, refusal.Blocked)}
 	switch {
 	case refusal.Greeting != "":
-		failed.words, failed.final = "Failed to upload script: "+refusal.Greeting, true
+		failed.words = "Failed to upload script: " + refusal.Greeting
+		failed.final = true
 	case refusal.Link == network.HostKey:
 		failed.words = "ssh: handshake failed: knownhosts: key mismatch"
 	case refusal.Link == network.User || refusal.Link == network.Key:
@@ -194,12 +197,16 @@ func (j *job) login(settings attrs.Map, prefix string) (*machine.Login, string, 
 }
 
 func (j *job) winrm(settings attrs.Map) dialer {
-	host, port, scheme := settings.String("host"), windows.HTTPPort, "http"
+	host := settings.String("host")
+	port := windows.HTTPPort
+	scheme := "http"
 	if settings.Bool("https") {
-		port, scheme = windows.HTTPSPort, "https"
+		port = windows.HTTPSPort
+		scheme = "https"
 	}
 	port = cmp.Or(settings.Int("port"), port)
-	j.record.Protocol, j.record.User = "winrm-"+scheme, cmp.Or(settings.String("user"), "Administrator")
+	j.record.Protocol = "winrm-" + scheme
+	j.record.User = cmp.Or(settings.String("user"), "Administrator")
 	return func() (*machine.Machine, *attempt) {
 		j.announce("Connecting to remote host via WinRM...\n  Host: %s\n  Port: %d\n  User: %s\n  Password: %t\n  HTTPS: %t\n  Insecure: %t\n  NTLM: %t\n  CACert: false",
 			host, port, j.record.User, settings.String("password") != "", settings.Bool("https"), settings.Bool("insecure"), settings.Bool("use_ntlm"))

@@ -42,9 +42,11 @@ func (r Runner) Provision(run engine.Provision) error {
 	}
 	err := map[string]func() error{"local-exec": j.localExec, "remote-exec": j.remoteExec, "file": j.file}[run.Type]()
 	j.output.flush()
-	j.record.Output, j.record.End = j.output.tail, r.fleet.Seconds()
+	j.record.Output = j.output.tail
+	j.record.End = r.fleet.Seconds()
 	if err != nil {
-		j.record.Failed, j.record.Error = true, err.Error()
+		j.record.Failed = true
+		j.record.Error = err.Error()
 	}
 	r.fleet.RecordProvisioner(j.record)
 	return err
@@ -72,9 +74,14 @@ func (j *job) localExec() error {
 	} else {
 		j.run.Output(fmt.Sprintf("Executing: %q", args))
 	}
-	p, dir := j.terraform.Child(), j.config.String("working_dir")
-	p.Dir, p.Terminal, p.Background = vfs.Abs(j.run.Dir, cmp.Or(dir, ".")), false, false
-	p.Stdin, p.Stdout, p.Stderr = strings.NewReader(""), &j.output, &j.output
+	p := j.terraform.Child()
+	dir := j.config.String("working_dir")
+	p.Dir = vfs.Abs(j.run.Dir, cmp.Or(dir, "."))
+	p.Terminal = false
+	p.Background = false
+	p.Stdin = strings.NewReader("")
+	p.Stdout = &j.output
+	p.Stderr = &j.output
 	maps.Copy(p.Env, j.run.Vars)
 	for name := range j.config.Map("environment") {
 		p.Env[name] = j.config.Map("environment").String(name)

@@ -63,7 +63,9 @@ func (j *job) runScript(g *guest.Guest, script string) error {
 		script = "#!/bin/sh\n" + script
 	}
 	p := g.Login(j.record.User)
-	p.Stdout, p.Stderr, p.Env[guest.TerminalVariable] = &j.output, &j.output, "/dev/pts/0"
+	p.Stdout = &j.output
+	p.Stderr = &j.output
+	p.Env[guest.TerminalVariable] = "/dev/pts/0"
 	name := strings.ReplaceAll(cmp.Or(attrs.FromObject(j.run.Connection).String("script_path"), "/tmp/terraform_%RAND%.sh"), "%RAND%", number)
 	if err := p.Files().WriteFile(p.Abs(name), []byte(script), 0o777); err != nil {
 		return j.refused("Failed to upload script", name, err)
@@ -88,14 +90,17 @@ func (j *job) refused(heading, name string, err error) error {
 }
 
 func (j *job) file() error {
-	source, destination := j.config.String("source"), j.config.String("destination")
+	source := j.config.String("source")
+	destination := j.config.String("destination")
 	j.record.Command = destination
-	local, from := j.terraform.Files(), vfs.Abs(j.run.Dir, source)
+	local := j.terraform.Files()
+	from := vfs.Abs(j.run.Dir, source)
 	if home, ok := strings.CutPrefix(source, "~/"); ok {
 		from = vfs.Abs(j.terraform.Env["HOME"], home)
 	}
 	if source == "" {
-		local, from = vfs.New(), "/tf-file-content"
+		local = vfs.New()
+		from = "/tf-file-content"
 		_ = local.Put(from, j.config.String("content")) // an empty disk has room
 	}
 	g, err := j.connect()
@@ -122,10 +127,12 @@ func (j *job) file() error {
 // Modes are not kept. A target that is no folder is taken as the name of every entry.
 func upload(local *vfs.FS, from string, contentsOnly bool, remote *vfs.FS, home, destination string) error {
 	type entry struct{ from, name string }
-	target, entries := destination, []entry{{from, path.Base(from)}}
+	target := destination
+	entries := []entry{{from, path.Base(from)}}
 	switch {
 	case !local.IsDir(from):
-		target, entries[0].name = path.Dir(destination), path.Base(destination)
+		target = path.Dir(destination)
+		entries[0].name = path.Base(destination)
 	case contentsOnly:
 		found, err := local.ReadDir(from)
 		if err != nil {
@@ -138,7 +145,8 @@ func upload(local *vfs.FS, from string, contentsOnly bool, remote *vfs.FS, home,
 	}
 	intoFolder := remote.IsDir(vfs.Abs(home, target))
 	for _, sent := range entries {
-		to, isFolder := vfs.Abs(home, target), local.IsDir(sent.from)
+		to := vfs.Abs(home, target)
+		isFolder := local.IsDir(sent.from)
 		switch {
 		case intoFolder:
 			to = path.Join(to, sent.name)

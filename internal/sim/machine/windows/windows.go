@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/sim/machine/guest"
@@ -40,7 +39,8 @@ func Script(userData string) (script string, ok bool) {
 	for _, tag := range []string{"script", "powershell"} {
 		if _, rest, opened := strings.Cut(userData, "<"+tag+">"); opened {
 			body, _, closed := strings.Cut(rest, "</"+tag+">")
-			script, ok = script+body+"\n", ok || closed
+			script = script + body + "\n"
+			ok = ok || closed
 		}
 	}
 	return script, ok
@@ -58,7 +58,7 @@ func OpenPorts(system *guest.System) {
 	}
 }
 
-var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`) })
+var word = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
 
 type session struct {
 	*guest.Guest
@@ -75,7 +75,7 @@ func Run(g *guest.Guest, script string, output io.Writer) int {
 func (s session) run(script string) (exit int) {
 	script = strings.NewReplacer("`\r\n", " ", "`\n", " ").Replace(script)
 	for line := range strings.Lines(script) {
-		words := word().FindAllString(line, -1)
+		words := word.FindAllString(line, -1)
 		if len(words) == 0 || words[0][0] == '#' {
 			continue
 		}

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v4"
 
@@ -33,7 +32,8 @@ type inventory struct {
 func (i *inventory) add(name string, groups []string, vars variables) {
 	at := slices.IndexFunc(i.hosts, func(h *host) bool { return h.name == name })
 	if at < 0 {
-		at, i.hosts = len(i.hosts), append(i.hosts, &host{name: name, groups: []string{"all"}, vars: variables{}})
+		at = len(i.hosts)
+		i.hosts = append(i.hosts, &host{name: name, groups: []string{"all"}, vars: variables{}})
 	}
 	i.hosts[at].groups = append(i.hosts[at].groups, groups...)
 	maps.Copy(i.hosts[at].vars, vars)
@@ -76,7 +76,8 @@ func (i *inventory) readGroup(lineage []string, group variables) {
 }
 
 func (i *inventory) readINI(p *shell.Process, text string) {
-	group, kind := "ungrouped", ""
+	group := "ungrouped"
+	kind := ""
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		switch {
@@ -103,12 +104,12 @@ func (i *inventory) variablesOf(h *host) variables {
 	return merged(all, h.vars)
 }
 
-var pair = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)=("[^"]*"|'[^']*'|(?:\{\{.*?\}\}|\S)*)`) })
+var pair = regexp.MustCompile(`(\w+)=("[^"]*"|'[^']*'|(?:\{\{.*?\}\}|\S)*)`)
 
 // pairs reads key=value words.
 func pairs(text string) variables {
 	found := variables{}
-	for _, match := range pair().FindAllStringSubmatch(text, -1) {
+	for _, match := range pair.FindAllStringSubmatch(text, -1) {
 		found[match[1]] = strings.Trim(match[2], `"'`)
 	}
 	return found

@@ -77,17 +77,17 @@ func (s *step) perform(key string, given any) error {
 }
 
 var (
-	expression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{.*?\}\}|\{%`) })
-	plainName  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w+$`) })
+	expression = regexp.MustCompile(`\{\{.*?\}\}|\{%`)
+	plainName  = regexp.MustCompile(`^\w+$`)
 )
 
 func (s *step) render(template string) (rendered string, err error) {
-	rendered = expression().ReplaceAllStringFunc(template, func(found string) string {
+	rendered = expression.ReplaceAllStringFunc(template, func(found string) string {
 		name := strings.Trim(found, "{} ")
 		switch value, defined := s.vars[name]; {
 		case defined:
 			return strings.Join(texts(value), ",")
-		case !plainName().MatchString(name) || strings.HasPrefix(name, "ansible_"):
+		case !plainName.MatchString(name) || strings.HasPrefix(name, "ansible_"):
 			s.p.NotSimulated("the Jinja expression %s", found)
 		default:
 			err = fmt.Errorf("'%s' is undefined", name)
@@ -104,7 +104,8 @@ func (s *step) debug(args variables) error {
 
 func (s *step) packages(args variables) error {
 	system := s.machine.System
-	manager, absent := system.PackageManager(), text(args["state"]) == "absent"
+	manager := system.PackageManager()
+	absent := text(args["state"]) == "absent"
 	names := strings.Fields(strings.ReplaceAll(strings.Join(texts(args["name"]), " "), ",", " "))
 	names = slices.DeleteFunc(names, func(name string) bool { return system.Packages[name] != absent })
 	if truthy(args["update_cache"]) && manager == "apt-get" {
@@ -173,7 +174,8 @@ func (s *step) template(args variables) error {
 }
 
 func (s *step) write(content string, args variables) error {
-	name, disk := text(args["dest"]), s.machine.System.Disk
+	name := text(args["dest"])
+	disk := s.machine.System.Disk
 	if disk.IsDir(name) {
 		name = path.Join(name, path.Base(text(args["src"])))
 	}
@@ -202,7 +204,8 @@ func (s *step) own(name string, args variables) (err error) {
 }
 
 func (s *step) file(args variables) error {
-	name, state := text(args["path"]), text(args["state"])
+	name := text(args["path"])
+	state := text(args["state"])
 	command := map[string][]string{"directory": {"mkdir", "-p", name}, "touch": {"touch", name}, "absent": {"rm", "-rf", name}}[state]
 	switch {
 	case command == nil:

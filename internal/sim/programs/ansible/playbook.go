@@ -60,7 +60,8 @@ func (r *run) playbook() int {
 		return 4
 	}
 	settings, _ := r.p.ReadInput("ansible.cfg") // the file is optional
-	r.dir, r.settings = path.Dir(r.p.Abs(file)), pairs(strings.ReplaceAll(string(settings), " = ", "="))
+	r.dir = path.Dir(r.p.Abs(file))
+	r.settings = pairs(strings.ReplaceAll(string(settings), " = ", "="))
 	sources := r.options.Values("i")
 	if sources == nil {
 		sources = texts(r.settings["inventory"])
@@ -211,7 +212,8 @@ func (s *step) connect() error {
 	}
 	ssh := s.p.Child()
 	s.complaint.Reset()
-	ssh.Stderr, ssh.Terminal = &s.complaint, false
+	ssh.Stderr = &s.complaint
+	ssh.Terminal = false
 	s.machine, _ = nettools.Connect(s.fleet, ssh, append(args, cmp.Or(text(s.vars["ansible_host"]), s.host.name)))
 	if s.machine == nil {
 		return errUnreachable
@@ -233,7 +235,9 @@ func (s *step) awaitConnection(args variables) error {
 func (s *step) exec(input string, args ...string) error {
 	var output strings.Builder
 	p := s.fleet.Guest(s.machine).Login(s.user)
-	p.Stdin, p.Stdout, p.Stderr = strings.NewReader(input), &output, &output
+	p.Stdin = strings.NewReader(input)
+	p.Stdout = &output
+	p.Stderr = &output
 	if s.become {
 		args = append([]string{"sudo"}, args...)
 	}

@@ -111,7 +111,8 @@ func (c *call) enter(target string, mayDetach bool) int {
 	if target == "-" {
 		target = c.Previous
 	}
-	sha, detached := cmp.Or(c.Branches[target], c.Origin.Branches[target]), ""
+	sha := cmp.Or(c.Branches[target], c.Origin.Branches[target])
+	detached := ""
 	if sha == "" && mayDetach {
 		sha = c.Resolve(target)
 		detached = sha
@@ -122,7 +123,8 @@ func (c *call) enter(target string, mayDetach bool) int {
 	if status := c.advance(c.Origin.Tree(sha)); status != 0 {
 		return status
 	}
-	c.Previous, c.Detached = c.Branch(), detached
+	c.Previous = c.Branch()
+	c.Detached = detached
 	if detached != "" {
 		c.say("HEAD is now at %s %s", Short(sha), c.Origin.Commits[sha].Subject())
 		return 0

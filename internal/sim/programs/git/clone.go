@@ -110,7 +110,8 @@ func ignored(rules []ignoreRule, name string, isDir bool) bool {
 
 // Working reads the working tree: the files that are tracked, and those that are not ignored.
 func (c *Checkout) Working() (Tree, error) {
-	tree, rules := Tree{}, ignoreRules("", alwaysIgnored)
+	tree := Tree{}
+	rules := ignoreRules("", alwaysIgnored)
 	err := c.Disk.Walk(c.Root, func(full string, info vfs.Info) (err error) {
 		name := strings.TrimPrefix(full[len(c.Root):], "/")
 		switch skip := name != "" && ignored(rules, name, info.IsDir()); {
@@ -175,9 +176,11 @@ func overlay(base, top Tree, names []string) Tree {
 
 // Resolve finds the commit that a revision names, or "".
 func (c *Checkout) Resolve(revision string) string {
-	name, steps := revision, ""
+	name := revision
+	steps := ""
 	if at := strings.IndexAny(revision, "~^"); at >= 0 {
-		name, steps = revision[:at], revision[at:]
+		name = revision[:at]
+		steps = revision[at:]
 	}
 	remote, isRemote := strings.CutPrefix(name, "origin/")
 	sha := cmp.Or(c.Tags[name], c.Branches[name], c.Origin.Tags[name])
@@ -195,7 +198,8 @@ func (c *Checkout) Resolve(revision string) string {
 		count, _ := strconv.Atoi(cmp.Or(step[1:], "1"))
 		parent := 0
 		if step[0] == '^' && count > 0 {
-			parent, count = count-1, 1
+			parent = count - 1
+			count = 1
 		}
 		for ; count > 0 && sha != ""; count-- {
 			parents := c.Origin.Commits[sha].Parents

@@ -26,18 +26,22 @@ func letter(from, to Tree, name string) string {
 }
 
 func (c *call) status() int {
-	head, short := c.headTree(), c.Has("s") || c.Has("porcelain")
+	head := c.headTree()
+	short := c.Has("s") || c.Has("porcelain")
 	words := map[string]string{"A": "\tnew file:   ", "D": "\tdeleted:    ", "M": "\tmodified:   "}
 	names := slices.Concat(Changed(head, c.Index), Changed(c.Index, c.working))
 	slices.Sort(names)
 	var brief, staged, unstaged, untracked string
 	for _, name := range c.below(slices.Compact(names), slices.Concat(c.Operands, c.paths)) {
-		inIndex, onDisk := letter(head, c.Index, name), letter(c.Index, c.working, name)
+		inIndex := letter(head, c.Index, name)
+		onDisk := letter(c.Index, c.working, name)
 		if inIndex != " " {
 			staged += words[inIndex] + name + "\n"
 		}
 		if onDisk == "A" {
-			inIndex, onDisk, untracked = "?", "?", untracked+"\t"+name+"\n"
+			inIndex = "?"
+			onDisk = "?"
+			untracked = untracked + "\t" + name + "\n"
 		} else if onDisk != " " {
 			unstaged += words[onDisk] + name + "\n"
 		}
@@ -84,9 +88,11 @@ func (c *call) diff() int {
 			return c.unknownRevision(operand)
 		}
 	}
-	from, to := c.Index, overlay(nil, c.working, c.Index.Names())
+	from := c.Index
+	to := overlay(nil, c.working, c.Index.Names())
 	if c.Has("cached") {
-		from, to = c.headTree(), c.Index
+		from = c.headTree()
+		to = c.Index
 	}
 	if len(revisions) > 0 {
 		from = c.Origin.Tree(revisions[0])

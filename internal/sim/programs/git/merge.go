@@ -14,7 +14,9 @@ func (r *Repository) Merge(base, ours, theirs Tree) (merged Tree, conflicts []st
 	merged = Tree{}
 	maps.Copy(merged, ours)
 	for _, name := range Changed(base, theirs) {
-		old, mine, other := base[name], ours[name], theirs[name]
+		old := base[name]
+		mine := ours[name]
+		other := theirs[name]
 		switch {
 		case mine == other:
 		case mine == old && other == File{}:

@@ -131,7 +131,8 @@ func (r *Repository) History(sha string) []*Commit {
 	for next := []string{sha}; len(next) > 0; next = next[1:] {
 		if commit := r.Commits[next[0]]; commit != nil && !seen[commit.SHA] {
 			seen[commit.SHA] = true
-			found, next = append(found, commit), append(next, commit.Parents...)
+			found = append(found, commit)
+			next = append(next, commit.Parents...)
 		}
 	}
 	slices.SortFunc(found, func(a, b *Commit) int { return b.Order - a.Order })
@@ -168,7 +169,8 @@ func (r *Repository) Read(disk *vfs.FS, name string, info vfs.Info) (File, error
 // Write puts a tree's files below dir, over any that are there.
 func (r *Repository) Write(disk *vfs.FS, dir string, tree Tree) error {
 	for _, name := range tree.Names() {
-		file, target := tree[name], path.Join(dir, name)
+		file := tree[name]
+		target := path.Join(dir, name)
 		err := disk.MkdirAll(path.Dir(target), 0o755)
 		if err == nil {
 			err = disk.RemoveAll(target)

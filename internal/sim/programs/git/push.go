@@ -36,9 +36,13 @@ func (c *call) push() int {
 }
 
 func (c *call) send(update Update) int {
-	name, refs, kind := update.Branch, &c.Origin.Branches, "branch"
+	name := update.Branch
+	refs := &c.Origin.Branches
+	kind := "branch"
 	if update.Tag != "" {
-		name, refs, kind = update.Tag, &c.Origin.Tags, "tag"
+		name = update.Tag
+		refs = &c.Origin.Tags
+		kind = "tag"
 	}
 	if update.Before == update.After {
 		c.say("Everything up-to-date")

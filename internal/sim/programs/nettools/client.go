@@ -91,7 +91,8 @@ func (t tools) dig(p *shell.Process) int {
 	answer := t.Lookup(t.Source(p.Host), names[0])
 	address := answer.Address
 	if balancer := t.Cloud.First("aws_lb", "dns_name", address); balancer != nil {
-		address, answer.TTL = network.BalancerIP(balancer), cmp.Or(answer.TTL, time.Minute)
+		address = network.BalancerIP(balancer)
+		answer.TTL = cmp.Or(answer.TTL, time.Minute)
 	}
 	_, unresolved := netip.ParseAddr(address)
 	switch short := slices.Contains(p.Args, "+short"); {

@@ -50,7 +50,8 @@ func (t tools) fetch(p *shell.Process, job *transfer) result {
 		}
 		request := machine.NewRequest(job.method, job.target)
 		maps.Copy(request.Header, job.header)
-		request.Body, request.Host = job.body, cmp.Or(job.header.Get("Host"), request.Host)
+		request.Body = job.body
+		request.Host = cmp.Or(job.header.Get("Host"), request.Host)
 		for _, name := range slices.Sorted(maps.Keys(job.cookies)) {
 			request.Header.Add("Cookie", name+"="+job.cookies[name])
 		}
@@ -143,7 +144,8 @@ func (c curl) prepare(target *url.URL) (*transfer, error) {
 		job.method = http.MethodPost
 	}
 	if options.Has("T") {
-		job.method, pieces = http.MethodPut, []string{"@" + options.Value("T")}
+		job.method = http.MethodPut
+		pieces = []string{"@" + options.Value("T")}
 	}
 	for i, piece := range pieces {
 		if file, ok := strings.CutPrefix(piece, "@"); ok {
@@ -157,7 +159,8 @@ func (c curl) prepare(target *url.URL) (*transfer, error) {
 	if options.Has("I") {
 		job.method = http.MethodHead
 	}
-	job.method, job.body = cmp.Or(options.Value("X"), job.method), strings.Join(pieces, "&")
+	job.method = cmp.Or(options.Value("X"), job.method)
+	job.body = strings.Join(pieces, "&")
 	if options.Has("json") {
 		job.header.Set("Content-Type", "application/json")
 	}
@@ -296,7 +299,8 @@ func (t tools) wget(p *shell.Process) int {
 	}
 	job := &transfer{method: http.MethodGet, target: target, header: http.Header{}, follow: true, patience: seconds(options.Value("T"), kernelPatience)}
 	if options.Has("post-data") {
-		job.method, job.body = http.MethodPost, options.Value("post-data")
+		job.method = http.MethodPost
+		job.body = options.Value("post-data")
 	}
 	for _, line := range options.Values("header") {
 		name, value, _ := strings.Cut(line, ":")

@@ -66,7 +66,8 @@ func home(p *shell.Process, name string) string {
 func hop(destination, user, port string) *machine.Login {
 	login := &machine.Login{Host: destination, User: user}
 	if name, host, ok := strings.Cut(destination, "@"); ok {
-		login.User, login.Host = name, host
+		login.User = name
+		login.Host = host
 	}
 	login.Port, _ = strconv.Atoi(cmp.Or(port, "22"))
 	return login
@@ -81,7 +82,8 @@ func (t tools) connect(p *shell.Process, options shell.Options, destination, por
 		// As in OpenSSH, -i and -o apply to the destination and not to the jump host.
 		jump, jumpPort, _ := strings.Cut(jump, ":")
 		login.Via = hop(jump, p.User, jumpPort)
-		login.Via.Keys, login.Via.Trust = t.keys(p, nil), trust(p, login.Via.Host, nil)
+		login.Via.Keys = t.keys(p, nil)
+		login.Via.Trust = trust(p, login.Via.Host, nil)
 	}
 	for attempts, _ := strconv.Atoi(settings["connectionattempts"]); t.Sim.Step(); attempts-- {
 		t.Sim.Sleep(roundTrip)
@@ -162,7 +164,8 @@ func readKey(p *shell.Process, file string) (public string, ok bool) {
 
 // trust checks a host's key against known_hosts, and remembers a new one if it may.
 func trust(p *shell.Process, host string, settings sshSettings) func(string) *network.Blocked {
-	file, policy := home(p, cmp.Or(settings["userknownhostsfile"], "~/.ssh/known_hosts")), strings.ToLower(settings["stricthostkeychecking"])
+	file := home(p, cmp.Or(settings["userknownhostsfile"], "~/.ssh/known_hosts"))
+	policy := strings.ToLower(settings["stricthostkeychecking"])
 	return func(key string) *network.Blocked {
 		text, _ := p.Files().ReadFile(file) // with no file, no host is known
 		known := "\n" + string(text)
@@ -198,7 +201,8 @@ func (t tools) ssh(p *shell.Process) int {
 		p.Errorf("usage: ssh [-i KEY] [-J JUMP] [-o OPTION] [USER@]HOST COMMAND")
 		return sshFailed
 	}
-	destination, at := options.Operands[0], len(p.Args)-len(options.Operands)
+	destination := options.Operands[0]
+	at := len(p.Args) - len(options.Operands)
 	p.Args = slices.Delete(slices.Clone(p.Args), at, at+1)
 	options, ok = p.Options(spec)
 	if !ok {
@@ -208,10 +212,13 @@ func (t tools) ssh(p *shell.Process) int {
 	if m == nil {
 		return sshFailed
 	}
-	session, command := t.Guest(m).Login(user), strings.Join(options.Operands, " ")
-	session.Stdout, session.Stderr = p.Stdout, p.Stderr
+	session := t.Guest(m).Login(user)
+	command := strings.Join(options.Operands, " ")
+	session.Stdout = p.Stdout
+	session.Stderr = p.Stderr
 	if !options.Has("n") {
-		session.Stdin, session.Terminal = p.Stdin, p.Terminal
+		session.Stdin = p.Stdin
+		session.Terminal = p.Terminal
 	}
 	var exit int
 	if command == "" {

@@ -88,14 +88,18 @@ func (c *call) listedIn(name, separator string) (all []string) {
 // tarMembers gathers what to pack. As in GNU tar, -C and the exclusions affect only the names after them.
 func (c *call) tarMembers() (members []member) {
 	var globs []string
-	dir, separator, unused := c.Dir, "\n", ""
+	dir := c.Dir
+	separator := "\n"
+	unused := ""
 	excluded := func(name string) bool { return excludedFromTar(globs, name) }
 	for _, arg := range c.InOrder {
 		switch arg.Name {
 		case "":
-			members, unused = append(members, c.gather(dir, []string{arg.Value}, excluded)...), ""
+			members = append(members, c.gather(dir, []string{arg.Value}, excluded)...)
+			unused = ""
 		case "T":
-			members, unused = append(members, c.gather(dir, c.listedIn(arg.Value, separator), excluded)...), ""
+			members = append(members, c.gather(dir, c.listedIn(arg.Value, separator), excluded)...)
+			unused = ""
 		case "null":
 			separator = "\x00"
 		case "C":
@@ -105,11 +109,14 @@ func (c *call) tarMembers() (members []member) {
 			}
 			dir = path.Join(dir, arg.Value)
 		case "exclude":
-			globs, unused = append(globs, arg.Value), "--exclude"
+			globs = append(globs, arg.Value)
+			unused = "--exclude"
 		case "X":
-			globs, unused = append(globs, c.listedIn(arg.Value, "\n")...), "--exclude-from"
+			globs = append(globs, c.listedIn(arg.Value, "\n")...)
+			unused = "--exclude-from"
 		case "exclude-vcs":
-			globs, unused = append(globs, ".git", ".gitignore", ".gitmodules", ".gitattributes"), "--exclude-vcs"
+			globs = append(globs, ".git", ".gitignore", ".gitmodules", ".gitattributes")
+			unused = "--exclude-vcs"
 		}
 	}
 	if unused != "" {
@@ -142,7 +149,8 @@ func createTar(c *call) {
 		return
 	}
 	var packed bytes.Buffer
-	writer, archive := tarfile.NewWriter(&packed), cmp.Or(c.Value("f"), "-")
+	writer := tarfile.NewWriter(&packed)
+	archive := cmp.Or(c.Value("f"), "-")
 	for _, m := range c.transformed(c.tarMembers()) {
 		header := &tarfile.Header{Name: m.name, Mode: int64(m.mode.Perm()), Size: int64(len(m.data)), ModTime: sim.Epoch}
 		err := writer.WriteHeader(header)
@@ -174,7 +182,8 @@ func readTar(c *call) {
 	c.each([]string{cmp.Or(c.Value("f"), "-")}, func(archive, content string) {
 		data, err := Gunzip([]byte(content))
 		if err != nil && !c.Has("z") {
-			data, err = []byte(content), nil
+			data = []byte(content)
+			err = nil
 		}
 		if dir := c.Value("C"); !c.check(err, archive) || !c.check(c.Files().Access(c.Abs(dir), 0), dir) {
 			return
@@ -201,7 +210,8 @@ func zipTool(c *call) {
 		return
 	}
 	var packed bytes.Buffer
-	writer, names := zip.NewWriter(&packed), c.Operands[1:]
+	writer := zip.NewWriter(&packed)
+	names := c.Operands[1:]
 	for _, m := range c.gather(".", names, func(name string) bool { return !c.Has("r") && !slices.Contains(names, name) }) {
 		header := &zip.FileHeader{Name: strings.TrimPrefix(m.name, "./"), Modified: sim.Epoch}
 		if c.Has("j") {

@@ -55,12 +55,14 @@ func (c *call) verify(name, list string, digest func(string) string) {
 		if !ok || len(wanted) != len(digest("")) {
 			continue
 		}
-		found, file = true, strings.TrimPrefix(strings.TrimPrefix(file, " "), "*")
+		found = true
+		file = strings.TrimPrefix(strings.TrimPrefix(file, " "), "*")
 		verdict := "OK"
 		if data, err := c.ReadInput(file); !c.check(err, file) {
 			verdict = "FAILED open or read"
 		} else if !strings.EqualFold(digest(string(data)), wanted) {
-			verdict, c.status = "FAILED", 1
+			verdict = "FAILED"
+			c.status = 1
 		}
 		if !c.Has("status") && (verdict != "OK" || !c.Has("quiet")) {
 			c.Printf("%s: %s\n", file, verdict)
@@ -96,9 +98,11 @@ func base64Tool(c *call) {
 func gzipFiles(c *call) {
 	unpack := c.Has("d") || c.Args[0] != "gzip"
 	c.each(c.Operands, func(name, content string) {
-		convert, target := Gzip, name+".gz"
+		convert := Gzip
+		target := name + ".gz"
 		if unpack {
-			convert, target = Gunzip, strings.TrimSuffix(name, ".gz")
+			convert = Gunzip
+			target = strings.TrimSuffix(name, ".gz")
 		}
 		if name == "-" || c.Has("c") || c.Args[0] == "zcat" {
 			target = "-"

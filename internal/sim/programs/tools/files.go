@@ -45,7 +45,8 @@ func (c *call) eachPair(intoFolders bool, visit func(source, target string)) {
 	if !c.needs(2) {
 		return
 	}
-	sources, last := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1]
+	sources := c.Operands[:len(c.Operands)-1]
+	last := c.Operands[len(c.Operands)-1]
 	folder := intoFolders && c.Files().IsDir(c.Abs(last))
 	if !folder && (len(sources) > 1 || strings.HasSuffix(last, "/") && !c.Files().IsDir(c.Abs(sources[0]))) {
 		c.fail("target %s is not a directory", quote(last))
@@ -63,7 +64,9 @@ func (c *call) eachPair(intoFolders bool, visit func(source, target string)) {
 func cp(c *call) { c.eachPair(true, c.copy) }
 
 func (c *call) copy(source, target string) {
-	files, from, to := c.Files(), c.Abs(source), c.Abs(target)
+	files := c.Files()
+	from := c.Abs(source)
+	to := c.Abs(target)
 	info, err := files.Stat(from)
 	mode := func(usual fs.FileMode) fs.FileMode {
 		if dropped := c.Value("no-preserve"); strings.Contains(dropped, "mode") || strings.Contains(dropped, "all") {

@@ -29,7 +29,8 @@ func find(p *shell.Process) int {
 	args := p.Args[1:]
 	var roots []string
 	for len(args) > 0 && !strings.HasPrefix(args[0], "-") && args[0] != "!" && args[0] != "(" {
-		roots, args = append(roots, args[0]), args[1:]
+		roots = append(roots, args[0])
+		args = args[1:]
 	}
 	if len(roots) == 0 {
 		roots = []string{"."}
@@ -50,7 +51,8 @@ func (f *finder) parse(args []string) []string {
 	for wanted := true; len(args) > 0; {
 		switch {
 		case args[0] == "!" || args[0] == "-not":
-			wanted, args = !wanted, args[1:]
+			wanted = !wanted
+			args = args[1:]
 			continue
 		case args[0] == "-exec" && len(args) > 2, len(args) == 1 && slices.Contains([]string{"-print", "-print0", "-delete"}, args[0]):
 			f.action = args
@@ -81,7 +83,8 @@ func (f *finder) parse(args []string) []string {
 		if want := wanted; test != nil {
 			f.tests = append(f.tests, func(file foundFile) bool { return test(file) == want })
 		}
-		wanted, args = true, args[2:]
+		wanted = true
+		args = args[2:]
 	}
 	return nil
 }
@@ -89,9 +92,11 @@ func (f *finder) parse(args []string) []string {
 func (f *finder) search(root string) (names []string) {
 	top := f.Abs(root)
 	f.check(f.Files().Walk(top, func(name string, info vfs.Info) error {
-		file, depth := foundFile{root, info}, 0
+		file := foundFile{root, info}
+		depth := 0
 		if below := strings.TrimPrefix(name[len(top):], "/"); below != "" {
-			file.name, depth = strings.TrimSuffix(root, "/")+"/"+below, strings.Count(below, "/")+1
+			file.name = strings.TrimSuffix(root, "/") + "/" + below
+			depth = strings.Count(below, "/") + 1
 		}
 		if depth >= f.minDepth && !slices.ContainsFunc(f.tests, func(test func(foundFile) bool) bool { return !test(file) }) {
 			names = append(names, file.name)

@@ -32,7 +32,8 @@ func jq(p *shell.Process) int {
 			p.Fail("invalid JSON text passed to --argjson")
 			return 2
 		}
-		arguments.names, arguments.values = append(arguments.names, "$"+args[1]), append(arguments.values, value)
+		arguments.names = append(arguments.names, "$"+args[1])
+		arguments.values = append(arguments.values, value)
 		args = args[2:]
 	}
 	p.Args = rest

@@ -188,9 +188,11 @@ func paste(c *call) {
 }
 
 func cut(c *call) {
-	list, separator := c.Value("c"), ""
+	list := c.Value("c")
+	separator := ""
 	if c.Has("f") {
-		list, separator = c.Value("f"), cmp.Or(c.Value("d"), "\t")
+		list = c.Value("f")
+		separator = cmp.Or(c.Value("d"), "\t")
 	}
 	if list == "" || strings.Trim(list, "0123456789,-") != "" {
 		c.fail("you must specify a list of characters or fields")
@@ -224,7 +226,8 @@ func tr(c *call) {
 	if !c.needs(1) {
 		return
 	}
-	from, to := characterSet(c.Operands[0]), characterSet(c.Operands[len(c.Operands)-1])
+	from := characterSet(c.Operands[0])
+	to := characterSet(c.Operands[len(c.Operands)-1])
 	c.each(nil, func(_, content string) {
 		var output []rune
 		for _, char := range content {
@@ -246,9 +249,11 @@ func characterSet(spec string) (set []rune) {
 		"[:upper:]", "A-Z", "[:lower:]", "a-z", "[:digit:]", "0-9", "[:alpha:]", "A-Za-z", "[:alnum:]", "0-9A-Za-z",
 		"[:space:]", " \t\r\n", "[:blank:]", " \t").Replace(spec))
 	for i := 0; i < len(chars); i++ {
-		first, last := chars[i], chars[i]
+		first := chars[i]
+		last := chars[i]
 		if i+2 < len(chars) && chars[i+1] == '-' {
-			last, i = chars[i+2], i+2
+			last = chars[i+2]
+			i = i + 2
 		}
 		for char := first; char <= last; char++ {
 			set = append(set, char)
@@ -270,7 +275,9 @@ func seq(c *call) {
 	if !c.needs(1) {
 		return
 	}
-	next, step, last := 1, 1, numbers[len(numbers)-1]
+	next := 1
+	step := 1
+	last := numbers[len(numbers)-1]
 	if len(numbers) > 1 {
 		next = numbers[0]
 	}

@@ -44,10 +44,12 @@ func diff(c *call) {
 func goSyntax(expr string, extended bool) string {
 	var out strings.Builder
 	for i := 0; i < len(expr); i++ {
-		char, escaped := expr[i:i+1], false
+		char := expr[i : i+1]
+		escaped := false
 		if char == `\` && i+1 < len(expr) {
 			i++
-			char, escaped = expr[i:i+1], true
+			char = expr[i : i+1]
+			escaped = true
 		}
 		switch {
 		case char == "[" && !escaped:
@@ -85,12 +87,14 @@ func (c *call) compile(expr string) *regexp.Regexp {
 }
 
 func grep(c *call) {
-	patterns, names := c.Values("e"), c.Operands
+	patterns := c.Values("e")
+	names := c.Operands
 	if len(patterns) == 0 {
 		if !c.needs(1) {
 			return
 		}
-		patterns, names = names[:1], names[1:]
+		patterns = names[:1]
+		names = names[1:]
 	}
 	matcher := c.grepPattern(patterns)
 	if matcher == nil {
@@ -155,7 +159,8 @@ func (c *call) filesBelow(roots []string) (names []string) {
 
 func (c *call) grepFile(matcher *regexp.Regexp, name, label string, all []string) bool {
 	number := func(option string) int { value, _ := strconv.Atoi(c.Value(option)); return value }
-	shown, count := make([]bool, len(all)), 0
+	shown := make([]bool, len(all))
+	count := 0
 	for i, line := range all {
 		if matcher.MatchString(line) != c.Has("v") && (!c.Has("m") || count < number("m")) {
 			count++

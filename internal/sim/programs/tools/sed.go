@@ -31,12 +31,14 @@ type sedRule struct {
 }
 
 func sed(c *call) {
-	scripts, names := c.Values("e"), c.Operands
+	scripts := c.Values("e")
+	names := c.Operands
 	if len(scripts) == 0 {
 		if !c.needs(1) {
 			return
 		}
-		scripts, names = names[:1], names[1:]
+		scripts = names[:1]
+		names = names[1:]
 	}
 	parser := sedParser{call: c, rest: strings.Join(scripts, "\n")}
 	rules := parser.rules()
@@ -130,7 +132,8 @@ func (p *sedParser) verb(rule *sedRule) {
 		p.fail("-e expression #1: missing command")
 		return
 	}
-	rule.verb, p.rest = p.rest[0], p.rest[1:]
+	rule.verb = p.rest[0]
+	p.rest = p.rest[1:]
 	switch {
 	case rule.verb == 's' && p.rest != "":
 		delimiter := p.rest[0]
@@ -194,7 +197,10 @@ func runSed(rules []*sedRule, content string, quiet bool) string {
 	var output strings.Builder
 	all := lines(content)
 	for i, line := range all {
-		last, keep, quit, appended := i == len(all)-1, !quiet, false, ""
+		last := i == len(all)-1
+		keep := !quiet
+		quit := false
+		appended := ""
 	script:
 		for _, rule := range rules {
 			if !rule.applies(i+1, last, line) {

@@ -79,7 +79,8 @@ func env(c *call) {
 	}
 	for len(c.Operands) > 0 && strings.Contains(c.Operands[0], "=") {
 		name, value, _ := strings.Cut(c.Operands[0], "=")
-		c.Env[name], c.Operands = value, c.Operands[1:]
+		c.Env[name] = value
+		c.Operands = c.Operands[1:]
 	}
 	if len(c.Operands) == 0 {
 		c.printLines(environment(c.Process))

@@ -123,7 +123,9 @@ func (c call) initialize(v *machine.Vault) int {
 		return c.refuse("initializing", "invalid seal configuration: the threshold must lie between 2 and the number of shares, or both must be 1")
 	}
 	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
-	v.Initialized, v.Threshold, v.RootToken = true, threshold, "hvs."+c.fleet.Sim.Text(letters, 24)
+	v.Initialized = true
+	v.Threshold = threshold
+	v.RootToken = "hvs." + c.fleet.Sim.Text(letters, 24)
 	var listing strings.Builder
 	for i := range shares {
 		v.Keys = append(slices.Clip(v.Keys), c.fleet.Sim.Text(letters, 44))
@@ -145,7 +147,8 @@ func (c call) unseal(v *machine.Vault, key string) int {
 	case !slices.Contains(v.Given, key):
 		v.Given = append(slices.Clip(v.Given), key)
 		if len(v.Given) >= v.Threshold {
-			v.Sealed, v.Given = false, []string{}
+			v.Sealed = false
+			v.Given = []string{}
 		}
 	}
 	c.status(v)

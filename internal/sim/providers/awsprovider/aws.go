@@ -77,7 +77,8 @@ func connect(account *aws.Cloud, env provider.Env, config values) (*session, err
 	caller := account.Identify(env.Vars)
 	if config.String("access_key") != "" && config.String("secret_key") != "" {
 		given := account.Identify(map[string]string{"AWS_ACCESS_KEY_ID": config.String("access_key"), "AWS_SECRET_ACCESS_KEY": config.String("secret_key")})
-		caller.ARN, caller.Role = given.ARN, given.Role
+		caller.ARN = given.ARN
+		caller.Role = given.Role
 	}
 	if config.Has("assume_role_with_web_identity") {
 		return nil, model.NotSimulated("assume_role_with_web_identity in a provider block")

@@ -94,14 +94,16 @@ func checkBalancer(o *op) error {
 		if slices.Contains(zones, zone) {
 			return aws.Refuse("InvalidConfigurationRequest", "A load balancer cannot be attached to multiple subnets in the same Availability Zone")
 		}
-		zones, mappings = append(zones, zone), append(mappings, values{"subnet_id": id})
+		zones = append(zones, zone)
+		mappings = append(mappings, values{"subnet_id": id})
 	}
 	o.Values.Fill(values{"subnet_mapping": mappings})
 	application := o.Values.String("load_balancer_type") == "application"
 	if subnet == nil || application && len(zones) < 2 {
 		return aws.Refuse("ValidationError", "At least two subnets in two different Availability Zones must be specified")
 	}
-	vpc, internal := subnet.Attrs.String("vpc_id"), o.Values.Bool("internal")
+	vpc := subnet.Attrs.String("vpc_id")
+	internal := o.Values.Bool("internal")
 	if !internal && o.Client.First("aws_internet_gateway", "vpc_id", vpc) == nil {
 		return aws.Refuse("InvalidSubnet", "VPC %s has no internet gateway", vpc)
 	}

@@ -28,7 +28,8 @@ func (r *resource) createAll(o *op) error {
 	if object == nil {
 		return err
 	}
-	o.Made, o.Values["id"] = true, object.ID
+	o.Made = true
+	o.Values["id"] = object.ID
 	return r.finish(o, object, err)
 }
 
@@ -127,7 +128,8 @@ func (r *resource) clash(o *op) error {
 func (r *resource) repeats(o *op, other *aws.Object) bool {
 	wanted := known(o.Values)
 	return r.repeatable != "" && !slices.ContainsFunc(strings.Fields(r.repeatable), func(name string) bool {
-		a, b := wanted[name], other.Attrs[name]
+		a := wanted[name]
+		b := other.Attrs[name]
 		return (!attrs.IsZero(a) || !attrs.IsZero(b)) && fmt.Sprint(a) != fmt.Sprint(b)
 	})
 }

@@ -171,7 +171,8 @@ func readImageIDs(o *op) error {
 }
 
 func readImage(o *op) error {
-	wanted, owners := filters(o, ""), o.Config.Strings("owners")
+	wanted := filters(o, "")
+	owners := o.Config.Strings("owners")
 	pinned := slices.ContainsFunc(wanted, func(f aws.Filter) bool { return model.Listed("image-id owner-id owner-alias", f.Name) })
 	if o.Values.Bool("most_recent") && len(owners) == 0 && !pinned && !o.Values.Bool("allow_unsafe_filter") {
 		return model.Faultf("", "Most Recent Image Not Filtered", "With most_recent and no owners, anyone could publish the image that you get. Add owners.")
@@ -203,9 +204,11 @@ func readZones(o *op) error {
 		}
 	}
 	zones, err := o.Client.Select("aws_availability_zone", zones, filters(o, "state=state"))
-	names, ids := []string{}, []string{}
+	names := []string{}
+	ids := []string{}
 	for _, zone := range zones {
-		names, ids = append(names, zone.Attrs.String("zone_name")), append(ids, zone.Attrs.String("zone_id"))
+		names = append(names, zone.Attrs.String("zone_name"))
+		ids = append(ids, zone.Attrs.String("zone_id"))
 	}
 	o.Values.Merge(values{"id": region(o), "names": names, "zone_ids": ids, "group_names": []string{region(o) + "-zg-1"}})
 	return err

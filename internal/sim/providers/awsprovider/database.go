@@ -122,7 +122,8 @@ func subnetGroup() *resource {
 			zones := map[string]bool{}
 			for _, id := range o.Values.Strings("subnet_ids") {
 				subnet := find(o, "aws_subnet", id).Attrs
-				zones[subnet.String("availability_zone")], o.Values["vpc_id"] = true, subnet["vpc_id"]
+				zones[subnet.String("availability_zone")] = true
+				o.Values["vpc_id"] = subnet["vpc_id"]
 			}
 			if len(zones) < 2 {
 				return aws.Refuse("DBSubnetGroupDoesNotCoverEnoughAZs", "The DB subnet group needs subnets in at least two Availability Zones.")

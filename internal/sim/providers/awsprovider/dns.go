@@ -51,7 +51,8 @@ func record() *resource {
 }
 
 func checkRecord(o *op) error {
-	zone, name := find(o, "aws_route53_zone", o.Values.String("zone_id")).Attrs.String("name"), o.Values.String("name")
+	zone := find(o, "aws_route53_zone", o.Values.String("zone_id")).Attrs.String("name")
+	name := o.Values.String("name")
 	if name != zone && !strings.HasSuffix(name, "."+zone) {
 		name = strings.TrimPrefix(name+"."+zone, ".")
 	}
@@ -75,9 +76,11 @@ func checkRecord(o *op) error {
 }
 
 func conflictingRecord(o *op) error {
-	kind, set := o.Values.String("type"), o.Values.String("set_identifier")
+	kind := o.Values.String("type")
+	set := o.Values.String("set_identifier")
 	for _, other := range siblings(o, o.Type, "fqdn") {
-		otherKind, otherSet := other.Attrs.String("type"), other.Attrs.String("set_identifier")
+		otherKind := other.Attrs.String("type")
+		otherSet := other.Attrs.String("set_identifier")
 		switch {
 		case other.Attrs["zone_id"] != o.Values["zone_id"]:
 		case otherKind == kind && otherSet == set && o.Values.Bool("allow_overwrite"):

@@ -69,7 +69,8 @@ func planRules(o *op) error {
 		if o.Prior != nil && !o.Changed(direction) || o.Values[direction] == attrs.Unknown {
 			continue
 		}
-		before, blocks := o.Prior.Blocks(direction), o.Values.Blocks(direction)
+		before := o.Prior.Blocks(direction)
+		blocks := o.Values.Blocks(direction)
 		for i, block := range blocks {
 			blocks[i] = block.With(nil)
 			if block.Known("protocol") {
@@ -97,7 +98,8 @@ func sameRules(old, planned values) bool {
 	if !attrs.IsKnown(map[string]any(planned)) {
 		return false
 	}
-	had, wanted := aws.SplitRules([]values{old}, "self"), aws.SplitRules([]values{planned}, "self")
+	had := aws.SplitRules([]values{old}, "self")
+	wanted := aws.SplitRules([]values{planned}, "self")
 	return len(had) > 1 && len(had) == len(wanted) && !slices.ContainsFunc(had, func(rule aws.Rule) bool { return !slices.Contains(wanted, rule) })
 }
 
@@ -136,12 +138,14 @@ func readRules(o *op, group *aws.Object) {
 		if o.Config != nil {
 			known = o.Values.Blocks(direction)
 		}
-		left, kept := aws.Rules(group, direction), []values{}
+		left := aws.Rules(group, direction)
+		kept := []values{}
 		for _, block := range known {
 			rules := aws.SplitRules([]values{block}, group.ID)
 			rest := slices.DeleteFunc(slices.Clone(left), func(rule aws.Rule) bool { return slices.Contains(rules, rule) })
 			if len(rules) > 0 && len(left)-len(rest) == len(rules) {
-				left, kept = rest, append(kept, block)
+				left = rest
+				kept = append(kept, block)
 			}
 		}
 		o.Values.Set(direction, append(kept, aws.GroupRules(left, group.ID)...))
@@ -178,7 +182,9 @@ func ruleResource(r *resource, rulesOf func(values) (direction string, rules []a
 		}
 		return nil
 	}
-	r.needs, r.update, r.remove = []need{needsGroup}, revoke, revoke
+	r.needs = []need{needsGroup}
+	r.update = revoke
+	r.remove = revoke
 	r.conflict = func(o *op) error {
 		if groupOf(o) == nil {
 			return aws.Refuse(needsGroup.missing, "The security group has been deleted")

@@ -139,7 +139,8 @@ func role() *resource {
 		owns:  []use{{rolePolicyType, "role"}, {attachmentType, "role"}},
 		check: checkStatements("assume_role_policy", "Principal"), stored: claimPolicies,
 		read: func(o *op, role *aws.Object) {
-			inline, arns := []values{}, []string{}
+			inline := []values{}
+			arns := []string{}
 			for _, policy := range where(o, rolePolicyType, "role", role.ID) {
 				inline = append(inline, policy.Attrs.Pick("name", "policy"))
 			}

@@ -28,7 +28,8 @@ func listener() *resource {
 		},
 		id: "$arn", needs: []need{{"load_balancer_arn", "aws_lb", "LoadBalancerNotFound"}}, owns: []use{{"aws_lb_listener_rule", "listener_arn"}},
 		check: func(o *op) error {
-			balancer, protocol := o.Values.String("load_balancer_arn"), "HTTP"
+			balancer := o.Values.String("load_balancer_arn")
+			protocol := "HTTP"
 			if o.Values.Has("certificate_arn") {
 				protocol = "HTTPS"
 			}
@@ -118,7 +119,8 @@ func withActions(block string, r *resource) *resource {
 
 func checkAction(at string, action values) error {
 	const heading = "Invalid Attribute Combination"
-	kind, single := strings.ToLower(action.String("type")), action.String("target_group_arn")
+	kind := strings.ToLower(action.String("type"))
+	single := action.String("target_group_arn")
 	if kind != "forward" {
 		if needed := strings.ReplaceAll(kind, "-", "_"); kind != "" && !action.Has(needed) {
 			return model.Faultf("", heading, "%s has the type %q, so it needs a %s block.", at, kind, needed)

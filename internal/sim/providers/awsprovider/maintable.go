@@ -46,7 +46,8 @@ func mainAssociation() *resource {
 	return &resource{
 		id: "rtbassoc-$ec2", importID: noImport, needs: []need{needsVPC, needsTable},
 		check: func(o *op) error {
-			vpc, table := vpcOf(o), find(o, needsTable.typeName, o.Values.String("route_table_id"))
+			vpc := vpcOf(o)
+			table := find(o, needsTable.typeName, o.Values.String("route_table_id"))
 			if vpc == nil || table.Attrs["vpc_id"] != vpc.ID {
 				return aws.Refuse("InvalidParameterValue", "The route table %s belongs to another network than this association", table.ID)
 			}

@@ -98,7 +98,8 @@ func placeSubnet(o *op) error {
 	if networkSize("", text) != "" || !whole.Contains(block.Addr()) || block.Bits() < whole.Bits() {
 		return aws.Refuse("InvalidSubnet.Range", "The CIDR '%s' is invalid. It must lie within the VPC's %s, and be /28 or larger.", text, whole)
 	}
-	zones, wantedID := aws.Zones(region(o)), o.Values.String("availability_zone_id")
+	zones := aws.Zones(region(o))
+	wantedID := o.Values.String("availability_zone_id")
 	zone := cmp.Or(o.Values.String("availability_zone"), wantedID, zones[0])
 	if at := slices.IndexFunc(zones, func(name string) bool { return aws.ZoneID(name) == zone }); at >= 0 {
 		zone = zones[at]

@@ -58,7 +58,8 @@ func (d *policyDocument) index(sid string) int {
 
 // merge adds another document's statements. One with the Sid of an earlier statement takes its place.
 func (d *policyDocument) merge(other policyDocument) {
-	d.Version, d.ID = max(d.Version, other.Version), cmp.Or(other.ID, d.ID)
+	d.Version = max(d.Version, other.Version)
+	d.ID = cmp.Or(other.ID, d.ID)
 	for _, statement := range other.Statement {
 		if at := d.index(statement.Sid); at >= 0 {
 			d.Statement[at] = statement
@@ -89,7 +90,8 @@ func statementOf(block values) policyStatement {
 	}
 	collected := map[[2]string][]string{}
 	for _, condition := range block.Blocks("condition") {
-		test, variable := condition.String("test"), condition.String("variable")
+		test := condition.String("test")
+		variable := condition.String("variable")
 		key := [2]string{test, variable}
 		collected[key] = append(collected[key], condition.Strings("values")...)
 		if statement.Condition[test] == nil {

@@ -77,7 +77,8 @@ type need struct{ argument, typeName, missing string }
 type use struct{ typeName, attribute string }
 
 func (r *resource) compile(typeName string) *model.Type[*session] {
-	r.typeName, r.SDK = typeName, !r.framework
+	r.typeName = typeName
+	r.SDK = !r.framework
 	if r.name != "" {
 		r.Replace += " " + r.name + "_prefix"
 		r.Conflicts = append(r.Conflicts, r.name+" "+r.name+"_prefix")
@@ -178,7 +179,8 @@ func (r *resource) updateAll(o *op) error {
 	}
 	// Only what the plan changes is written, so that whatever else has changed meanwhile stays.
 	changed := *object
-	changed.Address, changed.Attrs = o.Address, object.Attrs.With(nil)
+	changed.Address = o.Address
+	changed.Attrs = object.Attrs.With(nil)
 	for _, name := range o.Schema.Names() {
 		if o.Values[name] != attrs.Unknown && o.Changed(name) {
 			changed.Attrs.Set(name, withoutUnknown(o.Values[name]))
@@ -225,7 +227,8 @@ func (r *resource) adopt(o *op, id string) error {
 		return model.NotSimulated("importing %s", o.Type)
 	}
 	if base, in, found := strings.Cut(id, "@"); found && aws.FindRegion(in) != nil {
-		id, o.Values = base, values{"region": in}
+		id = base
+		o.Values = values{"region": in}
 	}
 	if !r.global {
 		o.Client.Open(region(o))

@@ -80,7 +80,8 @@ func routeOf(resource values) values {
 
 // acceptRoutes checks a table's routes, and returns them as AWS reports them.
 func acceptRoutes(o *op, vpc string, routes []values) ([]values, error) {
-	accepted, seen := []values{}, map[string]bool{}
+	accepted := []values{}
+	seen := map[string]bool{}
 	for _, route := range routes {
 		if seen[destination(route)] {
 			return nil, aws.Refuse("RouteAlreadyExists", "The route identified by %s already exists.", destination(route))

@@ -59,7 +59,8 @@ func addVersion(o *op, template *aws.Object) error {
 		versions = append(versions, template.Attrs)
 	}
 	next := *template
-	next.Private, next.Attrs = values{"versions": versions}, template.Attrs.With(values{"latest_version": len(versions)})
+	next.Private = values{"versions": versions}
+	next.Attrs = template.Attrs.With(values{"latest_version": len(versions)})
 	if o.Values.Bool("update_default_version") {
 		next.Attrs.Set("default_version", len(versions))
 	}
@@ -105,7 +106,9 @@ func scalingGroup() *resource {
 
 // planScaling forgets whichever of a template's id and name was not given, when the other changes.
 func planScaling(o *op) error {
-	planned, prior, config := o.Values.Block("launch_template"), o.Prior.Block("launch_template"), o.Config.Block("launch_template")
+	planned := o.Values.Block("launch_template")
+	prior := o.Prior.Block("launch_template")
+	config := o.Config.Block("launch_template")
 	if prior == nil || config == nil {
 		return nil
 	}
@@ -144,7 +147,8 @@ func scalingAttachment() *resource {
 	groupOf := func(o *op) *aws.Object { return find(o, scalingType, o.Values.String("autoscaling_group_name")) }
 	attach := func(on bool) func(*op, *aws.Object) error {
 		return func(o *op, _ *aws.Object) error {
-			group, arn := groupOf(o), o.Values.String("lb_target_group_arn")
+			group := groupOf(o)
+			arn := o.Values.String("lb_target_group_arn")
 			if group == nil {
 				return nil
 			}

@@ -97,7 +97,8 @@ func document() *resource {
 			if err := yaml.Unmarshal([]byte(o.Values.String("content")), &content); err != nil || content["schemaVersion"] == nil {
 				return aws.Refuse("InvalidDocumentContent", "The content must be well-formed %s with a schemaVersion.", o.Values.String("document_format"))
 			}
-			version, sum := strconv.Itoa(o.Prior.Int("latest_version")+1), sha256.Sum256([]byte(o.Values.String("content")))
+			version := strconv.Itoa(o.Prior.Int("latest_version") + 1)
+			sum := sha256.Sum256([]byte(o.Values.String("content")))
 			o.Values.Fill(values{
 				"default_version": version, "document_version": version, "latest_version": version, "hash": hex.EncodeToString(sum[:]),
 				"schema_version": values(content).String("schemaVersion"), "description": values(content).String("description"),

@@ -58,7 +58,8 @@ func checkAttachment(o *op) error {
 	if o.Prior != nil {
 		return nil
 	}
-	volume, instance := find(o, "aws_ebs_volume", o.Values.String("volume_id")), find(o, "aws_instance", o.Values.String("instance_id"))
+	volume := find(o, "aws_ebs_volume", o.Values.String("volume_id"))
+	instance := find(o, "aws_instance", o.Values.String("instance_id"))
 	if volume.Attrs["availability_zone"] != instance.Attrs["availability_zone"] {
 		return aws.Refuse("InvalidVolume.ZoneMismatch", "The volume '%s' is not in the same availability zone as instance '%s'", volume.ID, instance.ID)
 	}

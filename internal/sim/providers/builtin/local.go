@@ -93,7 +93,10 @@ func readLocalFile(o *op) error {
 }
 
 func checksums(content []byte) attrs.Map {
-	sumMD5, sum1, sum256, sum512 := md5.Sum(content), sha1.Sum(content), sha256.Sum256(content), sha512.Sum512(content)
+	sumMD5 := md5.Sum(content)
+	sum1 := sha1.Sum(content)
+	sum256 := sha256.Sum256(content)
+	sum512 := sha512.Sum512(content)
 	return attrs.Map{
 		"id": hex.EncodeToString(sum1[:]), "content_md5": hex.EncodeToString(sumMD5[:]), "content_sha1": hex.EncodeToString(sum1[:]),
 		"content_sha256": hex.EncodeToString(sum256[:]), "content_base64sha256": base64.StdEncoding.EncodeToString(sum256[:]),

@@ -61,7 +61,8 @@ func drawBytes(o *op) error {
 }
 
 func drawID(o *op) error {
-	bytes, prefix := randomBytes(o, o.Values.Int("byte_length")), o.Values.String("prefix")
+	bytes := randomBytes(o, o.Values.Int("byte_length"))
+	prefix := o.Values.String("prefix")
 	id := base64.RawURLEncoding.EncodeToString(bytes)
 	o.Values.Merge(attrs.Map{
 		"id": id, "b64_url": prefix + id, "b64_std": prefix + base64.StdEncoding.EncodeToString(bytes),
@@ -71,7 +72,8 @@ func drawID(o *op) error {
 }
 
 func drawInteger(o *op) error {
-	low, high := o.Values.Int("min"), o.Values.Int("max")
+	low := o.Values.Int("min")
+	high := o.Values.Int("max")
 	if high < low {
 		return model.Faultf("", "Create Random Integer Error", "min is %d and max is %d: min must not be the larger.", low, high)
 	}
@@ -86,7 +88,8 @@ func drawPet(o *op) error {
 		adjectives = "able amber brave bright busy calm clever cosy eager fair fancy fond gentle glad golden grand happy humble keen kind lively lucky merry mighty noble polite proud quick quiet sunny tidy witty"
 		animals    = "badger beetle bison crane dingo dolphin falcon ferret finch gecko gibbon heron ibex jackal koala lemur llama lynx marmot mole newt otter owl panda puffin quail raven seal tapir toucan walrus wombat"
 	)
-	random, words := o.Sim.Rand(), o.Values.Strings("prefix")
+	random := o.Sim.Rand()
+	words := o.Values.Strings("prefix")
 	for left := o.Values.Int("length"); left > 0; left-- {
 		choices := strings.Fields([]string{animals, adjectives, adverbs}[min(left, 3)-1])
 		words = append(words, choices[random.IntN(len(choices))])
@@ -96,7 +99,9 @@ func drawPet(o *op) error {
 }
 
 func drawShuffle(o *op) error {
-	input, count, result := o.Values.List("input"), len(o.Values.List("input")), []any{}
+	input := o.Values.List("input")
+	count := len(o.Values.List("input"))
+	result := []any{}
 	if o.Values.Has("result_count") {
 		count = max(o.Values.Int("result_count"), 0)
 	}

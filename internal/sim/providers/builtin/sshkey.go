@@ -9,7 +9,8 @@ import (
 // algorithm is RSA, ECDSA or ED25519, and bits matters only to RSA.
 func NewSSHKey(clock *sim.Sim, algorithm string, bits int, asPEM bool) (string, error) {
 	o := new(op)
-	o.Sim, o.Values = clock, attrs.Map{}.With(attrs.Map{"algorithm": algorithm, "rsa_bits": bits, "ecdsa_curve": "P256"})
+	o.Sim = clock
+	o.Values = attrs.Map{}.With(attrs.Map{"algorithm": algorithm, "rsa_bits": bits, "ecdsa_curve": "P256"})
 	err := createKey(o)
 	if asPEM {
 		return o.Values.String("private_key_pem"), err

@@ -35,7 +35,8 @@ func dataObject(id, triggers cty.Value) cty.Value {
 
 func (dataClient) Plan(_ string, prior, config cty.Value) (provider.Plan, provider.Diagnostics) {
 	var plan provider.Plan
-	input, planned := config.GetAttr("input"), config.AsValueMap()
+	input := config.GetAttr("input")
+	planned := config.AsValueMap()
 	planned["id"], planned["output"] = cty.UnknownVal(cty.String).RefineNotNull(), cty.UnknownVal(input.Type())
 	switch {
 	case !prior.IsNull() && !prior.GetAttr("triggers_replace").RawEquals(config.GetAttr("triggers_replace")):

@@ -154,7 +154,9 @@ func drawRSA(o *op) (key, error) {
 	for e := big.NewInt(65537); ; {
 		p, pLess := factor()
 		q, qLess := factor()
-		n, d, qInverse := new(big.Int).Mul(p, q), new(big.Int).ModInverse(e, new(big.Int).Mul(pLess, qLess)), new(big.Int).ModInverse(q, p)
+		n := new(big.Int).Mul(p, q)
+		d := new(big.Int).ModInverse(e, new(big.Int).Mul(pLess, qLess))
+		qInverse := new(big.Int).ModInverse(q, p)
 		if d == nil || qInverse == nil {
 			continue
 		}

@@ -32,7 +32,8 @@ type client[C any] struct {
 
 // begin starts an operation whose Values are a copy of prior.
 func (c *client[C]) begin(kind provider.Kind, typeName string, prior, config cty.Value) (*Type[C], *Op[C], provider.Diagnostics) {
-	model, schema := c.provider.model(kind, typeName), c.provider.Schema(kind, typeName)
+	model := c.provider.model(kind, typeName)
+	schema := c.provider.Schema(kind, typeName)
 	if model == nil || schema == nil {
 		if kind == provider.Data {
 			return nil, nil, provider.NotSimulated("the data source %s", typeName)
@@ -40,7 +41,8 @@ func (c *client[C]) begin(kind provider.Kind, typeName string, prior, config cty
 		return nil, nil, provider.NotSimulated("the resource type %s", typeName)
 	}
 	op := &Op[C]{Env: c.env, Client: c.connection, Type: typeName, Schema: schema.Block, rules: &model.Rules}
-	op.Prior, op.Config = attrs.FromObject(prior), attrs.FromObject(config)
+	op.Prior = attrs.FromObject(prior)
+	op.Config = attrs.FromObject(config)
 	op.Values = maps.Clone(op.Prior)
 	return model, op, nil
 }
@@ -89,13 +91,17 @@ func (c *client[C]) Apply(change provider.Change) (cty.Value, provider.Diagnosti
 	if problems != nil {
 		return change.Prior, problems
 	}
-	op.Address, op.Replaces = change.Address, change.Replaces
-	doing, step := "updating ", model.Update
+	op.Address = change.Address
+	op.Replaces = change.Replaces
+	doing := "updating "
+	step := model.Update
 	switch {
 	case change.Planned.IsNull():
-		doing, step = "deleting ", model.Delete
+		doing = "deleting "
+		step = model.Delete
 	case change.Prior.IsNull():
-		doing, step = "creating ", model.Create
+		doing = "creating "
+		step = model.Create
 		fallthrough
 	default:
 		op.Values = maps.Clone(attrs.FromObject(change.Planned))

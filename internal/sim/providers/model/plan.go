@@ -64,7 +64,8 @@ func (r *Rules) proposeBlocks(schema *provider.NestedBlock, prior, config attrs.
 	case computed:
 		return prior[name]
 	}
-	before, planned := prior.Blocks(name), []any{}
+	before := prior.Blocks(name)
+	planned := []any{}
 	prefix += name + "."
 	for i, block := range config.Blocks(name) {
 		var match attrs.Map
@@ -127,7 +128,8 @@ func (r *Rules) forced(schema *provider.Block, prior, planned attrs.Map, prefix 
 		if r.equal(prior[name], planned[name], t) || t.IsMapType() && !prior.Has(name) && !planned.Has(name) {
 			continue
 		}
-		nested, attribute := schema.Blocks[name], schema.Attributes[name]
+		nested := schema.Blocks[name]
+		attribute := schema.Attributes[name]
 		isArgument := name != "timeouts" && (attribute == nil || attribute.Optional || attribute.Required)
 		if Listed(r.Replace, prefix+name) || Listed(r.Replace, "*") && isArgument {
 			paths = append(paths, at.GetAttr(name))

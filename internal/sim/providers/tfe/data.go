@@ -54,7 +54,8 @@ func findNamed(o *op, typeName, argument string) (attrs.Map, error) {
 	if err := planOrganization(o); err != nil {
 		return nil, err
 	}
-	organization, name := o.Values.String("organization"), o.Config.String(argument)
+	organization := o.Values.String("organization")
+	name := o.Config.String(argument)
 	if found := o.Client.Named(typeName, organization, name); found != nil {
 		return found, nil
 	}
@@ -74,7 +75,8 @@ func readOutputs(o *op) error {
 	if json.Unmarshal(o.Client.StateOf(source.String("id")), &file) != nil {
 		return fmt.Errorf("the workspace %s has no state yet", source.String("name"))
 	}
-	all, plain := map[string]any{}, map[string]any{}
+	all := map[string]any{}
+	plain := map[string]any{}
 	for name := range file.Map("outputs") {
 		output := file.Map("outputs").Map(name)
 		all[name] = output["value"]

@@ -55,7 +55,8 @@ func connect(service *hcp.Service, env provider.Env, config attrs.Map) (client, 
 	c.readOnly = token.PlanOnly
 	switch {
 	case secret == "" && env.Vars["TFC_RUN_ID"] != "":
-		c.readOnly, c.runIn = true, env.Vars["TFC_WORKSPACE_NAME"] // A remote run has a token of its own, which only reads.
+		c.readOnly = true
+		c.runIn = env.Vars["TFC_WORKSPACE_NAME"] // A remote run has a token of its own, which only reads.
 	case secret == "":
 		return c, model.Faultf("", "required token could not be found",
 			"Give the provider a token for %s: its token argument, TFE_TOKEN, or the CLI's credentials (`hcp login` stores some).", c.host)

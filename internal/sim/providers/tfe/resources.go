@@ -18,7 +18,8 @@ func resources() map[string]*kind {
 		Replace: "workspace_id task_id", Conflicts: []string{"stage stages"},
 		Checks: map[string]model.Check{"enforcement_level": model.OneOf("advisory mandatory"), "stage": stage, "stages": stage},
 	}, unique("workspace_id", "task_id"))
-	attachment.Plan, attachment.Import = planStages, importNotSimulated
+	attachment.Plan = planStages
+	attachment.Import = importNotSimulated
 	types := map[string]*kind{
 		hcp.WorkspaceType:        workspace(),
 		"tfe_workspace_settings": workspaceSettings(),

@@ -65,7 +65,8 @@ func firstStep(text string) (step Step, rest string) {
 	if end < 0 {
 		return Step{Name: text}, ""
 	}
-	step.Name, rest = text[:end], text[end+1:]
+	step.Name = text[:end]
+	rest = text[end+1:]
 	if text[end] == '.' {
 		return step, rest
 	}
@@ -103,7 +104,8 @@ func (m Module) Compare(other Module) int {
 	if m == other {
 		return 0
 	}
-	mine, theirs := m.Steps(), other.Steps()
+	mine := m.Steps()
+	theirs := other.Steps()
 	order := cmp.Compare(len(mine), len(theirs))
 	for i := 0; order == 0 && i < len(mine); i++ {
 		order = cmp.Or(cmp.Compare(mine[i].Name, theirs[i].Name), mine[i].Key.Compare(theirs[i].Key))

@@ -104,7 +104,8 @@ func TargetFrom(traversal hcl.Traversal) (Target, hcl.Diagnostics) {
 	}
 	target.Type = in.name()
 	if target.Type == "data" {
-		target.Mode, target.Type = Data, in.name()
+		target.Mode = Data
+		target.Type = in.name()
 	} else if target.Type == "resource" {
 		target.Type = in.name()
 	}

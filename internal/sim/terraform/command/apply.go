@@ -69,11 +69,13 @@ func (o *operation) confirm() bool {
 	if workspace := o.workspace(); workspace != defaultWorkspace {
 		where = fmt.Sprintf(" in workspace %q", workspace)
 	}
-	question, cancelled := "Do you want to perform these actions"+where+"?", "Apply"
+	question := "Do you want to perform these actions" + where + "?"
+	cancelled := "Apply"
 	description := "Terraform will perform the actions described above.\nOnly 'yes' will be accepted to approve."
 	switch o.options.Mode {
 	case engine.Destroy:
-		question, cancelled = "Do you really want to destroy all resources"+where+"?", "Destroy"
+		question = "Do you really want to destroy all resources" + where + "?"
+		cancelled = "Destroy"
 		description = "Terraform will destroy all your managed infrastructure, as shown above.\nThere is no undo. Only 'yes' will be accepted to confirm."
 	case engine.RefreshOnly:
 		question = "Would you like to update the Terraform state" + where + " to reflect these detected changes?"
@@ -110,7 +112,8 @@ func (o *operation) carryOut(plan *engine.Plan) bool {
 	}()
 	o.record.Applied = true
 	result, diags := e.Apply(plan)
-	unsaved, o.record.Operations = nil, result.Operations
+	unsaved = nil
+	o.record.Operations = result.Operations
 	if len(plan.Targets) > 0 {
 		o.warn("Applied changes may be incomplete", "The plan was made with -target. To see what is left to do, run:\n    terraform plan")
 	}

@@ -24,7 +24,8 @@ type localBackend struct {
 }
 
 func openLocal(s BackendSettings) (Backend, hcl.Diagnostics) {
-	name, workspaceDir := cmp.Or(s.Text("path"), "terraform.tfstate"), cmp.Or(s.Text("workspace_dir"), "terraform.tfstate.d")
+	name := cmp.Or(s.Text("path"), "terraform.tfstate")
+	workspaceDir := cmp.Or(s.Text("workspace_dir"), "terraform.tfstate.d")
 	if s.Workspace != defaultWorkspace {
 		name = path.Join(workspaceDir, s.Workspace, "terraform.tfstate")
 	}

@@ -81,7 +81,8 @@ func constantBody(body hcl.Body) (map[string]any, hcl.Diagnostics) {
 		diags = nil
 		for _, block := range native.Blocks {
 			inner, more := constantBody(block.Body)
-			values[block.Type], diags = inner, append(diags, more...)
+			values[block.Type] = inner
+			diags = append(diags, more...)
 		}
 	}
 	for _, name := range sortedKeys(attributes) {
@@ -174,7 +175,9 @@ func (r *run) completeCloud(s *BackendSettings) hcl.Diagnostics {
 	host := cmp.Or(s.Text("hostname"), r.Vars["TF_CLOUD_HOSTNAME"], "app.terraform.io")
 	organization := cmp.Or(s.Text("organization"), r.Vars["TF_CLOUD_ORGANIZATION"])
 	token := cmp.Or(s.Text("token"), s.Token(host))
-	name, chosen, tagged := workspaces.Text("name"), r.Vars["TF_WORKSPACE"], written["tags"] != nil
+	name := workspaces.Text("name")
+	chosen := r.Vars["TF_WORKSPACE"]
+	tagged := written["tags"] != nil
 	switch {
 	case organization == "":
 		return config.Errorf(s.Place(), "Invalid or missing required argument", `Set "organization" in the cloud block, or TF_CLOUD_ORGANIZATION.`)

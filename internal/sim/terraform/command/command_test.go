@@ -26,7 +26,9 @@ func folder(t testing.TB, main string) command.Env {
 // run returns the record of a command, and all that it printed.
 func run(env command.Env, args ...string) (record command.Record, output string) {
 	var text strings.Builder
-	env.Stdout, env.Stderr, env.Observe = &text, &text, func(r command.Record) { record = r }
+	env.Stdout = &text
+	env.Stderr = &text
+	env.Observe = func(r command.Record) { record = r }
 	command.Run(env, args)
 	return record, text.String()
 }

@@ -40,7 +40,8 @@ func repeated(flags *flag.FlagSet, name, usage string) *[]string {
 // parse reads the options, and checks the number of operands. When ok is false, return usageExit.
 func (r *run) parse(flags *flag.FlagSet, args []string, least, most int) (operands []string, ok bool) {
 	err := flags.Parse(args)
-	name, more := r.record.Command, "\n\nFor more help on using this command, run:\n  terraform "+r.record.Command+" -help"
+	name := r.record.Command
+	more := "\n\nFor more help on using this command, run:\n  terraform " + r.record.Command + " -help"
 	switch {
 	case errors.Is(err, flag.ErrHelp) || slices.Contains(flags.Args(), "-help"):
 		r.help(flags)

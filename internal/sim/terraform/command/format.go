@@ -41,7 +41,8 @@ func (r *run) format(args []string) int {
 		return r.usageExit()
 	}
 	if f.check {
-		f.write, f.diff = false, f.diff && f.list
+		f.write = false
+		f.diff = f.diff && f.list
 	}
 	if len(targets) == 0 {
 		targets = []string{"."}
@@ -67,7 +68,8 @@ func (f *formatter) target(name string) {
 	switch {
 	case name == "-":
 		src, _ := io.ReadAll(f.Stdin)
-		f.list, f.write = false, false
+		f.list = false
+		f.write = false
 		f.file("<stdin>", src)
 	case !f.Files.Exists(f.abs(name)):
 		f.fail("No file or directory at "+name, "")
@@ -178,7 +180,8 @@ func unwrapInterpolation(tokens hclwrite.Tokens) hclwrite.Tokens {
 		tokens[last-1].Type != hclsyntax.TokenTemplateSeqEnd || tokens[last].Type != hclsyntax.TokenCQuote {
 		return tokens
 	}
-	inside, quotes := tokens[2:last-1], 0
+	inside := tokens[2 : last-1]
+	quotes := 0
 	for _, token := range inside {
 		switch token.Type {
 		case hclsyntax.TokenOQuote:

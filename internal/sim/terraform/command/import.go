@@ -8,7 +8,8 @@ import (
 
 func (r *run) importObject(args []string) int {
 	flags := r.flags(append([]string{"config", "ignore-remote-version"}, legacyState...)...)
-	variables, lock := variableFlags(flags), lockFlags(flags)
+	variables := variableFlags(flags)
+	lock := lockFlags(flags)
 	flags.Int("parallelism", 10, "")
 	r.inputFlag(flags)
 	operands, ok := r.parse(flags, args, 2, 2)

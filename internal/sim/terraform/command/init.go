@@ -38,7 +38,8 @@ func (r *run) initialize(args []string) int {
 	i.pluginDirs = repeated(flags, "plugin-dir", "Take providers from this `FOLDER` alone.")
 	i.backendConfig = repeated(flags, "backend-config", "Add `NAME=VALUE`, or a file of them, to the backend block.")
 	asJSON := flags.Bool("json", false, "Write a line of JSON for each step.")
-	testDir, variables := testDirFlag(flags), variableFlags(flags)
+	testDir := testDirFlag(flags)
+	variables := variableFlags(flags)
 	r.inputFlag(flags)
 	if _, ok := r.parse(flags, args, 0, 0); !ok {
 		return r.usageExit()
@@ -88,7 +89,8 @@ func (i *initializer) installModules(variables []variableOption) *config.Config 
 	}
 	var log []string
 	modules := install.OpenModules(i.host())
-	modules.Upgrade, modules.Log = i.upgrade, func(format string, args ...any) { log = append(log, fmt.Sprintf(format, args...)) }
+	modules.Upgrade = i.upgrade
+	modules.Log = func(format string, args ...any) { log = append(log, fmt.Sprintf(format, args...)) }
 	cfg, diags := config.Load(i.Files, i.Dir, config.Options{Resolve: modules.Fetch, Variables: given.constants()})
 	if !diags.HasErrors() {
 		if err := modules.Save(cfg); err != nil {
@@ -178,7 +180,8 @@ func (i *initializer) installProviders(required []install.Requirement, before, a
 		return false
 	}
 	installer := i.providerInstaller()
-	installer.Upgrade, installer.PluginDirs = i.upgrade, *i.pluginDirs
+	installer.Upgrade = i.upgrade
+	installer.PluginDirs = *i.pluginDirs
 	lock, installed, diags := installer.Install(required, before)
 	maps.Copy(after, lock)
 	i.record.Installed = append(i.record.Installed, installed...)

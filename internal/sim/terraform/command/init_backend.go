@@ -87,7 +87,8 @@ func (i *initializer) wantedBackend(cfg *config.Config, old backendChoice) (back
 		attributes, read := i.readAttributes(option, "Failed to read file")
 		for _, name := range sortedKeys(attributes) {
 			value, diags := attributes[name].Expr.Value(nil)
-			next.Config[name], read = render.ValueJSON(value), i.report(diags) && read
+			next.Config[name] = render.ValueJSON(value)
+			read = i.report(diags) && read
 		}
 		ok = ok && read
 	}

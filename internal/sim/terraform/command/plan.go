@@ -119,7 +119,10 @@ func (o *operation) offerRemotely(offer Operation) (exit int, handled bool) {
 	if _, diags := o.given.parse(o.cfg.Root.Variables); !o.report(diags) {
 		return 1, true
 	}
-	offer.Destroy, offer.Input, offer.Ask, offer.PlanArgs = o.destroy, o.input, o.ask, o.planArgs()
+	offer.Destroy = o.destroy
+	offer.Input = o.input
+	offer.Ask = o.ask
+	offer.PlanArgs = o.planArgs()
 	exit, handled, diags := remote.Operate(offer)
 	if !o.report(diags) {
 		return 1, true
@@ -142,7 +145,8 @@ func (o *operation) planArgs() []string {
 		args = append(args, "-replace="+instance)
 	}
 	for _, name := range sortedKeys(o.given) {
-		one, variable := o.given[name], o.cfg.Root.Variables[name]
+		one := o.given[name]
+		variable := o.cfg.Root.Variables[name]
 		switch {
 		case variable == nil && one.origin != fromOption:
 			continue
@@ -159,7 +163,8 @@ func (o *operation) planArgs() []string {
 
 func (o *operation) newEngine() *engine.Engine {
 	e := o.engine(o.cfg)
-	e.Parallelism, e.Progress = o.parallelism, o.view.Progress
+	e.Parallelism = o.parallelism
+	e.Progress = o.view.Progress
 	return e
 }
 

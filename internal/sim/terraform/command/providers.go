@@ -71,9 +71,11 @@ func (r *run) providerTree(module *config.Module, indent string) {
 		lines = append(lines, "module."+name)
 	}
 	for i, line := range lines {
-		branch, below := "├── ", "│   "
+		branch := "├── "
+		below := "│   "
 		if i == len(lines)-1 {
-			branch, below = "└── ", "    "
+			branch = "└── "
+			below = "    "
 		}
 		r.printf("%s%s%s\n", indent, branch, line)
 		if name, isModule := strings.CutPrefix(line, "module."); isModule {

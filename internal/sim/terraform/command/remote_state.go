@@ -43,7 +43,8 @@ func (c builtinClient) ReadData(typeName string, config cty.Value) (cty.Value, p
 	if diags != nil {
 		return cty.NullVal(config.Type()), diags
 	}
-	outputs, result := map[string]cty.Value{}, config.AsValueMap()
+	outputs := map[string]cty.Value{}
+	result := config.AsValueMap()
 	if defaults := result["defaults"]; !defaults.IsNull() && (defaults.Type().IsObjectType() || defaults.Type().IsMapType()) {
 		maps.Copy(outputs, defaults.AsValueMap())
 	}

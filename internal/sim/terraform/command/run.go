@@ -74,7 +74,8 @@ func (r *run) dispatch(args []string) int {
 	table := subcommands()
 	if len(args) > 0 {
 		if _, nested := table[name+" "+args[0]]; nested {
-			name, args = name+" "+args[0], args[1:]
+			name = name + " " + args[0]
+			args = args[1:]
 		}
 	}
 	sub, known := table[name]
@@ -173,7 +174,8 @@ func (r *run) loadSettings() {
 func (r *run) streamJSON() *render.Stream {
 	stream := &render.Stream{Out: r.Stdout, Now: r.Sim.Now, Sources: r.sources}
 	stream.Begin()
-	r.view, r.input = stream, false
+	r.view = stream
+	r.input = false
 	return stream
 }
 
@@ -198,7 +200,8 @@ func (r *run) report(diags hcl.Diagnostics) bool {
 			return old.Summary == diag.Summary && old.Detail == diag.Detail && old.Subject != nil && *old.Subject == *diag.Subject
 		}
 		if diag.Severity == hcl.DiagError || diag.Subject == nil || !slices.ContainsFunc(r.warnings, repeats) {
-			r.record.Diagnostics, r.warnings = append(r.record.Diagnostics, diag), append(r.warnings, diag)
+			r.record.Diagnostics = append(r.record.Diagnostics, diag)
+			r.warnings = append(r.warnings, diag)
 		}
 	}
 	if diags.HasErrors() {

@@ -86,7 +86,8 @@ func (r *run) stateShow(args []string) int {
 // editState runs edit on a copy of the state, and stores that unless -dry-run is given.
 func (r *run) editState(args []string, least, most int, edit func(next *state.State, operands []string, dryRun bool) bool) int {
 	flags := r.flags(append([]string{"ignore-remote-version"}, legacyState...)...)
-	dryRun, lock := flags.Bool("dry-run", false, "Only say what would be done."), lockFlags(flags)
+	dryRun := flags.Bool("dry-run", false, "Only say what would be done.")
+	lock := lockFlags(flags)
 	operands, ok := r.parse(flags, args, least, most)
 	if !ok {
 		return r.usageExit()
@@ -142,7 +143,8 @@ func (r *run) statePull(args []string) int {
 
 func (r *run) statePush(args []string) int {
 	flags := r.flags("ignore-remote-version")
-	force, lock := flags.Bool("force", false, "Push even an older state, or one of another lineage."), lockFlags(flags)
+	force := flags.Bool("force", false, "Push even an older state, or one of another lineage.")
+	lock := lockFlags(flags)
 	operands, ok := r.parse(flags, args, 1, 1)
 	if !ok {
 		return r.usageExit()
@@ -191,7 +193,8 @@ func (r *run) untaint(args []string) int { return r.setTainted(args, false) }
 
 func (r *run) setTainted(args []string, tainted bool) int {
 	flags := r.flags(append([]string{"ignore-remote-version"}, legacyState...)...)
-	allowMissing, lock := flags.Bool("allow-missing", false, "Succeed even if there is no such object."), lockFlags(flags)
+	allowMissing := flags.Bool("allow-missing", false, "Succeed even if there is no such object.")
+	lock := lockFlags(flags)
 	operands, ok := r.parse(flags, args, 1, 1)
 	if !ok {
 		return r.usageExit()
@@ -214,7 +217,8 @@ func (r *run) setTainted(args []string, tainted bool) int {
 		case !tainted && !object.Tainted:
 			return r.fail("Resource instance is not tainted", "There is no mark to take off %s.", at)
 		}
-		next, changed := s.current.Clone(), *object
+		next := s.current.Clone()
+		changed := *object
 		changed.Tainted = tainted
 		next.Put(at, "", next.Instances[at].Provider, &changed)
 		switch {

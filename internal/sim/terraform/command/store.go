@@ -164,7 +164,8 @@ func (s *store) read() bool {
 
 // save stores next, which it takes over, with the next serial. A state that has not changed is left alone.
 func (s *store) save(next *state.State) bool {
-	next.Lineage, next.Serial = s.current.Lineage, s.current.Serial+1
+	next.Lineage = s.current.Lineage
+	next.Serial = s.current.Serial + 1
 	if next.Lineage == "" {
 		next.Lineage = s.Sim.UUID()
 	}
@@ -190,7 +191,9 @@ func (s *store) replace(raw []byte, next *state.State) bool {
 		return false
 	}
 	parsedStates.Put(string(raw), len(raw), next)
-	s.raw, s.current, s.record.State = raw, next, next
+	s.raw = raw
+	s.current = next
+	s.record.State = next
 	return true
 }
 

@@ -51,7 +51,8 @@ func (r *run) test(args []string) int {
 	flags.Int("parallelism", 10, "")
 	asJSON := flags.Bool("json", false, "Write a line of JSON for each step.")
 	filters := repeated(flags, "filter", "Run only this test `FILE`.")
-	testDir, variables := testDirFlag(flags), variableFlags(flags)
+	testDir := testDirFlag(flags)
+	variables := variableFlags(flags)
 	if _, ok := r.parse(flags, args, 0, 0); !ok {
 		return r.usageExit()
 	}
@@ -107,7 +108,9 @@ func (r *run) parseFolder(dir string, wanted func(string) bool) (map[string]*hcl
 		}
 		if src, err := r.Files.ReadFile(r.abs(name)); err == nil {
 			file, more := config.Parse(name, src)
-			files[name], r.sources[name], diags = file, file, append(diags, more...)
+			files[name] = file
+			r.sources[name] = file
+			diags = append(diags, more...)
 		}
 	}
 	return files, diags
@@ -115,7 +118,8 @@ func (r *run) parseFolder(dir string, wanted func(string) bool) (map[string]*hcl
 
 // helperModules loads the modules that run blocks name, by source.
 func (r *run) helperModules(files []*testfile.File) (map[string]*config.Config, bool) {
-	modules, ok := map[string]*config.Config{}, true
+	modules := map[string]*config.Config{}
+	ok := true
 	for _, file := range files {
 		for _, block := range file.Runs {
 			if block.Module == "" || modules[block.Module] != nil {
@@ -126,7 +130,8 @@ func (r *run) helperModules(files []*testfile.File) (map[string]*config.Config, 
 			}
 			cfg, diags := config.LoadHelper(r.Files, r.Dir, block.Module)
 			maps.Copy(r.sources, cfg.Files)
-			modules[block.Module], ok = cfg, r.report(diags) && ok
+			modules[block.Module] = cfg
+			ok = r.report(diags) && ok
 		}
 	}
 	return modules, ok
@@ -150,9 +155,11 @@ func (t *tester) announceFiles(files []*testfile.File) {
 	if t.stream == nil {
 		return
 	}
-	abstract, runs := map[string][]string{}, 0
+	abstract := map[string][]string{}
+	runs := 0
 	for _, file := range files {
-		abstract[file.Name], runs = []string{}, runs+len(file.Runs)
+		abstract[file.Name] = []string{}
+		runs = runs + len(file.Runs)
 		for _, block := range file.Runs {
 			abstract[file.Name] = append(abstract[file.Name], block.Name)
 		}
@@ -163,10 +170,15 @@ func (t *tester) announceFiles(files []*testfile.File) {
 // say reports how far a file has come, or with a name, one of its runs. status is "" until it is complete.
 func (t *tester) say(file, name, progress, status string) {
 	word := map[string]string{"starting": "in progress", "teardown": "tearing down", "complete": strings.Replace(status, testError, testFail, 1)}[progress]
-	kind, subject, fields := "test_file", file, render.Object{"path": file, "progress": progress}
+	kind := "test_file"
+	subject := file
+	fields := render.Object{"path": file, "progress": progress}
 	labels := render.Object{"@testfile": file}
 	if name != "" {
-		kind, subject, fields["run"], labels["@testrun"] = "test_run", fmt.Sprintf("  %q", name), name, name
+		kind = "test_run"
+		subject = fmt.Sprintf("  %q", name)
+		fields["run"] = name
+		labels["@testrun"] = name
 	}
 	if status != "" {
 		fields["status"] = status
@@ -187,9 +199,11 @@ func (t *tester) summarize(status string) {
 	for _, result := range t.record.Tests {
 		count[result.Status]++
 	}
-	verdict, color := "Success!", render.Green
+	verdict := "Success!"
+	color := render.Green
 	if status != testPass {
-		verdict, color = "Failure!", render.Red
+		verdict = "Failure!"
+		color = render.Red
 	}
 	totals := fmt.Sprintf(" %d passed, %d failed", count[testPass], count[testFail]+count[testError])
 	if count[testSkip] > 0 {

@@ -114,7 +114,8 @@ func (f *fileRun) runBlock(block *testfile.Run) (string, hcl.Diagnostics) {
 	status := testPass
 	for _, condition := range block.Asserts {
 		outcome, more := assert(scope, condition, extra)
-		status, diags = worse(status, outcome), append(diags, more...)
+		status = worse(status, outcome)
+		diags = append(diags, more...)
 	}
 	return status, diags
 }
@@ -178,7 +179,8 @@ func (f *fileRun) variables(block *testfile.Run, cfg *config.Config) (map[string
 			case !ownLevel && more.HasErrors():
 				continue // it may refer to a later run, and this one has no need of it
 			}
-			values[name], diags = value, append(diags, lang.Reword(more)...)
+			values[name] = value
+			diags = append(diags, lang.Reword(more)...)
 		}
 	}
 	return inputs, values, diags

@@ -56,7 +56,8 @@ func (r *run) validateFolder(options []variableOption, testDir string, withTests
 }
 
 func (r *run) validationJSON() {
-	described, errors := []render.Diagnostic{}, 0
+	described := []render.Diagnostic{}
+	errors := 0
 	for _, diag := range r.record.Diagnostics {
 		described = append(described, r.sources.Describe(diag))
 		if diag.Severity == hcl.DiagError {

@@ -61,7 +61,8 @@ type assignments map[string]assignment
 // collectVariables gathers values from the lowest precedence to the highest. The files that are read
 // without being named come from the root module's folder, and then from each of extraDirs.
 func (r *run) collectVariables(options []variableOption, extraDirs []string) (assignments, bool) {
-	given, ok := assignments{}, true
+	given := assignments{}
+	ok := true
 	for key, text := range r.Vars {
 		if name, isVariable := strings.CutPrefix(key, "TF_VAR_"); isVariable {
 			given[name] = assignment{Input: engine.Input{Source: key}, origin: fromEnvironment, text: text, automatic: true}
@@ -149,14 +150,16 @@ func (given assignments) parse(declared map[string]*config.Variable) (map[string
 	inputs := map[string]engine.Input{}
 	var diags hcl.Diagnostics
 	for _, name := range sortedKeys(given) {
-		one, variable := given[name], declared[name]
+		one := given[name]
+		variable := declared[name]
 		if variable == nil {
 			continue
 		}
 		if one.origin != fromFile {
 			one.Value, one.faults = variable.Parse(one.text)
 		}
-		inputs[name], diags = one.Input, append(diags, one.faults...)
+		inputs[name] = one.Input
+		diags = append(diags, one.faults...)
 	}
 	return inputs, diags
 }
@@ -168,9 +171,11 @@ func (given assignments) undeclared(declared map[string]*config.Variable) hcl.Di
 		if declared[name] != nil || given[name].origin == fromEnvironment {
 			continue
 		}
-		diagnose, where := config.Errorf, "The command line"
+		diagnose := config.Errorf
+		where := "The command line"
 		if given[name].origin == fromFile {
-			diagnose, where = config.Warnf, fmt.Sprintf("The file %q", given[name].Range.Filename)
+			diagnose = config.Warnf
+			where = fmt.Sprintf("The file %q", given[name].Range.Filename)
 		}
 		diags = append(diags, diagnose(hcl.Range{}, "Value for undeclared variable",
 			"%s sets %q, but the root module declares no such variable. Add a variable block, or take the value out.%s",

@@ -116,7 +116,8 @@ func (r *run) switchWorkspace(name string, mayBeNew, mayExist bool) int {
 
 func (r *run) workspaceDelete(args []string) int {
 	flags := r.flags()
-	force, lock := flags.Bool("force", false, "Delete it even if its state holds objects."), lockFlags(flags)
+	force := flags.Bool("force", false, "Delete it even if its state holds objects.")
+	lock := lockFlags(flags)
 	operands, ok := r.parse(flags, args, 1, 1)
 	if !ok {
 		return r.usageExit()

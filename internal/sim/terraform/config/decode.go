@@ -93,7 +93,8 @@ func sortByPlace(diags hcl.Diagnostics) hcl.Diagnostics {
 
 // CompareDiagnostics orders by place, those with none first, and then by text.
 func CompareDiagnostics(a, b *hcl.Diagnostic) int {
-	at, bt := cmp.Or(a.Subject, &hcl.Range{}), cmp.Or(b.Subject, &hcl.Range{})
+	at := cmp.Or(a.Subject, &hcl.Range{})
+	bt := cmp.Or(b.Subject, &hcl.Range{})
 	return cmp.Or(cmp.Compare(at.Filename, bt.Filename), cmp.Compare(at.Start.Byte, bt.Start.Byte),
 		cmp.Compare(a.Summary, b.Summary), cmp.Compare(a.Detail, b.Detail))
 }

@@ -68,7 +68,8 @@ func Tidy(diags hcl.Diagnostics) hcl.Diagnostics {
 		at              hcl.Range
 		about           string
 	}
-	seen, counts := map[identity]bool{}, map[hcl.DiagnosticSeverity]int{}
+	seen := map[identity]bool{}
+	counts := map[hcl.DiagnosticSeverity]int{}
 	var kept hcl.Diagnostics
 	halted := false
 	for _, diag := range diags {
@@ -78,7 +79,9 @@ func Tidy(diags hcl.Diagnostics) hcl.Diagnostics {
 		}
 		_, halts := diag.Extra.(*sim.Halt)
 		if !seen[key] && (counts[diag.Severity] < maxDiagnostics || halts && !halted) {
-			seen[key], kept, halted = true, append(kept, diag), halted || halts
+			seen[key] = true
+			kept = append(kept, diag)
+			halted = halted || halts
 			counts[diag.Severity]++
 		}
 	}

@@ -106,7 +106,8 @@ func (l *loader) file(module *Module, location string) []*item {
 		return nil
 	}
 	parsed := parse(name, src)
-	l.config.Files[name], module.FileNames = parsed.file, append(module.FileNames, name)
+	l.config.Files[name] = parsed.file
+	module.FileNames = append(module.FileNames, name)
 	if !l.add(parsed.diags) {
 		return nil
 	}

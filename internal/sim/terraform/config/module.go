@@ -110,7 +110,8 @@ func (a *assembly) declareSettings(block *settings) {
 	m.RequiredVersions = append(m.RequiredVersions, block.versions...)
 	for _, backend := range block.backends {
 		if first := m.Backend; first != nil {
-			summary, at := "Duplicate 'backend' configuration block", backend.Range
+			summary := "Duplicate 'backend' configuration block"
+			at := backend.Range
 			if first.Type == "cloud" && backend.Type == "cloud" {
 				summary = "Duplicate HCP Terraform configurations"
 			} else if first.Type == "cloud" || backend.Type == "cloud" {

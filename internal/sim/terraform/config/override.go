@@ -55,7 +55,8 @@ func (d *decoder) applyOverrides(items, overrides []*item) (merged, settings []*
 			}
 			items[i] = newItem(overrideBlock(items[i].block, block))
 		case identity(block) == "provider "+block.Labels[0]:
-			index[identity(block)], items = len(items), append(items, override)
+			index[identity(block)] = len(items)
+			items = append(items, override)
 		default:
 			d.errorf(block.DefRange, missingBase[block.Type], "An override file can only change a block that another file declares, and none declares %s.", identity(block))
 		}

@@ -20,7 +20,8 @@ func addressSteps(expr hcl.Expression) (steps []Step, ok bool) {
 	var tail hcl.Traversal
 	switch expr := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		tail, ok = expr.Traversal, true
+		tail = expr.Traversal
+		ok = true
 	case *hclsyntax.RelativeTraversalExpr:
 		steps, ok = addressSteps(expr.Source)
 		tail = expr.Traversal
@@ -128,7 +129,8 @@ func (d *decoder) importBlock(block *hcl.Block) *Import {
 	}
 	const summary = "Invalid import address"
 	steps, ok := addressSteps(d.native(to))
-	result.To, result.ToRange = steps, to.Range()
+	result.To = steps
+	result.ToRange = to.Range()
 	if !ok {
 		d.errorf(to.Range(), "Invalid expression", "to takes a resource's address, without quotes, such as aws_instance.web.")
 		return result

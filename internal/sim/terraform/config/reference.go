@@ -57,7 +57,8 @@ func (r Reference) Subject() string {
 
 // ParseReference works out what an absolute traversal names.
 func ParseReference(traversal hcl.Traversal) Reference {
-	ref, used := Reference{Traversal: traversal}, 2
+	ref := Reference{Traversal: traversal}
+	used := 2
 	name := func(i int) string {
 		if i < len(traversal) {
 			return addr.StepName(traversal[i])
@@ -70,7 +71,8 @@ func ParseReference(traversal hcl.Traversal) Reference {
 	}
 	switch root := name(0); root {
 	case "self":
-		ref.Kind, used = RefSelf, 1
+		ref.Kind = RefSelf
+		used = 1
 	case "var", "local", "module", "count", "each", "path", "terraform":
 		ref.Kind, ref.Name = RefKind(root), name(1)
 		if ref.Name == "" {
@@ -101,7 +103,8 @@ func ParseReference(traversal hcl.Traversal) Reference {
 			}
 		}
 	}
-	ref.Remaining, ref.Range = traversal[used:], traversal[:used].SourceRange()
+	ref.Remaining = traversal[used:]
+	ref.Range = traversal[:used].SourceRange()
 	return ref
 }
 

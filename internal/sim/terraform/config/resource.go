@@ -17,14 +17,22 @@ var (
 )
 
 func (d *decoder) resource(block *hcl.Block) *Resource {
-	r, layout, noun := &Resource{Range: block.DefRange, TypeRange: block.LabelRanges[0], Block: block}, resourceSchema, "resource"
+	r := &Resource{Range: block.DefRange, TypeRange: block.LabelRanges[0], Block: block}
+	layout := resourceSchema
+	noun := "resource"
 	typeSummary := "Invalid resource type name"
 	if block.Type == "data" {
-		r.Addr.Mode, layout, noun, typeSummary = addr.Data, dataSchema, "data resource", "Invalid data source name"
+		r.Addr.Mode = addr.Data
+		layout = dataSchema
+		noun = "data resource"
+		typeSummary = "Invalid data source name"
 	}
-	r.Addr.Type, r.Addr.Name = d.label(block, 0, typeSummary), d.label(block, 1, "Invalid "+noun+" name")
+	r.Addr.Type = d.label(block, 0, typeSummary)
+	r.Addr.Name = d.label(block, 1, "Invalid "+noun+" name")
 	content, rest := d.partial(block.Body, layout)
-	r.Body, r.Repetition, r.DependsOn = rest, d.repetition(content), d.dependsOn(content)
+	r.Body = rest
+	r.Repetition = d.repetition(content)
+	r.DependsOn = d.dependsOn(content)
 	r.References = References(rest)
 	r.Provider = ProviderRef{Name: r.Addr.ImpliedProvider()}
 	if expr := expression(content, "provider"); expr != nil {
@@ -102,7 +110,8 @@ func (d *decoder) ignoreChanges(r *Resource, content *hcl.BodyContent) {
 
 func (d *decoder) trigger(expr hcl.Expression) Trigger {
 	const summary = "Invalid replace_triggered_by expression"
-	trigger, resources := Trigger{Range: expr.Range()}, 0
+	trigger := Trigger{Range: expr.Range()}
+	resources := 0
 	expr = d.native(expr)
 	for _, ref := range ExprReferences(expr) {
 		switch {

@@ -26,7 +26,8 @@ var settingsSchema = schema([]string{"required_version", "experiments", "languag
 	"backend type", "cloud", "required_providers", "provider_meta provider")
 
 func (d *decoder) settings(block *hcl.Block) *settings {
-	content, result := d.content(block.Body, settingsSchema), &settings{}
+	content := d.content(block.Body, settingsSchema)
+	result := &settings{}
 	if attribute := content.Attributes["required_version"]; attribute != nil {
 		result.versions = append(result.versions, d.constraint(attribute.Expr, attribute.Range))
 	}

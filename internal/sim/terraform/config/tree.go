@@ -69,7 +69,8 @@ func (p *Provider) Configures() bool {
 }
 
 func (d *decoder) checkPassedProviders(module *Module) {
-	call, passed := module.Call, map[ProviderRef]bool{}
+	call := module.Call
+	passed := map[ProviderRef]bool{}
 	for _, entry := range call.Providers {
 		passed[entry.InChild] = true
 		d.checkPassedProvider(module, entry)
@@ -103,8 +104,10 @@ func (d *decoder) checkPassedProviders(module *Module) {
 }
 
 func (d *decoder) checkPassedProvider(module *Module, entry PassedProvider) {
-	own, required := module.Providers[entry.InChild], module.RequiredProviders[entry.InChild.Name]
-	inChild, inParent := module.ProviderSource(entry.InChild.Name), module.Parent.ProviderSource(entry.InParent.Name)
+	own := module.Providers[entry.InChild]
+	required := module.RequiredProviders[entry.InChild.Name]
+	inChild := module.ProviderSource(entry.InChild.Name)
+	inParent := module.Parent.ProviderSource(entry.InParent.Name)
 	switch {
 	case own != nil && own.Configures():
 		d.errorf(entry.Range, "Cannot override provider configuration", "The module configures %s itself, at %s. Remove that block to pass a configuration in.", entry.InChild, place(own.Range))

@@ -41,7 +41,8 @@ func (g *graph) nearestResources() [][]*node {
 			}
 			for _, resource := range found {
 				if takenBy[resource.index] != n {
-					takenBy[resource.index], nearest[n.index] = n, append(nearest[n.index], resource)
+					takenBy[resource.index] = n
+					nearest[n.index] = append(nearest[n.index], resource)
 				}
 			}
 		}
@@ -72,7 +73,8 @@ func (g *graph) traceAncestry() {
 					break
 				}
 				if takenBy[further.index] != n {
-					takenBy[further.index], found = n, append(found, further)
+					takenBy[further.index] = n
+					found = append(found, further)
 				}
 			}
 		}

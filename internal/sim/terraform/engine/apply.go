@@ -121,7 +121,8 @@ func (a *applier) storeOutputs() {
 		value, evaluated := a.root.values["output."+change.Name]
 		// What the plan already knew is stored, even if something that the output rests on has failed.
 		if !evaluated && change.Action != NoOp && change.After.IsWhollyKnown() {
-			value, evaluated = change.After, true
+			value = change.After
+			evaluated = true
 		}
 		switch {
 		case change.Action == Delete || evaluated && value.IsNull():

@@ -12,10 +12,12 @@ import (
 func benchmark(b *testing.B, write func(size int) []string) {
 	for _, size := range []int{100, 1000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			blocks, round := write(size), 0
+			blocks := write(size)
+			round := 0
 			for b.Loop() {
 				round++
-				w, files := newWorld(b), mainFile(append(blocks, fmt.Sprint("# ", round))...)
+				w := newWorld(b)
+				files := mainFile(append(blocks, fmt.Sprint("# ", round))...)
 				w.apply(w.plan(files, engine.PlanOptions{}))
 				if _, plan := w.plan(files, engine.PlanOptions{}); len(plan.Changes) != size || plan.HasChanges() {
 					b.Fatalf("the second plan has %d objects and %+v", len(plan.Changes), plan.Counts())

@@ -134,13 +134,17 @@ func newCheckResults(g *graph) checkResults {
 		var checked checkedBlock
 		switch block := n.block.(type) {
 		case *config.Variable:
-			checked.kind, checked.conditions = "var", len(block.Validations)
+			checked.kind = "var"
+			checked.conditions = len(block.Validations)
 		case *config.Output:
-			checked.kind, checked.conditions = "output", len(block.Preconditions)
+			checked.kind = "output"
+			checked.conditions = len(block.Preconditions)
 		case *config.Check:
-			checked.kind, checked.conditions = "check", len(block.Asserts)
+			checked.kind = "check"
+			checked.conditions = len(block.Asserts)
 		case *config.Resource:
-			checked.kind, checked.conditions = "resource", len(block.Preconditions)+len(block.Postconditions)
+			checked.kind = "resource"
+			checked.conditions = len(block.Preconditions) + len(block.Postconditions)
 		}
 		if checked.conditions > 0 {
 			results[n] = &checkedBlock{kind: checked.kind, conditions: checked.conditions, objects: map[string]*checkedObject{}}
@@ -175,7 +179,8 @@ func (r checkResults) list() []state.Check {
 		for _, address := range slices.Sorted(maps.Keys(block.objects)) {
 			object := block.objects[address]
 			object.Status = worst(object.statuses, len(object.statuses) >= block.conditions)
-			check.Objects, statuses = append(check.Objects, object.CheckObject), append(statuses, object.Status)
+			check.Objects = append(check.Objects, object.CheckObject)
+			statuses = append(statuses, object.Status)
 		}
 		check.Status = worst(statuses, block.reached)
 		checks = append(checks, check)

@@ -121,7 +121,8 @@ func (i *instance) failCheck(diags hcl.Diagnostics) {
 	object := i.checks.object(n, i.at.Module.Join(name))
 	object.statuses = append(object.statuses, state.Fail)
 	for _, diag := range diags {
-		diag.Severity, diag.Extra = hcl.DiagWarning, Failure{Object: object.Address, Block: object.block}
+		diag.Severity = hcl.DiagWarning
+		diag.Extra = Failure{Object: object.Address, Block: object.block}
 		object.Failures = append(object.Failures, diag.Summary)
 	}
 	i.report(diags)

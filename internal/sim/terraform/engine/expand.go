@@ -37,7 +37,8 @@ type expansion struct {
 }
 
 func (x *expansion) set(key addr.Key, value cty.Value) {
-	x.values[key], x.whole = value, cty.NilVal
+	x.values[key] = value
+	x.whole = cty.NilVal
 }
 
 // value is what a reference to the block gives: one object, or a tuple or an object of them.
@@ -171,7 +172,8 @@ func (w *walker) open(parent *module, child *config.Module) bool {
 	if !ok {
 		return false
 	}
-	parent.calls[call.Name], x.modules = x, map[addr.Key]*module{}
+	parent.calls[call.Name] = x
+	x.modules = map[addr.Key]*module{}
 	for _, one := range x.all {
 		in := newModule(parent.addr.Child(call.Name, one.key), child)
 		in.parent, in.each, x.modules[one.key] = parent, one, in

@@ -39,7 +39,8 @@ func (w *walker) watched(name string, inner function.Function) function.Function
 			if err != nil || !result.IsWhollyKnown() || !cty.TupleVal(args).IsWhollyKnown() {
 				return result, err
 			}
-			call, outcome := name+" "+digest(cty.TupleVal(args)), digest(result)
+			call := name + " " + digest(cty.TupleVal(args))
+			outcome := digest(result)
 			if planned, seen := w.fileReads[call]; w.phase == applying && seen && planned != outcome {
 				return cty.NilVal, errFileChanged
 			}

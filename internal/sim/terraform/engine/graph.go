@@ -121,7 +121,8 @@ func (g *graph) declare(module *config.Module) []*node {
 	var nodes []*node
 	add := func(local string, block any) *node {
 		n := &node{nodeName: nodeName{module, local}, block: block}
-		g.named[n.nodeName], nodes = n, append(nodes, n)
+		g.named[n.nodeName] = n
+		nodes = append(nodes, n)
 		return n
 	}
 	if module.Parent != nil {
@@ -299,13 +300,16 @@ func sorted[T comparable](items []T, needs func(T) []T) (order, cycle []T) {
 		if status[item] != 0 {
 			return cycle == nil
 		}
-		status[item], path = visiting, append(path, item)
+		status[item] = visiting
+		path = append(path, item)
 		for _, need := range needs(item) {
 			if !visit(need) {
 				return false
 			}
 		}
-		status[item], path, order = visited, path[:len(path)-1], append(order, item)
+		status[item] = visited
+		path = path[:len(path)-1]
+		order = append(order, item)
 		return true
 	}
 	for _, item := range items {

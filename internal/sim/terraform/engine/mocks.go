@@ -121,7 +121,8 @@ func (m *mockClient) fit(value cty.Value, ty cty.Type) (cty.Value, error) {
 		}
 		fitted, problem := m.fit(value, ty)
 		if problem != nil {
-			err, fitted = problem, cty.NullVal(ty)
+			err = problem
+			fitted = cty.NullVal(ty)
 		}
 		return fitted
 	}

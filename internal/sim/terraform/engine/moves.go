@@ -32,11 +32,13 @@ func (m move) block(end addr.Target) addr.Resource {
 
 // apply gives an instance's new address, if the block covers it.
 func (m move) apply(at addr.Instance) (addr.Instance, bool) {
-	steps, depth := at.Module.Steps(), len(m.module.Path.Steps())
+	steps := at.Module.Steps()
+	depth := len(m.module.Path.Steps())
 	if len(steps) < depth || addr.Path(steps[:depth]).Static() != m.module.Path {
 		return at, false
 	}
-	base, within := addr.Path(steps[:depth]), addr.Path(steps[depth:])
+	base := addr.Path(steps[:depth])
+	within := addr.Path(steps[depth:])
 	if m.From.IsModule() {
 		rest, found := strings.CutPrefix(string(within), string(m.From.Module))
 		at.Module = addr.Module(base.Join(string(m.To.Module) + rest))
@@ -85,7 +87,9 @@ func (s moves) follow(at addr.Instance) (to addr.Instance, hops int) {
 		moved = false
 		for _, m := range slices.Concat(s.ofResource[at.Static()], s.ofModules) {
 			if next, covered := m.apply(at); covered && !used[m] {
-				at, used[m], moved = next, true, true
+				at = next
+				used[m] = true
+				moved = true
 				break
 			}
 		}
@@ -127,7 +131,8 @@ func (p *planner) move() bool {
 		}
 	}
 	slices.SortFunc(journeys, func(a, b journey) int { return cmp.Or(cmp.Compare(a.hops, b.hops), a.from.Compare(b.from)) })
-	p.previous, p.movedFrom = map[addr.Instance]addr.Instance{}, map[addr.Instance]addr.Provider{}
+	p.previous = map[addr.Instance]addr.Instance{}
+	p.movedFrom = map[addr.Instance]addr.Provider{}
 	return every(journeys, func(j journey) bool {
 		if j.to.Type != j.from.Type && p.graph.resources[j.to.Static()] == nil {
 			return p.errorf(hcl.Range{}, "no schema available for "+j.to.String()+" while reading state",
@@ -137,7 +142,8 @@ func (p *planner) move() bool {
 			return p.report(config.Warnf(hcl.Range{}, "Unresolved resource instance address changes",
 				"%s cannot move to %s, because the state already has an object there. It is planned under its old address; use terraform state mv or rm to choose which to keep.", j.from, j.to))
 		}
-		p.previous[j.to], p.movedFrom[j.to] = j.from, p.state.Instances[j.to].Provider
+		p.previous[j.to] = j.from
+		p.movedFrom[j.to] = p.state.Instances[j.to].Provider
 		return p.targets.cover(j.from) && p.targets.cover(j.to) || p.errorf(hcl.Range{}, "Moved resource instances excluded by targeting",
 			"%s has moved to %s, and a plan must cover both addresses. Add a -target for each, or plan without -target.", j.from, j.to)
 	})
@@ -150,12 +156,15 @@ func (p *planner) checkMoves(all []move) bool {
 		target addr.Target
 		whole  bool
 	}
-	from, to := map[end]move{}, map[end]move{}
+	from := map[end]move{}
+	to := map[end]move{}
 	ok := every(all, func(m move) bool {
-		source, destination := end{m.module, m.From, m.whole()}, end{m.module, m.To, m.whole()}
+		source := end{m.module, m.From, m.whole()}
+		destination := end{m.module, m.To, m.whole()}
 		sameSource, hasSource := from[source]
 		sameDestination, hasDestination := to[destination]
-		from[source], to[destination] = m, m
+		from[source] = m
+		to[destination] = m
 		switch {
 		case m.From == m.To:
 			return p.errorf(m.Range, "Redundant move statement", "from and to are the same address. Remove this block.")

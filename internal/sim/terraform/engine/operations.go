@@ -15,7 +15,8 @@ import (
 
 // operate logs an operation around its work, which returns the object as it then is.
 func (a *applier) operate(i *instance, action Action, before cty.Value, work func() (cty.Value, bool)) bool {
-	start, index := a.Sim.Elapsed(), len(a.operations)
+	start := a.Sim.Elapsed()
+	index := len(a.operations)
 	a.operations = append(a.operations, Operation{Addr: i.at, Deposed: i.deposed, Action: action, Failed: true, Start: start, End: start})
 	step := Progress{Stage: OperationStart, Addr: i.at, Deposed: i.deposed, Action: action, ID: idOf(before)}
 	current := &running{Progress: step, start: start, reminded: start}
@@ -27,8 +28,12 @@ func (a *applier) operate(i *instance, action Action, before cty.Value, work fun
 
 	end(!ok)
 	a.running = slices.DeleteFunc(a.running, func(other *running) bool { return other == current })
-	a.operations[index].Failed, a.operations[index].End = !ok, a.Sim.Elapsed()
-	step.Stage, step.ID, step.Elapsed, step.State = OperationDone, idOf(after), a.Sim.Elapsed()-start, a.state
+	a.operations[index].Failed = !ok
+	a.operations[index].End = a.Sim.Elapsed()
+	step.Stage = OperationDone
+	step.ID = idOf(after)
+	step.Elapsed = a.Sim.Elapsed() - start
+	step.State = a.state
 	if !ok {
 		step.Stage = OperationFailed
 	}
@@ -81,7 +86,8 @@ func (a *applier) change(i *instance, change *Change, action Action, args argume
 		replaces = idOf(change.Before)
 	}
 	return a.operate(i, action, prior, func() (cty.Value, bool) {
-		value, diags := unmarked(planned), provider.Diagnostics(nil)
+		value := unmarked(planned)
+		diags := provider.Diagnostics(nil)
 		if !same(unmarked(prior), value) {
 			value, diags = client.Apply(provider.Change{Type: i.at.Type, Address: i.at.String(), Replaces: replaces, Prior: unmarked(prior), Planned: value, Config: args.value})
 		}
@@ -178,10 +184,12 @@ func (a *applier) provisionDestroy(i *instance, self cty.Value) bool {
 	var provisioners []*config.Provisioner
 	var connection *config.Connection
 	if i.block != nil {
-		provisioners, connection = i.block.Provisioners, i.block.Connection
+		provisioners = i.block.Provisioners
+		connection = i.block.Connection
 	} else if removed := a.removedBlock(i.at.Resource); slices.Contains(a.Config.Root.Removed, removed) {
 		// Terraform runs those of the root module's removed blocks only.
-		provisioners, connection = removed.Provisioners, removed.Connection
+		provisioners = removed.Provisioners
+		connection = removed.Connection
 	}
 	if len(provisioners) == 0 {
 		return true

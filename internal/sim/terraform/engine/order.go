@@ -120,9 +120,11 @@ func (o *ordering) addBlocks() {
 			begin.work = func() bool { return o.begin(n) }
 			end = o.add(&step{needs: []*step{begin, o.milestone(written, n.addr)}})
 		default:
-			begin.name, begin.work = n.String(), func() bool { return o.visit(n) }
+			begin.name = n.String()
+			begin.work = func() bool { return o.visit(n) }
 		}
-		o.begins, o.ends = append(o.begins, begin), append(o.ends, end)
+		o.begins = append(o.begins, begin)
+		o.ends = append(o.ends, end)
 	}
 }
 
@@ -156,7 +158,8 @@ func (o *ordering) needed(need edge) *step {
 }
 
 func (o *ordering) addWrite(change *Change) {
-	at, action := change.Addr, change.Action
+	at := change.Addr
+	action := change.Action
 	n := o.graph.resources[at.Static()]
 	if n == nil {
 		return

@@ -58,7 +58,8 @@ func (e *Engine) Plan(previous *state.State, options PlanOptions) (*Plan, hcl.Di
 	}
 	p.checkOrder()
 	diags := w.finish()
-	p.plan.Checks, p.plan.Errored = w.checks.list(), diags.HasErrors()
+	p.plan.Checks = w.checks.list()
+	p.plan.Errored = diags.HasErrors()
 	return p.plan, diags
 }
 
@@ -66,7 +67,8 @@ func (e *Engine) Plan(previous *state.State, options PlanOptions) (*Plan, hcl.Di
 func (p *planner) takeVariables() bool {
 	declared := p.Config.Root.Variables
 	return every(slices.Sorted(maps.Keys(declared)), func(name string) bool {
-		block, given := declared[name], p.inputs[name]
+		block := declared[name]
+		given := p.inputs[name]
 		if given.Value == cty.NilVal {
 			value, ok := p.settle(block, given)
 			given.Value = value
@@ -139,7 +141,9 @@ func (p *planner) leftovers() {
 }
 
 func (p *planner) add(i *instance, change Change) {
-	change.Addr, change.Deposed, change.Provider = i.at, i.deposed, i.provider
+	change.Addr = i.at
+	change.Deposed = i.deposed
+	change.Provider = i.provider
 	if p.options.Mode != Destroy {
 		change.Previous = p.previous[i.at]
 	}
@@ -176,10 +180,12 @@ func (p *planner) refresh(i *instance) (cty.Value, bool) {
 		}
 		i.tell(RefreshDone, "", before)
 		if now.IsNull() {
-			drift.Action, drift.After = Delete, i.null()
+			drift.Action = Delete
+			drift.After = i.null()
 			i.put(nil)
 		} else if !memo.Identical(now, plain) && !now.RawEquals(plain) {
-			drift.Action, drift.After = Update, i.marked(now, i.object().SensitivePaths)
+			drift.Action = Update
+			drift.After = i.marked(now, i.object().SensitivePaths)
 			ok = i.store(*i.object(), drift.After)
 		}
 		if !ok {
@@ -212,11 +218,14 @@ func (p *planner) planOutput(name string, after cty.Value, sensitive bool) {
 	change := &OutputChange{Name: name, Action: Update, Before: before.Value, After: after, Sensitive: sensitive || before.Sensitive}
 	switch {
 	case after == cty.NilVal:
-		change.Action, change.After = Delete, none
+		change.Action = Delete
+		change.After = none
 	case !existed && after.IsNull():
-		change.Action, change.Before = NoOp, none
+		change.Action = NoOp
+		change.Before = none
 	case !existed:
-		change.Action, change.Before = Create, none
+		change.Action = Create
+		change.Before = none
 	case sensitive == before.Sensitive && same(before.Value, after):
 		change.Action = NoOp
 	}

@@ -70,7 +70,8 @@ func (i *instance) restate(settled bool) {
 		slices.SortFunc(dependencies, addr.Resource.Compare)
 		dependencies = slices.Compact(dependencies)
 	}
-	object.Dependencies, object.CreateBeforeDestroy = dependencies, i.node.createFirst
+	object.Dependencies = dependencies
+	object.CreateBeforeDestroy = i.node.createFirst
 	i.put(&object)
 }
 

@@ -66,7 +66,9 @@ func (a *author) resource(name string, createFirst bool) {
 		a.triggers = append(a.triggers, address)
 	}
 	lines = append(lines, "lifecycle {\n"+strings.Join(lifecycle, "\n")+"\n}", a.sometimes(`provisioner "local-exec" { command = "`+a.pick("1s", "15s")+`" }`))
-	a.blocks, a.values, a.resources = append(a.blocks, resource(name, lines...)), append(a.values, ids), append(a.resources, address)
+	a.blocks = append(a.blocks, resource(name, lines...))
+	a.values = append(a.values, ids)
+	a.resources = append(a.resources, address)
 }
 
 // revisions writes three versions of one configuration. A name keeps its place in the order, and the
@@ -81,7 +83,8 @@ func revisions(seed uint64) [][]string {
 			switch name := fmt.Sprint("n", i); {
 			case a.IntN(6) == 0:
 			case i == 3:
-				a.blocks, a.values = append(a.blocks, "locals {\n"+name+" = "+a.value()+"\n}"), append(a.values, "local."+name)
+				a.blocks = append(a.blocks, "locals {\n"+name+" = "+a.value()+"\n}")
+				a.values = append(a.values, "local."+name)
 			case i == 6:
 				repetition, ids := a.repeat("module." + name)
 				a.blocks = append(a.blocks, "module \""+name+"\" {\nsource = \"./child\"\n"+repetition+"\nin = "+a.value()+"\n}")
@@ -121,7 +124,8 @@ func TestSecondPlanIsEmpty(t *testing.T) {
 
 func TestDestroyLeavesNothing(t *testing.T) {
 	forEachSeed(t, func(t *testing.T, seed uint64) {
-		w, all := newWorld(t), revisions(seed)
+		w := newWorld(t)
+		all := revisions(seed)
 		w.converge(inOneFile(all[0]), engine.PlanOptions{})
 		w.converge(inOneFile(all[1]), engine.PlanOptions{})
 		// The files have moved on since the last apply.
@@ -161,7 +165,8 @@ func TestBlockOrderAndFileSplitChangeNothing(t *testing.T) {
 	forEachSeed(t, func(t *testing.T, seed uint64) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		scattered := func(blocks []string) map[string]string {
-			blocks, files := slices.Clone(blocks), inOneFile(nil)
+			blocks = slices.Clone(blocks)
+			files := inOneFile(nil)
 			random.Shuffle(len(blocks), func(i, j int) { blocks[i], blocks[j] = blocks[j], blocks[i] })
 			for _, block := range blocks {
 				files[fmt.Sprintf("%d.tf", random.IntN(4))] += block + "\n"

@@ -56,9 +56,15 @@ func (w *walker) findSchema(source string, at addr.Resource, where hcl.Range) (*
 	if !found {
 		return nil, w.report(config.NotSimulated(where, "the provider %s", addr.ShortSource(source)))
 	}
-	summary, noun, other, otherWord := "Invalid resource type", "resource type", provider.Data, "data"
+	summary := "Invalid resource type"
+	noun := "resource type"
+	other := provider.Data
+	otherWord := "data"
 	if at.Mode == addr.Data {
-		summary, noun, other, otherWord = "Invalid data source", "data source", provider.Resource, "resource"
+		summary = "Invalid data source"
+		noun = "data source"
+		other = provider.Resource
+		otherWord = "resource"
 	}
 	if !release.Provider.Complete() {
 		return nil, w.report(config.NotSimulated(where, "the %s %s", noun, at.Type))
@@ -110,7 +116,9 @@ func (w *walker) configure(at addr.Provider) (provider.Client, bool) {
 		if !w.report(diags) {
 			return nil, false
 		}
-		value, body, header = unmarked(decoded), block.Body, block.Range
+		value = unmarked(decoded)
+		body = block.Body
+		header = block.Range
 	}
 	if ok := w.report(placed(implementation.Validate(provider.Config, "", value), body, header)); !ok || w.phase == validating {
 		return nil, ok

@@ -93,7 +93,8 @@ func (w *walker) prepare(at place, p *config.Provisioner, shared *config.Connect
 			body = config.MergeBodies(body, blocks[1].Body)
 		}
 		value, diags := w.decode(at, body, config.References(body), connectionSchema())
-		run.Connection, ok = unmarked(value), w.report(diags) && ok
+		run.Connection = unmarked(value)
+		ok = w.report(diags) && ok
 	}
 	return run, ok
 }
@@ -152,7 +153,8 @@ func (i *instance) runProvisioner(p *config.Provisioner, run Provision, id strin
 			hidden = "(output suppressed due to " + string(mark) + " value in config)"
 		}
 	}
-	run.Address, run.Config = i.at.String(), unmarked(run.Config)
+	run.Address = i.at.String()
+	run.Config = unmarked(run.Config)
 	run.Output = func(line string) { tell(ProvisionOutput, cmp.Or(hidden, line)) }
 	event := sim.Event{Kind: EventProvision, Address: run.Address, Object: id, Detail: p.Type}
 	if p.OnDestroy {
@@ -176,7 +178,8 @@ func (i *instance) runProvisioner(p *config.Provisioner, run Provision, id strin
 // haltAt reports a halt that came from below, and gives it a place if it has none.
 func haltAt(halt *sim.Halt, at hcl.Range) hcl.Diagnostics {
 	if halt.File == "" {
-		halt.File, halt.Line = at.Filename, at.Start.Line
+		halt.File = at.Filename
+		halt.Line = at.Start.Line
 	}
 	if halt.Kind == sim.OverLimit {
 		return config.TooLarge(at, "%s", halt.What)

@@ -50,7 +50,8 @@ type (
 // Saved returns what a plan file keeps of the plan. Its Variables may be changed.
 func (p *Plan) Saved() *Plan {
 	kept := *p
-	kept.Scope, kept.Variables = nil, p.Variables.lasting()
+	kept.Scope = nil
+	kept.Variables = p.Variables.lasting()
 	return &kept
 }
 
@@ -89,7 +90,8 @@ func (s *savedPlan) list(value cty.Value) listed {
 	entry := listed{saved: save(value)}
 	entry.TypeAt = slices.Index(s.Types, entry.Type)
 	if entry.TypeAt < 0 {
-		entry.TypeAt, s.Types = len(s.Types), append(s.Types, entry.Type)
+		entry.TypeAt = len(s.Types)
+		s.Types = append(s.Types, entry.Type)
 	}
 	entry.Type = ""
 	return entry
@@ -144,6 +146,7 @@ func (a Attribute) MarshalJSON() ([]byte, error) {
 func (a *Attribute) UnmarshalJSON(data []byte) error {
 	var in savedAttribute
 	err := json.Unmarshal(data, &in)
-	a.Addr, a.Path = in.Addr, slices.Concat(in.Path...)
+	a.Addr = in.Addr
+	a.Path = slices.Concat(in.Path...)
 	return err
 }

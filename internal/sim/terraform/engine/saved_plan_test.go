@@ -10,7 +10,8 @@ import (
 
 // Approving a plan that forgets an object must not cover one that destroys it.
 func TestEachActionHasItsOwnFingerprint(t *testing.T) {
-	object, seen := cty.ObjectVal(map[string]cty.Value{"id": cty.StringVal("a")}), map[string]engine.Action{}
+	object := cty.ObjectVal(map[string]cty.Value{"id": cty.StringVal("a")})
+	seen := map[string]engine.Action{}
 	for _, action := range []engine.Action{engine.Forget, engine.Delete, engine.Update, engine.DeleteThenCreate, engine.CreateThenDelete} {
 		fingerprint := (&engine.Change{Action: action, Before: object, After: cty.NullVal(object.Type())}).Fingerprint()
 		if earlier, taken := seen[fingerprint]; taken {

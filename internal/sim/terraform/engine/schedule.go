@@ -109,7 +109,9 @@ func (a *applier) remind() {
 	now := a.Sim.Elapsed()
 	for _, operation := range a.running {
 		if now >= operation.reminded+reminderInterval {
-			operation.reminded, operation.Stage, operation.Elapsed = now, OperationWaiting, now-operation.start
+			operation.reminded = now
+			operation.Stage = OperationWaiting
+			operation.Elapsed = now - operation.start
 			a.progress(operation.Progress)
 		}
 	}

@@ -244,9 +244,11 @@ func (w *walker) resolveResource(at place, ref config.Reference) (cty.Value, hcl
 	case block.Check != "" && block.Check != at.check:
 		return refError(ref, "Reference to scoped resource", "%s is declared inside check.%s, and can be used only there.", ref.Subject(), block.Check)
 	case block.KeyKind() != addr.Single && ref.Key == addr.NoKey && len(ref.Remaining) > 0 && addr.StepName(ref.Remaining[0]) != "":
-		argument, key := "count", "0"
+		argument := "count"
+		key := "0"
 		if block.KeyKind() == addr.Named {
-			argument, key = "for_each", `"key"`
+			argument = "for_each"
+			key = `"key"`
 		}
 		return refError(ref, "Missing resource instance key", "%[1]s sets %[2]s, so it stands for several objects. Pick one, as in %[1]s[%[3]s].%[4]s, or go through them all with a for expression.",
 			ref.Subject(), argument, key, addr.StepName(ref.Remaining[0]))
@@ -280,7 +282,8 @@ func checkTraversal(block *provider.Block, traversal hcl.Traversal, owner string
 	if len(traversal) == 0 {
 		return nil
 	}
-	name, rest := addr.StepName(traversal[0]), traversal[1:]
+	name := addr.StepName(traversal[0])
+	rest := traversal[1:]
 	nested := block.Blocks[name]
 	switch {
 	case name == "":

@@ -30,7 +30,8 @@ func (h Host) boundedFunctions() table {
 
 func guarded(fn function.Function, check func(args []cty.Value) error) function.Function {
 	open := func(p function.Parameter) function.Parameter {
-		p.AllowMarked, p.AllowUnknown = true, true
+		p.AllowMarked = true
+		p.AllowUnknown = true
 		return p
 	}
 	spec := &function.Spec{

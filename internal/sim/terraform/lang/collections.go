@@ -120,7 +120,8 @@ func length(args []cty.Value) (cty.Value, error) {
 }
 
 func lookupFunction() function.Function {
-	collection, key := anything("inputMap"), anything("key")
+	collection := anything("inputMap")
+	key := anything("key")
 	collection.AllowNull, key.AllowNull, key.Type = false, false, cty.String
 	return function.New(&function.Spec{
 		Params: []function.Parameter{collection, key}, VarParam: new(anything("default")),

@@ -15,10 +15,12 @@ import (
 
 // Suggest is ` Did you mean "name"?` for the nearest of the names, or empty if none is near.
 func Suggest(given string, names iter.Seq[string]) string {
-	best, distance := "", max(3, len(given)/4)
+	best := ""
+	distance := max(3, len(given)/4)
 	for _, name := range slices.Sorted(names) {
 		if d := levenshtein.Distance(given, name, nil); d < distance {
-			best, distance = name, d
+			best = name
+			distance = d
 		}
 	}
 	if best == "" {

@@ -75,7 +75,8 @@ func cidrHost(args []cty.Value) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, err
 	}
-	size, offset := powerOfTwo(base.hostBits()), host
+	size := powerOfTwo(base.hostBits())
+	offset := host
 	if host.Sign() < 0 {
 		offset = new(big.Int).Add(host, size)
 	}

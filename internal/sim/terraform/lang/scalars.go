@@ -45,7 +45,9 @@ func startsWith() function.Function {
 }
 
 func replace(args ...string) (string, error) {
-	text, old, replacement := args[0], args[1], args[2]
+	text := args[0]
+	old := args[1]
+	replacement := args[2]
 	if len(old) < 2 || old[0] != '/' || old[len(old)-1] != '/' {
 		return strings.ReplaceAll(text, old, replacement), nil
 	}

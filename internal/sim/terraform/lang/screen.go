@@ -72,7 +72,8 @@ func overLimit(limit *sim.Halt) hcl.Diagnostics {
 
 func tokenLimit(tokens hclsyntax.Tokens) *sim.Halt {
 	// operators counts, for each open bracket, the links of the chain that is being read in it.
-	operators, directives := []int{0}, 0
+	operators := []int{0}
+	directives := 0
 	var opened []hclsyntax.TokenType
 	for i, token := range tokens {
 		depth := len(opened)
@@ -84,10 +85,12 @@ func tokenLimit(tokens hclsyntax.Tokens) *sim.Halt {
 			if token.Type == hclsyntax.TokenTemplateControl {
 				directives = max(directives+directiveDepth(string(tokens[i+1].Bytes)), 0)
 			}
-			opened, operators = append(opened, token.Type), append(operators, 0)
+			opened = append(opened, token.Type)
+			operators = append(operators, 0)
 		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
 			if depth > 0 {
-				opened, operators = opened[:depth-1], operators[:depth]
+				opened = opened[:depth-1]
+				operators = operators[:depth]
 			}
 		case hclsyntax.TokenComma, hclsyntax.TokenEqual, hclsyntax.TokenNewline:
 			if token.Type != hclsyntax.TokenNewline || depth == 0 || opened[depth-1] == hclsyntax.TokenOBrace {
@@ -129,7 +132,9 @@ func hugeExponent(number []byte) bool {
 }
 
 func jsonLimit(name string, src []byte) *sim.Halt {
-	depth, line, inString := 0, 1, false
+	depth := 0
+	line := 1
+	inString := false
 	for i := 0; i < len(src); i++ {
 		switch c := src[i]; {
 		case c == '\n':
@@ -177,12 +182,14 @@ const maxPasted = 20
 func pastedCharacters(tokens hclsyntax.Tokens) hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	for i, token := range tokens {
-		summary, char := "Invalid character", rune(0)
+		summary := "Invalid character"
+		char := rune(0)
 		switch {
 		case token.Type == hclsyntax.TokenInvalid:
 			char, _ = utf8.DecodeRune(token.Bytes)
 		case token.Type == hclsyntax.TokenQuotedLit && tokens[i+1].Type == hclsyntax.TokenQuotedNewline && bytes.ContainsRune(token.Bytes, '\u201d'):
-			summary, char = "Invalid multi-line string", '\u201d'
+			summary = "Invalid multi-line string"
+			char = '\u201d'
 		}
 		pasted, known := lookalikes[char]
 		if !known || len(diags) > 0 && diags[len(diags)-1].Subject.Start.Line == token.Range.Start.Line {

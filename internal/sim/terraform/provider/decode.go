@@ -25,7 +25,8 @@ func (b *Block) decode(body hcl.Body, ctx *hcl.EvalContext) (cty.Value, hcl.Diag
 	if len(content.Attributes)+len(content.Blocks) == 0 && len(b.demanded) == 0 {
 		return b.empty, diags
 	}
-	values, blocks := maps.Clone(b.emptyValues), content.Blocks.ByType()
+	values := maps.Clone(b.emptyValues)
+	blocks := content.Blocks.ByType()
 	for _, name := range slices.Sorted(maps.Keys(content.Attributes)) {
 		var problems hcl.Diagnostics
 		values[name], problems = decodeAttribute(content.Attributes[name], b.Attributes[name].Type, ctx)
@@ -58,7 +59,9 @@ func decodeAttribute(attribute *hcl.Attribute, t cty.Type, ctx *hcl.EvalContext)
 		return converted, diags
 	}
 	wrong := refuse(attribute.Expr.Range(), "Incorrect attribute value type", "Inappropriate value for attribute %q: %s.", attribute.Name, err)
-	wrong.Context, wrong.Expression, wrong.EvalContext = &attribute.Range, attribute.Expr, ctx
+	wrong.Context = &attribute.Range
+	wrong.Expression = attribute.Expr
+	wrong.EvalContext = ctx
 	return cty.UnknownVal(t), append(diags, wrong)
 }
 

@@ -103,7 +103,9 @@ func (b *Block) nested(name string) *NestedBlock { return cmp.Or(b.Blocks[name],
 func (b *Block) derive() {
 	b.names = slices.AppendSeq(slices.Collect(maps.Keys(b.Attributes)), maps.Keys(b.Blocks))
 	slices.Sort(b.names)
-	b.body, b.either, b.emptyValues = &hcl.BodySchema{}, map[string]*NestedBlock{}, make(map[string]cty.Value, len(b.names))
+	b.body = &hcl.BodySchema{}
+	b.either = map[string]*NestedBlock{}
+	b.emptyValues = make(map[string]cty.Value, len(b.names))
 	for _, name := range b.names {
 		if attribute := b.Attributes[name]; attribute != nil {
 			b.emptyValues[name] = cty.NullVal(attribute.Type)

@@ -163,9 +163,11 @@ func describeValue(value cty.Value) string {
 // Text is the diagnostic as a person reads it.
 func (d Diagnostic) Text(style Style) string {
 	var out strings.Builder
-	color, label := Red, "Error:"
+	color := Red
+	label := "Error:"
 	if d.Severity == "warning" {
-		color, label = Yellow, "Warning:"
+		color = Yellow
+		label = "Warning:"
 	}
 	fmt.Fprintf(&out, "%s %s\n\n", style.Paint(Bold+";"+color, label), style.Paint(Bold, d.Summary))
 	if d.Address != "" {

@@ -243,10 +243,12 @@ func (c differ) sequence(before, after []cty.Value, compare comparison) []*diff 
 		return c.positions(before, after, compare)
 	}
 	var children []*diff
-	at, inner := 0, c.into(absent)
+	at := 0
+	inner := c.into(absent)
 	for _, edit := range append(lcs.DiffRunes(old, next), lcs.Diff{Start: len(old), End: len(old)}) {
 		children = append(children, inner.positions(before[at:edit.Start], before[at:edit.Start], compare)...)
-		gone, come := before[edit.Start:edit.End], after[edit.ReplStart:edit.ReplEnd]
+		gone := before[edit.Start:edit.End]
+		come := after[edit.ReplStart:edit.ReplEnd]
 		if len(gone) > 0 && len(come) > 0 && gone[0].Type().IsObjectType() && come[0].Type().IsObjectType() {
 			children = append(children, inner.positions(gone, come, compare)...)
 		} else {
@@ -260,7 +262,8 @@ func (c differ) sequence(before, after []cty.Value, compare comparison) []*diff 
 func (c differ) positions(before, after []cty.Value, compare comparison) []*diff {
 	children := make([]*diff, max(len(before), len(after)))
 	for i := range children {
-		old, next := absent, absent
+		old := absent
+		next := absent
 		if i < len(before) {
 			old = before[i]
 		}

@@ -32,7 +32,9 @@ func (c differ) block(schema *provider.Block, before, after cty.Value) *diff {
 	}
 	d := &diff{shape: block, forces: c.forces()}
 	for _, name := range schema.Names() {
-		old, next, inner := attribute(before, name), attribute(after, name), c.into(cty.StringVal(name))
+		old := attribute(before, name)
+		next := attribute(after, name)
+		inner := c.into(cty.StringVal(name))
 		if nested := schema.Blocks[name]; nested != nil {
 			for _, one := range inner.nestedBlocks(nested, old, next) {
 				one.name = name

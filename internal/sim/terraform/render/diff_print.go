@@ -188,7 +188,8 @@ func (p pen) warning(text string) {
 }
 
 func (p pen) entries(d *diff) {
-	labels, widest := make([]string, len(d.children)), 0
+	labels := make([]string, len(d.children))
+	widest := 0
 	for i, child := range d.children {
 		labels[i] = child.name
 		if d.shape == mapping || d.shape == object && !hclsyntax.ValidIdentifier(child.name) {
@@ -244,7 +245,8 @@ func (p pen) items(d *diff) {
 }
 
 func (p pen) blocks(d *diff) {
-	hidden, previous := 0, ""
+	hidden := 0
+	previous := ""
 	for _, nested := range d.blocks {
 		if nested.verb == keep && !p.whole {
 			hidden++

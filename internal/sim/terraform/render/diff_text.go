@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 	"github.com/zclconf/go-cty/cty"
@@ -12,25 +11,29 @@ import (
 )
 
 // hugeNumber finds an exponent that would take ruinously long to write out.
-var hugeNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[:,\[]\s*-?[\d.]+[eE][-+]?\d{4}`) })
+var hugeNumber = regexp.MustCompile(`[:,\[]\s*-?[\d.]+[eE][-+]?\d{4}`)
 
 func scalarDiff(before, after cty.Value) *diff {
 	d := &diff{before: scalarText(before), after: scalarText(after)}
 	d.verb = verbFor(before, after, d.before == d.after)
 	oldDoc, oldIsJSON := document(before)
 	newDoc, newIsJSON := document(after)
-	oldLines, newLines := lines(before), lines(after)
+	oldLines := lines(before)
+	newLines := lines(after)
 	switch {
 	case oldIsJSON && newIsJSON:
-		d.shape, d.children = jsonText, []*diff{differ{untyped: true}.value(oldDoc, newDoc)}
+		d.shape = jsonText
+		d.children = []*diff{differ{untyped: true}.value(oldDoc, newDoc)}
 		if d.verb == change && d.children[0].verb == keep {
 			d.note = " # whitespace changes"
 		}
 	case d.verb != change && len(oldLines) <= 1 && len(newLines) <= 1:
 	case d.verb == change && (oldIsJSON || newIsJSON || len(oldLines) == 0 || len(newLines) == 0):
-		d.shape, d.children = retyped, []*diff{scalarDiff(before, absent), scalarDiff(absent, after)}
+		d.shape = retyped
+		d.children = []*diff{scalarDiff(before, absent), scalarDiff(absent, after)}
 	case len(oldLines) > 1 || len(newLines) > 1:
-		d.shape, d.children = heredoc, lineDiffs(oldLines, newLines)
+		d.shape = heredoc
+		d.children = lineDiffs(oldLines, newLines)
 	}
 	return d
 }
@@ -52,7 +55,7 @@ func document(value cty.Value) (cty.Value, bool) {
 	}
 	text := value.AsString()
 	var decoded ctyjson.SimpleJSONValue
-	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") || hugeNumber().MatchString(text) || decoded.UnmarshalJSON([]byte(text)) != nil {
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") || hugeNumber.MatchString(text) || decoded.UnmarshalJSON([]byte(text)) != nil {
 		return absent, false
 	}
 	return decoded.Value, true

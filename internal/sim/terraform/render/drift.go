@@ -77,7 +77,8 @@ func (d *diff) revert() {
 		d.name = name
 	}
 	isNew := func(child *diff) bool { return child.verb == add }
-	d.children, d.blocks = slices.DeleteFunc(d.children, isNew), slices.DeleteFunc(d.blocks, isNew)
+	d.children = slices.DeleteFunc(d.children, isNew)
+	d.blocks = slices.DeleteFunc(d.blocks, isNew)
 	d.verb = keep
 	if d.before != "" {
 		d.after = d.before

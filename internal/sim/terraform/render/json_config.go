@@ -36,7 +36,10 @@ func (w configWriter) module(m *config.Module) Object {
 	for name := range m.RequiredProviders {
 		w.providerKey(m, config.ProviderRef{Name: name})
 	}
-	document, outputs, variables, calls := Object{}, Object{}, Object{}, Object{}
+	document := Object{}
+	outputs := Object{}
+	variables := Object{}
+	calls := Object{}
 	for name, output := range m.Outputs {
 		entry := Object{"expression": expressionJSON(output.Expr)}
 		put(entry, "sensitive", output.Sensitive)
@@ -79,7 +82,8 @@ func (w configWriter) providerKey(m *config.Module, ref config.ProviderRef) stri
 			return w.providerKey(m.Parent, ref)
 		}
 	}
-	key, source := strings.TrimPrefix(m.Path.String()+":"+ref.String(), ":"), m.ProviderSource(ref.Name)
+	key := strings.TrimPrefix(m.Path.String()+":"+ref.String(), ":")
+	source := m.ProviderSource(ref.Name)
 	if w.configs[key] != nil {
 		return key
 	}
@@ -99,7 +103,8 @@ func (w configWriter) providerKey(m *config.Module, ref config.ProviderRef) stri
 }
 
 func (w configWriter) call(child *config.Module) Object {
-	call, inputs := child.Call, Object{}
+	call := child.Call
+	inputs := Object{}
 	for name, input := range call.Inputs {
 		inputs[name] = expressionJSON(input.Expr)
 	}
@@ -168,7 +173,8 @@ func bodyJSON(body hcl.Body, schema *provider.Block) Object {
 		expressions[name] = expressionJSON(attribute.Expr)
 	}
 	for _, block := range content.Blocks {
-		inner, nested := schema.AsBlock(block.Type), schema.Blocks[block.Type]
+		inner := schema.AsBlock(block.Type)
+		nested := schema.Blocks[block.Type]
 		if nested != nil {
 			inner = nested.Block
 		}

@@ -20,7 +20,8 @@ func PlanJSON(plan *engine.Plan, cfg *config.Config, providers provider.Registry
 		"planned_values": plannedValues(plan, providers), "configuration": configJSON(cfg, providers),
 		"applyable": !plan.Errored && plan.HasChanges(), "complete": !plan.Errored && len(plan.Targets) == 0, "errored": plan.Errored,
 	}
-	variables, outputs := Object{}, Object{}
+	variables := Object{}
+	outputs := Object{}
 	for name, value := range plan.Variables {
 		variables[name] = Object{"value": ValueJSON(value)}
 	}

@@ -34,7 +34,8 @@ type planPrinter struct {
 func Plan(plan *engine.Plan, providers provider.Registry, style Style) string {
 	p := planPrinter{pen{out: &strings.Builder{}, style: style}, plan, providers}
 	changes := slices.DeleteFunc(slices.Clone(plan.Changes), func(c *engine.Change) bool { return !shown(c) })
-	drifted, outputs := p.drift(), p.outputs()
+	drifted := p.drift()
+	outputs := p.outputs()
 	if len(changes) == 0 && outputs == "" {
 		p.nothingToDo(drifted)
 		return p.out.String()
@@ -150,7 +151,8 @@ func nullAsAbsent(value cty.Value) cty.Value {
 
 func (p planPrinter) resourceDiff(c *engine.Change) *diff {
 	schema := schemaOf(p.providers, c.Provider.Source, c.Addr.Resource)
-	before, after := nullAsAbsent(c.Before), nullAsAbsent(c.After)
+	before := nullAsAbsent(c.Before)
+	after := nullAsAbsent(c.After)
 	if c.Action == engine.Forget {
 		after = before
 	}
@@ -263,7 +265,8 @@ func (p planPrinter) outputs() string {
 		if output.Action == engine.NoOp {
 			continue
 		}
-		before, after := nullAsAbsent(output.Before), nullAsAbsent(output.After)
+		before := nullAsAbsent(output.Before)
+		after := nullAsAbsent(output.After)
 		d := &diff{shape: secret, verb: verbFor(before, after, false)}
 		if !output.Sensitive {
 			d = differ{untyped: true}.value(before, after)

@@ -64,9 +64,11 @@ func (s *Stream) Begin() {
 // Diagnostics writes a line for each.
 func (s *Stream) Diagnostics(diags hcl.Diagnostics) {
 	for _, diag := range diags {
-		level, label := "error", "Error: "
+		level := "error"
+		label := "Error: "
 		if diag.Severity == hcl.DiagWarning {
-			level, label = "warn", "Warning: "
+			level = "warn"
+			label = "Warning: "
 		}
 		s.Emit("diagnostic", label+diag.Summary, Object{"@level": level, "diagnostic": s.Sources.Describe(diag)})
 	}
@@ -92,7 +94,8 @@ func streamAction(action engine.Action) string {
 }
 
 func streamChange(c *engine.Change) (action string, change Object) {
-	action, change = streamAction(c.Action), Object{"resource": streamAddress(c.Addr)}
+	action = streamAction(c.Action)
+	change = Object{"resource": streamAddress(c.Addr)}
 	if c.Moved() {
 		change["previous_resource"] = streamAddress(c.Previous)
 	}
@@ -186,7 +189,8 @@ func (s *Stream) Progress(step engine.Progress) {
 
 // Applied writes the sum of an apply.
 func (s *Stream) Applied(plan *engine.Plan, result *engine.Result, destroy bool) {
-	counts, operation := applied(plan, result), "apply"
+	counts := applied(plan, result)
+	operation := "apply"
 	if destroy {
 		operation = "destroy"
 	}

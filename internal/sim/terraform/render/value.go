@@ -85,7 +85,8 @@ func multiline(text, indent string) string {
 	for _, line := range lines {
 		taken[strings.TrimSpace(line)] = true
 	}
-	marker, opening := "EOT", "<<"
+	marker := "EOT"
+	opening := "<<"
 	for taken[marker] {
 		marker += "_"
 	}

@@ -177,7 +177,8 @@ func wording(action engine.Action) (doing, deed string) {
 }
 
 func progressLine(step engine.Progress) string {
-	subject, id := step.Addr.String(), ""
+	subject := step.Addr.String()
+	id := ""
 	if step.Deposed != "" {
 		subject += " (deposed object " + step.Deposed + ")"
 	}

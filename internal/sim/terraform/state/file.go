@@ -134,7 +134,9 @@ func (s *State) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("the state file has format version %d, and only version %d can be read", in.Version, fileVersion)
 	}
 	*s = *New()
-	s.Lineage, s.Serial, s.Checks = in.Lineage, in.Serial, in.Checks
+	s.Lineage = in.Lineage
+	s.Serial = in.Serial
+	s.Checks = in.Checks
 	for name, output := range in.Outputs {
 		if output.Type == cty.NilType {
 			return fmt.Errorf("the output %q in the state file has no type", name)

@@ -94,7 +94,9 @@ func New() *State {
 func (s *State) Clone() *State {
 	twin := New()
 	if s != nil {
-		twin.Lineage, twin.Serial, twin.Checks = s.Lineage, s.Serial, s.Checks
+		twin.Lineage = s.Lineage
+		twin.Serial = s.Serial
+		twin.Checks = s.Checks
 		maps.Copy(twin.Instances, s.Instances)
 		maps.Copy(twin.Outputs, s.Outputs)
 	}
@@ -170,8 +172,10 @@ func (i Instance) DeposedKeys() []string { return slices.Sorted(maps.Keys(i.Depo
 func (o *Object) SetValue(value cty.Value, ty cty.Type) error {
 	plain, sensitive := Unmark(value)
 	attributes, err := ctyjson.Marshal(plain, ty)
-	o.Attributes, o.SensitivePaths = attributes, sensitive
-	o.decoded, o.decodedFrom = plain, attributes
+	o.Attributes = attributes
+	o.SensitivePaths = sensitive
+	o.decoded = plain
+	o.decodedFrom = attributes
 	return err
 }
 

@@ -25,7 +25,8 @@ func (d *decoder) provider(file *File, block *hcl.Block) {
 	}
 	provider.Body = rest
 	if block.Type == "mock_provider" {
-		provider.Body, file.Mocks[provider.ProviderRef] = hcl.EmptyBody(), d.mock(rest)
+		provider.Body = hcl.EmptyBody()
+		file.Mocks[provider.ProviderRef] = d.mock(rest)
 	}
 	file.Providers[provider.ProviderRef] = provider
 }
@@ -37,7 +38,8 @@ func (d *decoder) mock(body hcl.Body) *engine.MockProvider {
 		DuringPlan: d.keyword(content, "override_during", "apply", "plan"),
 	}
 	// What the block itself says comes first, and wins over the files of its source.
-	blocks, source := content.Blocks, ""
+	blocks := content.Blocks
+	source := ""
 	d.literal(content, "source", &source)
 	if source != "" {
 		files, diags := d.read(source, func(name string) bool { return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfmock.hcl") })
@@ -58,7 +60,8 @@ func (d *decoder) mock(body hcl.Body) *engine.MockProvider {
 }
 
 func (d *decoder) override(block *hcl.Block, duringPlan bool) engine.Override {
-	argument, wanted := "values", strings.TrimPrefix(block.Type, "override_")
+	argument := "values"
+	wanted := strings.TrimPrefix(block.Type, "override_")
 	if wanted == "module" {
 		argument = "outputs"
 	}
@@ -165,7 +168,8 @@ func outsideReference(block *config.Provider, module *config.Module) (hcl.Range,
 
 func copyTree(module, parent *config.Module) *config.Module {
 	twin := *module
-	twin.Parent, twin.Children = parent, make(map[string]*config.Module, len(module.Children))
+	twin.Parent = parent
+	twin.Children = make(map[string]*config.Module, len(module.Children))
 	for name, child := range module.Children {
 		twin.Children[name] = copyTree(child, &twin)
 	}

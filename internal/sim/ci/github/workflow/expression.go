@@ -48,7 +48,8 @@ func (s *Scope) Value(template string) any {
 			return s.fail(errors.New(fault.Message))
 		}
 		actionlint.VisitExprNode(node, s.noteStatusCall)
-		value, first := s.eval(node), len(rest) == len(template)
+		value := s.eval(node)
+		first := len(rest) == len(template)
 		rest = source[lexer.Offset():]
 		if first && before == "" && rest == "" {
 			return value
@@ -200,9 +201,11 @@ func elements(of any) filtered {
 func compare(kind actionlint.CompareOpNodeKind, left, right any) bool {
 	leftText, leftIsText := left.(string)
 	rightText, rightIsText := right.(string)
-	a, b := toNumber(left), toNumber(right)
+	a := toNumber(left)
+	b := toNumber(right)
 	if leftIsText && rightIsText {
-		a, b = float64(strings.Compare(strings.ToUpper(leftText), strings.ToUpper(rightText))), 0
+		a = float64(strings.Compare(strings.ToUpper(leftText), strings.ToUpper(rightText)))
+		b = 0
 	}
 	switch kind {
 	case actionlint.CompareOpNodeKindLess:

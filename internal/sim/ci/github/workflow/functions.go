@@ -12,7 +12,8 @@ import (
 
 // call runs a built-in function. Parse has refused unknown names and wrong numbers of arguments.
 func (s *Scope) call(node *actionlint.FuncCallNode) any {
-	args, texts := make([]any, len(node.Args)), make([]string, len(node.Args))
+	args := make([]any, len(node.Args))
+	texts := make([]string, len(node.Args))
 	for i, arg := range node.Args {
 		args[i] = s.eval(arg)
 		texts[i] = ToText(args[i])

@@ -36,7 +36,8 @@ func nameDamage(source string, findings []Finding) {
 	if first < 0 {
 		return
 	}
-	finding, lines := &findings[first], strings.Split(source, "\n")
+	finding := &findings[first]
+	lines := strings.Split(source, "\n")
 	for _, kind := range damages {
 		line := finding.Line
 		if line > len(lines) || !kind.found(lines[line-1]) {

@@ -72,7 +72,8 @@ func (w *Workflow) WhyNot(event Event) string {
 	if types == nil {
 		types = List{"opened", "synchronize", "reopened"}
 	}
-	onBranches, onTags := filter.Branches != nil || filter.BranchesIgnore != nil, filter.Tags != nil || filter.TagsIgnore != nil
+	onBranches := filter.Branches != nil || filter.BranchesIgnore != nil
+	onTags := filter.Tags != nil || filter.TagsIgnore != nil
 	switch {
 	case !listens:
 		return "it does not listen for " + event.Name
