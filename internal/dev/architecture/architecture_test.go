@@ -21,8 +21,9 @@ const (
 // A name covers its subfolders, unless they are listed themselves.
 var order = [][]string{
 	{"."},
-	{"attrs", "memo", "vfs"},
+	{"attrs", "httpmsg", "memo", "vfs"},
 	{"shell"},
+	{"registry"},
 	{"terraform"},
 	{"aws"},
 	{"machine"},

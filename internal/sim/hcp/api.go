@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/attrs"
-	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 )
 
@@ -57,9 +57,9 @@ func notFound() answer { return refuse(http.StatusNotFound, "") }
 const mediaType = "application/vnd.api+json"
 
 // Serve answers one request with a JSON:API document.
-func (s *Service) Serve(request httpd.Request) httpd.Response {
+func (s *Service) Serve(request httpmsg.Request) httpmsg.Response {
 	result := s.route(request)
-	response := httpd.Response{Status: result.status, Header: http.Header{"Content-Type": {mediaType}}}
+	response := httpmsg.Response{Status: result.status, Header: http.Header{"Content-Type": {mediaType}}}
 	if result.document != nil {
 		body, _ := json.Marshal(result.document) // It holds only strings, numbers and booleans.
 		response.Body = string(body)
@@ -85,7 +85,7 @@ func routes() map[string]func(*call) answer {
 	}
 }
 
-func (s *Service) route(request httpd.Request) answer {
+func (s *Service) route(request httpmsg.Request) answer {
 	if id, isUpload := strings.CutPrefix(request.Path, "/v1/object/"); isUpload && request.Method == http.MethodPut {
 		return s.receive("cv-"+id, []byte(request.Body))
 	}

@@ -2,10 +2,6 @@
 package lab
 
 import (
-	"encoding/json"
-	"fmt"
-	"sync"
-
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 	"github.com/tfdojo/tfdojo/internal/sim/aws/traffic"
@@ -22,9 +18,6 @@ const (
 	Home = "/home/" + User
 	Work = Home + "/work"
 )
-
-// format is the version of an encoded world. Every earlier one must stay readable.
-const format = 1
 
 // World is everything that outlives a command. One goroutine at a time may change it; any number may clone it.
 type World struct {
@@ -47,19 +40,6 @@ type World struct {
 // New returns a new account and an empty workstation.
 func New() *World { return &World{Format: format, Workstation: freshDisk().Clone()} }
 
-var freshDisk = sync.OnceValue(func() *vfs.FS {
-	disk := vfs.New()
-	for _, err := range []error{
-		disk.Mkdir("/tmp", 0o777), disk.MkdirAll(Home, 0o755), disk.Chown(Home, User), disk.As(User).Mkdir(Work, 0o755),
-		disk.Mkdir("/registry", 0o777),
-	} {
-		if err != nil {
-			panic(err) // an empty disk refuses none of these
-		}
-	}
-	return disk
-})
-
 // Clone returns a world that changes apart from this one.
 func (w *World) Clone() *World {
 	twin := *w
@@ -70,21 +50,6 @@ func (w *World) Clone() *World {
 	twin.Machines = w.Machines.Clone()
 	twin.Traffic = w.Traffic.Clone()
 	return &twin
-}
-
-// Encode returns the world as bytes to store.
-func (w *World) Encode() ([]byte, error) { return json.Marshal(w) }
-
-// Decode reads what Encode wrote, in this version or an earlier one.
-func Decode(data []byte) (*World, error) {
-	world := New()
-	if err := json.Unmarshal(data, world); err != nil {
-		return nil, fmt.Errorf("reading the lab: %w", err)
-	}
-	if world.Format > format {
-		return nil, fmt.Errorf("the lab was saved by a newer tfdojo (format %d; this one reads %d)", world.Format, format)
-	}
-	return world, nil
 }
 
 // Disk is the workstation's disk, with the learner's rights.

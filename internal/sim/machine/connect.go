@@ -10,8 +10,8 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"github.com/tfdojo/tfdojo/internal/sim/machine/guest"
-	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
 
@@ -118,7 +118,7 @@ func (f *Fleet) Accept(instance *aws.Object, port int, loopback bool) (Peer, *ne
 
 // Request is an HTTP request on its way.
 type Request struct {
-	httpd.Request
+	httpmsg.Request
 	Port int
 	// Secure says that it came by HTTPS.
 	Secure bool
@@ -126,7 +126,7 @@ type Request struct {
 
 // NewRequest makes a request for a URL, whose scheme is http or https.
 func NewRequest(method string, target *url.URL) Request {
-	request := Request{Secure: target.Scheme == "https", Port: 80, Request: httpd.Request{
+	request := Request{Secure: target.Scheme == "https", Port: 80, Request: httpmsg.Request{
 		Method: method, Host: target.Hostname(), Path: "/" + strings.TrimPrefix(target.Path, "/"), Query: target.RawQuery, Header: http.Header{},
 	}}
 	if request.Secure {
@@ -154,7 +154,7 @@ type Response struct {
 }
 
 // Handler is a server outside the account. It may sleep.
-type Handler func(request httpd.Request) httpd.Response
+type Handler func(request httpmsg.Request) httpmsg.Response
 
 // Handle makes an outside server answer at a host name, on any port, for this command.
 func (f *Fleet) Handle(host string, handler Handler) { f.handlers[host] = handler }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
-	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
 
@@ -41,7 +41,7 @@ func (f *Fleet) needsToken(instance *aws.Object) bool {
 	return release == "2023" || release == "24.04"
 }
 
-func (f *Fleet) metadata(instance *aws.Object, request httpd.Request) (Response, *network.Blocked) {
+func (f *Fleet) metadata(instance *aws.Object, request httpmsg.Request) (Response, *network.Blocked) {
 	var response Response
 	if instance == nil || instance.Attrs.Block("metadata_options").String("http_endpoint") == "disabled" {
 		return response, network.Block(network.Address, "%s answers only inside an instance that has its metadata service on", metadataAddress)
@@ -73,7 +73,7 @@ func (f *Fleet) metadata(instance *aws.Object, request httpd.Request) (Response,
 		}
 	}
 	if response.Status == http.StatusOK && response.Body == "" {
-		response.Response = httpd.Page(http.StatusNotFound, "EC2ws")
+		response.Response = httpmsg.Page(http.StatusNotFound, "EC2ws")
 	}
 	return response, nil
 }

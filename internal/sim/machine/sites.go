@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
-	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
@@ -31,7 +31,7 @@ func (f *Fleet) hasSite(host string) bool {
 	return published || f.handlers[host] != nil || slices.Contains(addressEchoes, host)
 }
 
-func (f *Fleet) serveSite(from network.Source, host string, request httpd.Request) httpd.Response {
+func (f *Fleet) serveSite(from network.Source, host string, request httpmsg.Request) httpmsg.Response {
 	if handler := f.handlers[host]; handler != nil {
 		return handler(request)
 	}
@@ -40,11 +40,11 @@ func (f *Fleet) serveSite(from network.Source, host string, request httpd.Reques
 	}
 	if slices.Contains(addressEchoes, host) {
 		address, _ := f.Network.Internet(from, 443)
-		return httpd.Response{Status: http.StatusOK, Body: address + "\n"}
+		return httpmsg.Response{Status: http.StatusOK, Body: address + "\n"}
 	}
 	for key := host + request.Path; ; key = key[:strings.LastIndex(strings.TrimSuffix(key, "/"), "/")+1] {
 		if page, ok := f.Sites[key]; ok {
-			return httpd.Response{Status: page.Status, Body: string(page.Body)}
+			return httpmsg.Response{Status: page.Status, Body: string(page.Body)}
 		}
 	}
 }
@@ -66,9 +66,9 @@ func (f *Fleet) VaultOf(peer Peer) string {
 	return peer.Machine.ID
 }
 
-func (f *Fleet) vaultHealth(name string, request httpd.Request) httpd.Response {
+func (f *Fleet) vaultHealth(name string, request httpmsg.Request) httpmsg.Response {
 	vault := f.Vaults[name]
-	response := httpd.Response{Status: http.StatusOK, Body: fmt.Sprintf(`{"initialized":%t,"sealed":%t}`+"\n", vault.Initialized, vault.Sealed)}
+	response := httpmsg.Response{Status: http.StatusOK, Body: fmt.Sprintf(`{"initialized":%t,"sealed":%t}`+"\n", vault.Initialized, vault.Sealed)}
 	switch health := request.Path == "/v1/sys/health"; {
 	case request.Method != http.MethodGet && request.Method != http.MethodHead,
 		!health && request.Path != "/v1/sys/init" && request.Path != "/v1/sys/seal-status":

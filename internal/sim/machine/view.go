@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"github.com/tfdojo/tfdojo/internal/sim/machine/cloudinit"
 	"github.com/tfdojo/tfdojo/internal/sim/machine/guest"
-	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
@@ -139,7 +139,7 @@ func (f *Fleet) describe(m *Machine, instance *aws.Object) InstanceView {
 			view.Containers[name] = container.Image
 		}
 	}
-	answer, _ := system.Serve(80, httpd.Request{Method: http.MethodGet, Host: "localhost", Path: "/"})
+	answer, _ := system.Serve(80, httpmsg.Request{Method: http.MethodGet, Host: "localhost", Path: "/"})
 	view.Status = answer.Status
 	view.Page = Excerpt(answer.Body)
 	for _, boot := range m.Boots {

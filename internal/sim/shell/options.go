@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Options is a parsed command line.
 type Options struct {
@@ -24,7 +27,7 @@ func (o *Options) add(name string, values ...string) {
 	}
 }
 
-// Has reports whether an option was given. name is its first spelling in the spec.
+// Has reports whether an option was given. name is its first spelling.
 func (o Options) Has(name string) bool { return len(o.values[name]) > 0 }
 
 // Value is the last value of an option, or "".
@@ -38,12 +41,42 @@ func (o Options) Value(name string) string {
 // Values lists every value of a repeated option.
 func (o Options) Values(name string) []string { return o.values[name] }
 
-// Options parses the arguments as GNU tools do. spec lists the modelled options: spellings joined by
-// "|", with "=" after those that take a value, as in "s|silent o|output= retry=". A leading "+" ends
-// the options at the first operand. Any other option is not simulated. When ok is false the fault
-// has been reported, and the command should return 2.
+// Option is one option that a program models.
+type Option struct {
+	// spellings have no dashes. The first is the option's name.
+	spellings  []string
+	takesValue bool
+}
+
+// Flag is an option that takes no value, such as Flag("s", "silent").
+func Flag(spellings ...string) Option { return Option{spellings: spellings} }
+
+// Valued is an option that takes a value, such as Valued("o", "output").
+func Valued(spellings ...string) Option { return Option{spellings: spellings, takesValue: true} }
+
+// ParseOptions parses the arguments as GNU tools do. An option that is not among the modelled ones is not simulated.
+// When ok is false the fault has been reported, and the command should return 2.
+func (p *Process) ParseOptions(modelled ...Option) (options Options, ok bool) {
+	return p.parseOptions(modelled, false)
+}
+
+// ParseLeadingOptions is ParseOptions for a program such as sudo, whose options end at the first operand.
+func (p *Process) ParseLeadingOptions(modelled ...Option) (options Options, ok bool) {
+	return p.parseOptions(modelled, true)
+}
+
+// Options reads the modelled options from a string, as in "+s|silent o|output= retry=". Use ParseOptions.
 func (p *Process) Options(spec string) (options Options, ok bool) {
-	spec, inOrder := strings.CutPrefix(spec, "+")
+	spec, leading := strings.CutPrefix(spec, "+")
+	var modelled []Option
+	for option := range strings.FieldsSeq(spec) {
+		spellings, takesValue := strings.CutSuffix(option, "=")
+		modelled = append(modelled, Option{strings.Split(spellings, "|"), takesValue})
+	}
+	return p.parseOptions(modelled, leading)
+}
+
+func (p *Process) parseOptions(modelled []Option, leading bool) (options Options, ok bool) {
 	options.values = map[string][]string{}
 	for rest := p.Args[1:]; len(rest) > 0; {
 		arg := rest[0]
@@ -53,11 +86,11 @@ func (p *Process) Options(spec string) (options Options, ok bool) {
 			options.add("", rest...)
 			return options, true
 		case len(arg) > 1 && arg[0] == '-':
-			rest, ok = options.take(p, spec, arg, rest)
+			rest, ok = options.take(p, modelled, arg, rest)
 			if !ok {
 				return options, false
 			}
-		case inOrder:
+		case leading:
 			options.add("", append([]string{arg}, rest...)...)
 			return options, true
 		default:
@@ -68,7 +101,7 @@ func (p *Process) Options(spec string) (options Options, ok bool) {
 }
 
 // take reads one long option or one cluster of short ones, and returns the arguments left.
-func (o *Options) take(p *Process, spec, arg string, rest []string) ([]string, bool) {
+func (o *Options) take(p *Process, modelled []Option, arg string, rest []string) ([]string, bool) {
 	for letters := arg[1:]; letters != ""; {
 		dashes := "-"
 		spelling := letters[:1]
@@ -80,7 +113,7 @@ func (o *Options) take(p *Process, spec, arg string, rest []string) ([]string, b
 			letters = ""
 			spelling, value, attached = strings.Cut(long, "=")
 		}
-		name, takesValue := findOption(spec, spelling)
+		name, takesValue := findOption(modelled, spelling)
 		switch {
 		case name == "":
 			p.NotSimulated("the option %s%s of %s", dashes, spelling, p.Args[0])
@@ -104,14 +137,10 @@ func (o *Options) take(p *Process, spec, arg string, rest []string) ([]string, b
 	return rest, true
 }
 
-func findOption(spec, spelling string) (name string, takesValue bool) {
-	for option := range strings.FieldsSeq(spec) {
-		spellings, takesValue := strings.CutSuffix(option, "=")
-		for known := range strings.SplitSeq(spellings, "|") {
-			if known == spelling {
-				name, _, _ = strings.Cut(spellings, "|")
-				return name, takesValue
-			}
+func findOption(modelled []Option, spelling string) (name string, takesValue bool) {
+	for _, option := range modelled {
+		if slices.Contains(option.spellings, spelling) {
+			return option.spellings[0], option.takesValue
 		}
 	}
 	return "", false

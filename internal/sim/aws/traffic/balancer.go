@@ -12,8 +12,8 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"github.com/tfdojo/tfdojo/internal/sim/machine"
-	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
 )
 
 const (
@@ -48,7 +48,7 @@ func weights(action aws.Attrs) []weight {
 
 // decision is what a listener does with a request: answer it itself, or forward it.
 type decision struct {
-	answer httpd.Response
+	answer httpmsg.Response
 	groups []weight
 	// sticky is how long a client stays with one group, or 0.
 	sticky time.Duration
@@ -63,7 +63,7 @@ func (t *Traffic) decide(balancer *aws.Object, request machine.Request) (decisio
 	case request.Secure && !secure:
 		return decision{}, network.Block(network.Certificate, "the listener on port %d speaks HTTP, not HTTPS", request.Port)
 	case secure && !request.Secure:
-		return decision{answer: httpd.Page(http.StatusBadRequest, balancerName)}, nil
+		return decision{answer: httpmsg.Page(http.StatusBadRequest, balancerName)}, nil
 	}
 	actions := listener.Attrs.Blocks("default_action")
 	rules := t.cloud.Where("aws_lb_listener_rule", "listener_arn", listener.Attrs.String("arn"))
@@ -76,7 +76,7 @@ func (t *Traffic) decide(balancer *aws.Object, request machine.Request) (decisio
 	}
 	if len(actions) != 1 {
 		t.sim.NotSimulated("a listener rule with more than one action")
-		return decision{answer: httpd.Page(http.StatusInternalServerError, balancerName)}, nil
+		return decision{answer: httpmsg.Page(http.StatusInternalServerError, balancerName)}, nil
 	}
 	return act(actions[0], request), nil
 }
@@ -85,7 +85,7 @@ func act(action aws.Attrs, request machine.Request) decision {
 	switch action.String("type") {
 	case "fixed-response":
 		fixed := action.Block("fixed_response")
-		return decision{answer: httpd.Response{Status: fixed.Int("status_code"), Body: fixed.String("message_body"), Server: balancerName}}
+		return decision{answer: httpmsg.Response{Status: fixed.Int("status_code"), Body: fixed.String("message_body"), Server: balancerName}}
 	case "redirect":
 		to := action.Block("redirect")
 		part := func(name, otherwise string) string { return cmp.Or(to.String(name), otherwise) }
@@ -94,11 +94,11 @@ func act(action aws.Attrs, request machine.Request) decision {
 		location = strings.NewReplacer("#{protocol}", map[bool]string{false: "http", true: "https"}[request.Secure], "#{host}", request.Host,
 			"#{port}", strconv.Itoa(request.Port), "#{path}", request.Path[1:], "#{query}", request.Query).Replace(location)
 		status, _ := strconv.Atoi(strings.TrimPrefix(to.String("status_code"), "HTTP_"))
-		return decision{answer: httpd.Redirect(status, strings.TrimSuffix(location, "?"), balancerName)}
+		return decision{answer: httpmsg.Redirect(status, strings.TrimSuffix(location, "?"), balancerName)}
 	}
 	forward := decision{groups: weights(action)}
 	if !slices.ContainsFunc(forward.groups, func(w weight) bool { return w.share > 0 }) {
-		return decision{answer: httpd.Page(http.StatusServiceUnavailable, balancerName)}
+		return decision{answer: httpmsg.Page(http.StatusServiceUnavailable, balancerName)}
 	}
 	if stickiness := action.Block("forward").Block("stickiness"); stickiness.Bool("enabled") {
 		forward.sticky = inSeconds(stickiness.Int("duration"))
@@ -155,8 +155,8 @@ func (t *Traffic) forward(p *pool, target *Target, request machine.Request) mach
 }
 
 // explained is the load balancer's error page, with the cause in a header that only the lab sends.
-func explained(status int, reason string) httpd.Response {
-	page := httpd.Page(status, balancerName)
+func explained(status int, reason string) httpmsg.Response {
+	page := httpmsg.Page(status, balancerName)
 	page.Header = http.Header{"X-Lab-Reason": {reason}}
 	return page
 }

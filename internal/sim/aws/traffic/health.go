@@ -9,8 +9,8 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"github.com/tfdojo/tfdojo/internal/sim/machine"
-	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
 )
 
 // The states of a target.
@@ -121,7 +121,7 @@ func (t *Traffic) examine(target *Target, now time.Duration) {
 		target.State = initial
 		target.Next = now + firstCheck
 	}
-	request := machine.Request{Port: cmp.Or(p.checkPort, target.Port), Request: httpd.Request{Method: http.MethodGet, Path: p.checkPath}}
+	request := machine.Request{Port: cmp.Or(p.checkPort, target.Port), Request: httpmsg.Request{Method: http.MethodGet, Path: p.checkPath}}
 	switch response, blocked := t.ask(p, instance, request); {
 	case blocked != nil:
 		target.Reason = blocked.Reason

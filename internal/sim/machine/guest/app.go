@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 )
 
 // AppService is the service that runs an image's application.
@@ -41,18 +41,18 @@ func (s *System) InstallApp(app *App) {
 	s.put("/opt/app/VERSION", app.Version+"\n")
 }
 
-func (a *App) serve(request httpd.Request) httpd.Response {
-	response := httpd.Response{Status: http.StatusOK, Body: a.Page, Server: a.Name}
+func (a *App) serve(request httpmsg.Request) httpmsg.Response {
+	response := httpmsg.Response{Status: http.StatusOK, Body: a.Page, Server: a.Name}
 	health := request.Path == "/health" || request.Path == "/healthz"
 	switch {
 	case a.Fault == Unhealthy, a.Fault == Errors && !health:
-		return httpd.Page(http.StatusInternalServerError, a.Name)
+		return httpmsg.Page(http.StatusInternalServerError, a.Name)
 	case health:
 		response.Body = "ok\n"
 	case request.Path == "/version":
 		response.Body = a.Version + "\n"
 	case request.Path != "/" && request.Path != "/index.html":
-		return httpd.Page(http.StatusNotFound, a.Name)
+		return httpmsg.Page(http.StatusNotFound, a.Name)
 	}
 	return response
 }

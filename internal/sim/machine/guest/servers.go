@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
@@ -45,27 +46,27 @@ func (s *System) ownsPort(owner string) bool {
 
 // Answer is a response, with the application that made it, if one did.
 type Answer struct {
-	httpd.Response
+	httpmsg.Response
 	App *App
 }
 
 // Serve answers a request; ok is false if nothing on the port speaks HTTP. It changes nothing.
-func (s *System) Serve(port int, request httpd.Request) (answer Answer, ok bool) {
+func (s *System) Serve(port int, request httpmsg.Request) (answer Answer, ok bool) {
 	hops := 0
 	var local httpd.Local
-	local = func(port int, request httpd.Request) (httpd.Response, bool) {
+	local = func(port int, request httpmsg.Request) (httpmsg.Response, bool) {
 		listener := s.Listeners[port]
 		hops++
 		switch {
 		case hops > 4:
-			return httpd.Page(http.StatusLoopDetected, listener.Owner), true
+			return httpmsg.Page(http.StatusLoopDetected, listener.Owner), true
 		case listener.App != nil:
 			answer.App = listener.App
 			return listener.App.serve(request), true
 		case listener.Web != nil:
 			return listener.Web.Serve(s.Disk, port, request, local), true
 		}
-		return httpd.Response{}, false
+		return httpmsg.Response{}, false
 	}
 	response, ok := local(port, request)
 	answer.Response = response

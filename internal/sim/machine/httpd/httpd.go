@@ -4,47 +4,15 @@ package httpd
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
-
-// Request is an HTTP request.
-type Request struct {
-	Method string
-	// Host has no port.
-	Host, Path, Query string
-	Header            http.Header
-	Body              string
-}
-
-// Response is an HTTP response.
-type Response struct {
-	Status int
-	Header http.Header
-	Body   string
-	// Server names the software that answered.
-	Server string
-}
-
-// Page is the stock page that a server sends for a status.
-func Page(status int, server string) Response {
-	title := fmt.Sprintf("%d %s", status, http.StatusText(status))
-	body := "<html>\n<head><title>" + title + "</title></head>\n<body><h1>" + title + "</h1></body>\n</html>\n"
-	return Response{Status: status, Body: body, Server: server}
-}
-
-// Redirect sends the client to location.
-func Redirect(status int, location, server string) Response {
-	response := Page(status, server)
-	response.Header = http.Header{"Location": {location}}
-	return response
-}
 
 // Site is one virtual host as the server loaded it. Editing its files changes nothing until a reload.
 type Site struct {
@@ -86,10 +54,10 @@ type Server struct {
 }
 
 // Local passes a request to another port of the same machine; ok is false if nothing listens there.
-type Local func(port int, request Request) (response Response, ok bool)
+type Local func(port int, request httpmsg.Request) (response httpmsg.Response, ok bool)
 
 // Serve answers a request that came to port.
-func (s Server) Serve(disk *vfs.FS, port int, request Request, local Local) Response {
+func (s Server) Serve(disk *vfs.FS, port int, request httpmsg.Request, local Local) httpmsg.Response {
 	site := s.site(port, request.Host)
 	rule := site.rule(request.Path)
 	for _, level := range []Rule{site.Rule, rule} {
@@ -99,11 +67,11 @@ func (s Server) Serve(disk *vfs.FS, port int, request Request, local Local) Resp
 	}
 	switch {
 	case rule.Status/100 == 3 && rule.Text != "":
-		return Redirect(rule.Status, expand(rule.Text, request), s.Name)
+		return httpmsg.Redirect(rule.Status, expand(rule.Text, request), s.Name)
 	case rule.Status != 0 && (rule.Text != "" || rule.Status < 300):
-		return Response{Status: rule.Status, Body: expand(rule.Text, request), Server: s.Name}
+		return httpmsg.Response{Status: rule.Status, Body: expand(rule.Text, request), Server: s.Name}
 	case rule.Status != 0:
-		return Page(rule.Status, s.Name)
+		return httpmsg.Page(rule.Status, s.Name)
 	case rule.Proxy != 0:
 		if rule.ProxyPath != "" {
 			request.Path = rule.ProxyPath + strings.TrimPrefix(request.Path, rule.Prefix)
@@ -111,14 +79,14 @@ func (s Server) Serve(disk *vfs.FS, port int, request Request, local Local) Resp
 		if response, ok := local(rule.Proxy, request); ok {
 			return response
 		}
-		return Page(http.StatusBadGateway, s.Name)
+		return httpmsg.Page(http.StatusBadGateway, s.Name)
 	case request.Method != http.MethodGet && request.Method != http.MethodHead:
-		return Page(http.StatusMethodNotAllowed, s.Name)
+		return httpmsg.Page(http.StatusMethodNotAllowed, s.Name)
 	}
 	return s.file(disk.As(s.User), rule, request.Path)
 }
 
-func expand(text string, request Request) string {
+func expand(text string, request httpmsg.Request) string {
 	if !strings.Contains(text, "$") {
 		return text
 	}
@@ -165,18 +133,18 @@ func (s Site) rule(name string) Rule {
 	return best
 }
 
-func (s Server) file(disk *vfs.FS, rule Rule, asked string) Response {
+func (s Server) file(disk *vfs.FS, rule Rule, asked string) httpmsg.Response {
 	name := path.Join(rule.Root, path.Clean("/"+asked))
 	if rule.Alias != "" {
 		name = path.Join(rule.Alias, path.Clean("/"+strings.TrimPrefix(asked, rule.Prefix)))
 	}
 	if disk.IsDir(name) {
 		if !strings.HasSuffix(asked, "/") {
-			return Redirect(http.StatusMovedPermanently, asked+"/", s.Name)
+			return httpmsg.Redirect(http.StatusMovedPermanently, asked+"/", s.Name)
 		}
 		found := slices.IndexFunc(rule.Index, func(index string) bool { return disk.Exists(name + "/" + index) })
 		if found < 0 {
-			return Page(http.StatusForbidden, s.Name)
+			return httpmsg.Page(http.StatusForbidden, s.Name)
 		}
 		name += "/" + rule.Index[found]
 	}
@@ -186,11 +154,11 @@ func (s Server) file(disk *vfs.FS, rule Rule, asked string) Response {
 	}
 	switch {
 	case errors.Is(err, fs.ErrPermission):
-		return Page(http.StatusForbidden, s.Name)
+		return httpmsg.Page(http.StatusForbidden, s.Name)
 	case err != nil:
-		return Page(http.StatusNotFound, s.Name)
+		return httpmsg.Page(http.StatusNotFound, s.Name)
 	}
-	return Response{Status: http.StatusOK, Body: string(data), Server: s.Name}
+	return httpmsg.Response{Status: http.StatusOK, Body: string(data), Server: s.Name}
 }
 
 // Unmodelled is the error for real configuration that has no model here.

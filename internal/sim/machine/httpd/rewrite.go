@@ -1,6 +1,7 @@
 package httpd
 
 import (
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"net/http"
 	"regexp"
 	"strconv"
@@ -52,7 +53,7 @@ func capture(pattern, name, text string) (filled string, matched bool) {
 }
 
 // rewritten is the answer of the first rewrite that matches. The query follows, unless the target ends in "?".
-func (r Rule) rewritten(request Request, server string) (Response, bool) {
+func (r Rule) rewritten(request httpmsg.Request, server string) (httpmsg.Response, bool) {
 	for _, rewrite := range r.Rewrites {
 		target, matched := capture(rewrite.Pattern, request.Path, rewrite.Target)
 		if !matched {
@@ -66,7 +67,7 @@ func (r Rule) rewritten(request Request, server string) (Response, bool) {
 		default:
 			target += "?" + request.Query
 		}
-		return Redirect(rewrite.Status, target, server), true
+		return httpmsg.Redirect(rewrite.Status, target, server), true
 	}
-	return Response{}, false
+	return httpmsg.Response{}, false
 }
