@@ -21,7 +21,7 @@ const (
 // A name covers its subfolders, unless they are listed themselves.
 var order = [][]string{
 	{"."},
-	{"attrs", "httpmsg", "memo", "vfs"},
+	{"attrs", "cache", "httpmsg", "memo", "vfs"},
 	{"shell"},
 	{"registry"},
 	{"terraform"},
