@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
@@ -30,14 +29,9 @@ type Selection struct {
 	Hashes      []string `hcl:"hashes,optional" json:"hashes"`
 }
 
-var parsedLocks = memo.New[string, Lock](16 << 10)
-
 // ReadLock reads the lock file in dir. A missing file is an empty lock.
 func ReadLock(files *vfs.FS, dir string) (Lock, hcl.Diagnostics) {
 	src, _ := files.ReadFile(path.Join(dir, LockFile))
-	if lock, ok := parsedLocks.Find(string(src), len(src)); ok {
-		return maps.Clone(lock), nil
-	}
 	file, diags := config.Parse(LockFile, src)
 	if diags.HasErrors() {
 		return nil, diags
@@ -56,8 +50,7 @@ func ReadLock(files *vfs.FS, dir string) (Lock, hcl.Diagnostics) {
 		}
 		lock[selection.Source] = selection
 	}
-	parsedLocks.Put(string(src), len(src), lock)
-	return maps.Clone(lock), nil
+	return lock, nil
 }
 
 // Sources lists the locked providers in order.
