@@ -11,7 +11,6 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/ci/github/workflow"
 	"github.com/tfdojo/tfdojo/internal/sim/hcp"
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 	"github.com/tfdojo/tfdojo/internal/sim/programs/git"
 )
 
@@ -45,18 +44,12 @@ type parsedFile struct {
 	findings []Finding
 }
 
-// parsedFiles serves a verdict's many commands. One command keeps all of its own, however large.
-var parsedFiles = memo.New[string, parsedFile](16 << 10)
-
+// parse reads a workflow file of a commit. The scheduler asks often, so each content is parsed once in a script.
 func (g *GitHub) parse(sha, file string) parsedFile {
 	blob := g.state.Repository.Tree(sha)[file].Blob
 	parsed, known := g.parsed[blob]
 	if !known {
-		source := string(g.state.Repository.Blobs[blob])
-		parsed = parsedFiles.Get(source, len(source), func() (anew parsedFile) {
-			anew.workflow, anew.findings = workflow.Parse(source)
-			return anew
-		})
+		parsed.workflow, parsed.findings = workflow.Parse(string(g.state.Repository.Blobs[blob]))
 		g.parsed[blob] = parsed
 	}
 	return parsed
