@@ -4,16 +4,11 @@ import (
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 )
 
-var plainObjects = memo.NewObjects[any]()
-
 // FromObject converts a Terraform object that carries no marks. A null object gives nil.
-// The result is shared: change only a copy.
 func FromObject(object cty.Value) Map {
-	plain, _ := plainObjects.Get(object, FromValue).(map[string]any)
+	plain, _ := FromValue(object).(map[string]any)
 	return plain
 }
 

@@ -104,7 +104,7 @@ func (c *client[C]) Apply(change provider.Change) (cty.Value, provider.Diagnosti
 		step = model.Create
 		fallthrough
 	default:
-		op.Values = maps.Clone(attrs.FromObject(change.Planned))
+		op.Values = attrs.FromObject(change.Planned)
 	}
 	doing += change.Type
 	if id := op.Prior.String("id"); id != "" {

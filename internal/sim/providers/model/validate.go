@@ -2,39 +2,24 @@ package model
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfdojo/tfdojo/internal/sim/attrs"
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
 )
 
 const deprecation = "The provider has deprecated %s. Its documentation names what to use instead."
 
-var validated = memo.New[validation, provider.Diagnostics](64)
-
-type validation struct {
-	schema *provider.Schema
-	config memo.Identity
-}
-
 // Validate implements provider.Provider.
 func (p *Provider[C]) Validate(kind provider.Kind, typeName string, config cty.Value) provider.Diagnostics {
 	schema := p.Schema(kind, typeName)
-	identity, isObject := memo.Identify(config)
-	if schema == nil || !isObject {
+	values := attrs.FromObject(config)
+	if schema == nil || values == nil {
 		return nil
 	}
-	return slices.Clone(validated.Get(validation{schema, identity}, 1, func() provider.Diagnostics {
-		return p.validate(kind, typeName, schema, attrs.FromObject(config))
-	}))
-}
-
-func (p *Provider[C]) validate(kind provider.Kind, typeName string, schema *provider.Schema, values attrs.Map) provider.Diagnostics {
 	v := validator{Rules: &Rules{}}
 	if model := p.model(kind, typeName); model != nil {
 		v.Rules = &model.Rules
