@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/tfdojo/tfdojo/internal/app/store"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/web"
 )
 
@@ -70,7 +70,7 @@ func fillIn(t *testing.T, v *venue, pattern string, learner pupil) string {
 	if strings.Contains(pattern, "playground") {
 		workspace = store.Playground
 	}
-	n := sure(v.Store.RecordAttempt(ctx, learner.id, "greet", store.Files{}, &grade.Verdict{Status: grade.Passed})).ID
+	n := sure(v.Store.RecordAttempt(ctx, learner.id, "greet", store.Files{}, &verdict.Verdict{Status: verdict.Passed})).ID
 	sure(v.Store.ReplaceDraft(ctx, learner.id, workspace, store.Files{"a.tf": ""}, nil, store.Reset))
 	sure(v.Store.ReplaceDraft(ctx, learner.id, workspace, store.Files{"main.tf": greeting("x")}, nil, store.Reset))
 	if strings.Contains(pattern, "snapshots") {

@@ -8,7 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // queueOf names the visitor to the worker pool, which gives each name a fair turn.
@@ -26,21 +26,21 @@ func (s *Server) check(c echo.Context, ws workspace) error {
 	}
 	// An answer that has arrived is graded and kept even if its tab has closed.
 	ctx := context.WithoutCancel(c.Request().Context())
-	verdict, err := s.pool.Check(ctx, queueOf(c), ws.exercise, body.Files)
+	graded, err := s.pool.Check(ctx, queueOf(c), ws.exercise, body.Files)
 	if err != nil {
 		return err
 	}
-	attempt, err := s.store.RecordAttempt(ctx, ws.learner, ws.id, body.Files, verdict)
+	attempt, err := s.store.RecordAttempt(ctx, ws.learner, ws.id, body.Files, graded)
 	if err != nil {
 		return err
 	}
-	shown, err := s.verdictToShow(c, ws, verdict)
+	shown, err := s.verdictToShow(c, ws, graded)
 	result := struct {
-		*grade.Verdict
+		*verdict.Verdict
 		Attempt int64         `json:"attempt"`
 		Debrief template.HTML `json:"debrief,omitzero"`
 	}{Verdict: shown, Attempt: attempt.ID}
-	if verdict.Status == grade.Passed {
+	if graded.Status == verdict.Passed {
 		result.Debrief = ws.exercise.Task().Debrief
 	}
 	return answer(c, result, err)

@@ -11,7 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 )
 
 const (
@@ -48,7 +48,7 @@ func (s *Server) downloadFiles(c echo.Context, ws workspace) error {
 // download sends files as a zip. It holds none of the lab's state, lock file or providers, which real Terraform would reject.
 func (s *Server) download(c echo.Context, ws workspace, draft course.Files) error {
 	// A name such as ../x would be unpacked outside the folder.
-	if refusal := grade.Screen(draft); refusal != nil {
+	if refusal := submission.Screen(draft); refusal != nil {
 		return refusal
 	}
 	name := "playground"
@@ -57,7 +57,7 @@ func (s *Server) download(c echo.Context, ws workspace, draft course.Files) erro
 		name = ws.exercise.ID
 		guide += "\n# " + ws.exercise.Title + "\n\n" + ws.exercise.Task().Markdown
 	}
-	files := course.Overlay(course.Files{downloadGuideName: guide}, grade.Normalise(ws.withReadOnly(draft)))
+	files := course.Overlay(course.Files{downloadGuideName: guide}, submission.Normalise(ws.withReadOnly(draft)))
 	archive, err := zipFiles(files, s.store.Now())
 	if err != nil {
 		return err

@@ -2,19 +2,18 @@ package web
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/tfdojo/tfdojo/internal/course/editor"
-	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/app/worker"
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 )
 
 // editorHelp answers a question from the editor with a worker's job.
-func editorHelp[Answer any](ask func(context.Context, string, editor.Request) (Answer, error)) echo.HandlerFunc {
+func editorHelp[Answer any](ask func(context.Context, string, protocol.Request) (Answer, error)) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		var request editor.Request
+		var request protocol.Request
 		if err := readJSON(c, &request); err != nil {
 			return err
 		}
@@ -22,8 +21,8 @@ func editorHelp[Answer any](ask func(context.Context, string, editor.Request) (A
 			return err
 		}
 		help, err := ask(c.Request().Context(), queueOf(c), request)
-		if halt, ok := errors.AsType[*sim.Halt](err); ok {
-			return fail(http.StatusRequestEntityTooLarge, "%s.", halt.Error())
+		if limit, passed := worker.PassedLimit(err); passed {
+			return fail(http.StatusRequestEntityTooLarge, "Too large: %s.", limit)
 		}
 		return answer(c, help, err)
 	}

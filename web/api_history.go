@@ -6,7 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/tfdojo/tfdojo/internal/app/store"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // historyView lists versions without their text. Differs names the files in which each is not the draft.
@@ -60,7 +60,7 @@ func (s *Server) getAttempt(c echo.Context, ws workspace) error {
 }
 
 type attemptRuns struct {
-	Runs []grade.Run `json:"runs"`
+	Runs []verdict.Run `json:"runs"`
 }
 
 // getRuns grades an attempt again, since its runs are not stored.
@@ -69,11 +69,11 @@ func (s *Server) getRuns(c echo.Context, ws workspace) error {
 	if err != nil {
 		return err
 	}
-	verdict, err := s.pool.Check(c.Request().Context(), queueOf(c), ws.exercise, attempt.Files)
+	graded, err := s.pool.Check(c.Request().Context(), queueOf(c), ws.exercise, attempt.Files)
 	if err != nil {
 		return err
 	}
-	return answer(c, attemptRuns{verdict.Runs}, nil)
+	return answer(c, attemptRuns{graded.Runs}, nil)
 }
 
 func (s *Server) restoreAttempt(c echo.Context, ws workspace) error {

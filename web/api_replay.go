@@ -6,12 +6,12 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // stepRequest names a step of a graded scenario, and the files to play it with.
 type stepRequest struct {
-	grade.StepRef
+	verdict.StepRef
 	Files course.Files `json:"files"`
 }
 

@@ -1,13 +1,12 @@
 package web
 
 import (
-	"errors"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/tfdojo/tfdojo/internal/course/grade"
-	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/app/worker"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 )
 
 // writeRunbook answers with the draft's runbook as it would be with some of the console's commands. It stores nothing.
@@ -36,7 +35,7 @@ func (s *Server) writeRunbook(c echo.Context, ws workspace) error {
 	case lab.Screen.Replay != nil:
 		return fail(http.StatusConflict, "This lab is a replay, which does not start where the runbook does. Go back to your own lab first.")
 	}
-	var typed []grade.Typed
+	var typed []submission.Typed
 	after := -1
 	for _, index := range body.Commands {
 		if index <= after || index >= len(lab.History) {
@@ -44,11 +43,11 @@ func (s *Server) writeRunbook(c echo.Context, ws workspace) error {
 		}
 		after = index
 		entry := lab.History[index]
-		typed = append(typed, grade.Typed{Command: entry.Command, Answers: entry.Answers, Files: lab.History.FilesAt(index)})
+		typed = append(typed, submission.Typed{Command: entry.Command, Answers: entry.Answers, Files: lab.History.FilesAt(index)})
 	}
 	runbook, err := s.pool.Runbook(c.Request().Context(), queueOf(c), ws.exercise, draft.Files, typed)
-	if halt, halted := errors.AsType[*sim.Halt](err); halted {
-		return fail(http.StatusRequestEntityTooLarge, "The lab stopped at a limit: %s. Choose fewer commands.", halt.What)
+	if limit, passed := worker.PassedLimit(err); passed {
+		return fail(http.StatusRequestEntityTooLarge, "The lab stopped at a limit: %s. Choose fewer commands.", limit)
 	}
 	return answer(c, runbook, err)
 }

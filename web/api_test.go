@@ -12,7 +12,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/web"
 	"github.com/tfdojo/tfdojo/web/browsertest"
 )
@@ -70,7 +70,7 @@ func TestHelpIsSentOnlyWhenAskedFor(t *testing.T) {
 func TestBadRequestsAreNamed(t *testing.T) {
 	c := alone(t)
 	many := store.Files{}
-	for i := range grade.MaxFiles + 1 {
+	for i := range submission.MaxFiles + 1 {
 		many[fmt.Sprint(i, ".tf")] = ""
 	}
 	for _, bad := range []struct {
@@ -84,7 +84,7 @@ func TestBadRequestsAreNamed(t *testing.T) {
 		{`{"files": {"main.tf": 1}}`, 400, "cannot hold a JSON number"},
 		{strings.Repeat("[", 100_000), 400, "JSON object"},
 		{map[string]any{"files": many}, 413, "the limit is 100"},
-		{map[string]any{"files": store.Files{"main.tf": strings.Repeat("#", grade.MaxFileBytes+1)}}, 413, "KiB for one file"},
+		{map[string]any{"files": store.Files{"main.tf": strings.Repeat("#", submission.MaxFileBytes+1)}}, 413, "KiB for one file"},
 		{strings.Repeat(" ", 8<<20), 413, "limit of 2 MiB"},
 	} {
 		c.post(greetAPI+"/check", bad.body).is(bad.status, bad.says)

@@ -10,6 +10,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/web/browsertest"
 )
 
@@ -89,8 +90,8 @@ func TestRightConsoleWorkBecomesAPassingRunbook(t *testing.T) {
 			written := s.post(s.path+"/runbook", map[string]any{"commands": chosen, "revision": console.Revision}).is(http.StatusOK)
 			runbook := decoded[struct{ Text string }](written).Text
 			s.edit(course.Files{exercise.Runbook: runbook})
-			if verdict := decoded[grade.Verdict](s.post(s.path+"/check", s.draft())); verdict.Status != grade.Passed {
-				t.Errorf("%s, with %s left out: %s %v\n%s", exercise.ID, leftOut, verdict.Status, verdict.FailedChecks(), runbook)
+			if graded := decoded[verdict.Verdict](s.post(s.path+"/check", s.draft())); graded.Status != verdict.Passed {
+				t.Errorf("%s, with %s left out: %s %v\n%s", exercise.ID, leftOut, graded.Status, graded.FailedChecks(), runbook)
 			}
 		}
 	}

@@ -13,7 +13,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/app/workshop"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // failure is an error whose message is fit to show. Any other is logged and answered with a 500.
@@ -59,8 +60,8 @@ func explain(err error) *failure {
 	if refusal, ok := errors.AsType[*workshop.Refusal](err); ok {
 		return fail(refusalStatus[refusal.Kind], "%s", refusal.Message)
 	}
-	if refusal, ok := errors.AsType[*grade.Refusal](err); ok {
-		if refusal.Status == grade.TooLarge {
+	if refusal, ok := errors.AsType[*submission.Refusal](err); ok {
+		if refusal.Status == verdict.TooLarge {
 			return fail(http.StatusRequestEntityTooLarge, "%s", refusal.Detail)
 		}
 		return fail(http.StatusBadRequest, "%s", refusal.Detail)

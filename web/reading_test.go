@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/web/browsertest"
 )
 
@@ -16,9 +16,9 @@ func TestNoStarterGetsAdviceBeforeItsHints(t *testing.T) {
 	c := newCaller(t, browsertest.Serve(t, builtin, nil))
 	for _, exercise := range builtin.Exercises {
 		route := "/api/v1/exercises/" + exercise.ID + "/check"
-		verdict := decoded[grade.Verdict](c.post(route, map[string]any{"files": exercise.Starter()}).is(http.StatusOK))
-		if len(verdict.Advice) > 0 {
-			t.Errorf("%s: with every hint closed, the starter is told %q", exercise.ID, verdict.Advice[0].Message)
+		graded := decoded[verdict.Verdict](c.post(route, map[string]any{"files": exercise.Starter()}).is(http.StatusOK))
+		if len(graded.Advice) > 0 {
+			t.Errorf("%s: with every hint closed, the starter is told %q", exercise.ID, graded.Advice[0].Message)
 		}
 	}
 }

@@ -12,7 +12,8 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // readJSON reads the body as JSON whatever type it claims, so that curl needs no header.
@@ -39,7 +40,7 @@ func checkSize(files course.Files) error {
 	if files == nil {
 		return fail(http.StatusBadRequest, `The body needs "files": an object from file name to text.`)
 	}
-	if refusal := grade.Screen(files); refusal != nil && refusal.Status == grade.TooLarge {
+	if refusal := submission.Screen(files); refusal != nil && refusal.Status == verdict.TooLarge {
 		return refusal
 	}
 	return nil

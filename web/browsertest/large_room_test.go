@@ -14,7 +14,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/app/workshop"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/web"
 )
 
@@ -50,7 +50,7 @@ func fillRoom(t testing.TB, config web.Config, learners int) {
 	ctx := t.Context()
 	room := config.Workshop.Current().ID
 	exercises := config.Course().Exercises
-	failed := &grade.Verdict{Status: grade.Failed, Checks: []grade.Check{{ID: "a", Passed: true}, {ID: "b"}}}
+	failed := &verdict.Verdict{Status: verdict.Failed, Checks: []verdict.Check{{ID: "a", Passed: true}, {ID: "b"}}}
 	var group sync.WaitGroup
 	for i := range learners {
 		group.Go(func() {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	help "github.com/tfdojo/tfdojo/internal/course/editor"
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 )
 
 const (
@@ -107,14 +108,14 @@ func listOpens(files course.Files, name string) bool {
 		return false
 	}
 	// An offset past the end stands for the end, whatever it counts.
-	offered := help.Complete(help.Request{Files: files, File: name, Offset: len(text)})
+	offered := help.Complete(protocol.Request{Files: files, File: name, Offset: len(text)})
 	// CodeMirror matches three letters or more anywhere in a label, with gaps.
 	pattern := "^" + word
 	if len(word) >= 3 {
 		pattern = strings.Join(strings.Split(word, ""), ".*")
 	}
 	matcher := regexp.MustCompile(pattern)
-	return slices.ContainsFunc(offered.Options, func(option help.Option) bool { return matcher.MatchString(option.Label) })
+	return slices.ContainsFunc(offered.Options, func(option protocol.Option) bool { return matcher.MatchString(option.Label) })
 }
 
 // openFile clicks the tab whose label begins with exactly that name.

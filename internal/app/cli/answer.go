@@ -11,6 +11,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/folder"
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/install"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
@@ -19,11 +21,11 @@ import (
 type answer struct {
 	files course.Files
 	// warnings name what was left out and might be missed.
-	warnings []grade.Diagnostic
+	warnings []verdict.Diagnostic
 }
 
 func (a answer) equal(other answer) bool {
-	same := func(a, b grade.Diagnostic) bool { return a.Detail == b.Detail }
+	same := func(a, b verdict.Diagnostic) bool { return a.Detail == b.Detail }
 	return maps.Equal(a.files, other.files) && slices.EqualFunc(a.warnings, other.warnings, same)
 }
 
@@ -80,7 +82,7 @@ func (r *answerReader) takeAll() error {
 			return unreadable(entry, err)
 		}
 		r.files[entry.Name] = content
-		if len(r.files) > grade.MaxFiles { // grading will say so
+		if len(r.files) > submission.MaxFiles { // grading will say so
 			return nil
 		}
 	}
@@ -143,7 +145,7 @@ func (r *answerReader) read(entry vfs.Entry) (string, error) {
 		_, err := r.tree.List(entry.Name)
 		return "", err
 	}
-	content, err := r.tree.ReadStart(entry.Name, grade.MaxFileBytes+1)
+	content, err := r.tree.ReadStart(entry.Name, submission.MaxFileBytes+1)
 	return string(content), err
 }
 

@@ -8,7 +8,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 type checkCmd struct {
@@ -75,32 +76,32 @@ func (c *checkCmd) awaitChange(a *app, exercise *course.Exercise, graded answer)
 
 func (c *checkCmd) grade(a *app, pool *worker.Pool, exercise *course.Exercise, found answer) error {
 	files := found.files
-	verdict, err := pool.Check(a.ctx, "", exercise, files)
+	graded, err := pool.Check(a.ctx, "", exercise, files)
 	if err != nil {
 		return err
 	}
-	verdict.Diagnostics = append(verdict.Diagnostics, found.warnings...)
-	shown := verdict.ForLearner(exercise, func(string) int { return c.Hints })
+	graded.Diagnostics = append(graded.Diagnostics, found.warnings...)
+	shown := graded.ForLearner(exercise, func(string) int { return c.Hints })
 	if c.JSON {
 		err = a.printJSON(shown)
 	} else {
 		printVerdict(a, exercise, shown, c.Hints)
 	}
 	a.notify(ungradedNotices(c.Dir, exercise.ID)...)
-	if err == nil && c.Record && grade.Screen(files) == nil {
-		err = c.record(a, exercise, grade.Normalise(files), verdict)
+	if err == nil && c.Record && submission.Screen(files) == nil {
+		err = c.record(a, exercise, submission.Normalise(files), graded)
 	}
-	if err == nil && verdict.Status != grade.Passed {
+	if err == nil && graded.Status != verdict.Passed {
 		return exitCode(1)
 	}
 	return err
 }
 
-func (c *checkCmd) record(a *app, exercise *course.Exercise, files course.Files, verdict *grade.Verdict) error {
+func (c *checkCmd) record(a *app, exercise *course.Exercise, files course.Files, graded *verdict.Verdict) error {
 	return c.withProgress(func(stored *store.Store) error {
-		_, err := stored.RecordAttempt(a.ctx, store.Local, exercise.ID, files, verdict)
+		_, err := stored.RecordAttempt(a.ctx, store.Local, exercise.ID, files, graded)
 		for index, goal := range exercise.Goals() {
-			if c.JSON || verdict.Checks[index].Passed {
+			if c.JSON || graded.Checks[index].Passed {
 				continue
 			}
 			// Opening stops at the count that it is given, so hints that are open already stay as they are.

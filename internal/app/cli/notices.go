@@ -11,7 +11,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/app/folder"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 )
 
 func (a *app) notify(notices ...string) {
@@ -82,7 +82,7 @@ func exerciseNotices(place folder.Folder) []string {
 	if started != nil {
 		return readOnlyNotices(place, started, tree)
 	}
-	if task, _ := tree.ReadStart(taskFile, grade.MaxFileBytes); strings.Contains(course.Text(string(task)), goalsHeading) { // most folders have none
+	if task, _ := tree.ReadStart(taskFile, submission.MaxFileBytes); strings.Contains(course.Text(string(task)), goalsHeading) { // most folders have none
 		return []string{"this folder has an exercise's " + taskFile + " but not its lab, so the account began empty. `tfdojo lab reset ID` gives it that lab."}
 	}
 	return nil
@@ -92,7 +92,7 @@ func readOnlyNotices(place folder.Folder, started *folder.Exercise, tree *folder
 	var notices []string
 	restore := fmt.Sprintf("`%s` writes it again.", restartCommand(place, started))
 	for _, name := range slices.Sorted(maps.Keys(started.ReadOnly)) {
-		content, err := tree.ReadStart(name, 2*grade.MaxFileBytes)
+		content, err := tree.ReadStart(name, 2*submission.MaxFileBytes)
 		var fault string
 		switch {
 		case errors.Is(err, fs.ErrNotExist):

@@ -10,14 +10,15 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/app/folder"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
 // takeOthers takes the text files that the answer may or may not use, as far as the limits leave room.
 // Those that it names go first, and then the smallest.
 func (r *answerReader) takeOthers(entries []vfs.Entry) error {
-	if grade.Screen(r.files) != nil {
+	if submission.Screen(r.files) != nil {
 		return nil //nolint:nilerr // Grading will say why.
 	}
 	for name, content := range r.files {
@@ -58,7 +59,7 @@ func (r *answerReader) hasPathPart(part string) bool {
 }
 
 func (r *answerReader) takeIfRoom(entry vfs.Entry) error {
-	if len(r.files) == grade.MaxFiles {
+	if len(r.files) == submission.MaxFiles {
 		r.leaveOut(pastLimits, entry.Name)
 		return nil
 	}
@@ -72,11 +73,11 @@ func (r *answerReader) takeIfRoom(entry vfs.Entry) error {
 		if r.names(entry.Name) { // other archives, images and saved plans are not missed
 			r.leaveOut(binary, entry.Name)
 		}
-	case grade.Screen(course.Files{entry.Name: ""}) != nil:
+	case submission.Screen(course.Files{entry.Name: ""}) != nil:
 		r.leaveOut(misnamed, entry.Name)
 	default:
 		r.files[entry.Name] = content
-		if grade.Screen(r.files) != nil {
+		if submission.Screen(r.files) != nil {
 			delete(r.files, entry.Name)
 			r.leaveOut(pastLimits, entry.Name)
 		}
@@ -92,11 +93,11 @@ type omission struct{ summary, remedy string }
 var (
 	pastLimits = omission{"Left out, to stay within the limits", fmt.Sprintf(
 		"An answer is at most %d files, of %d KiB each and %d KiB together. If yours needs these, make them fewer or smaller.",
-		grade.MaxFiles, grade.MaxFileBytes>>10, grade.MaxTotalBytes>>10)}
+		submission.MaxFiles, submission.MaxFileBytes>>10, submission.MaxTotalBytes>>10)}
 	binary   = omission{"Binary file left out", "Your files seem to use this, but an answer is text only. Have the configuration build it."}
 	hidden   = omission{"Hidden file left out", "Your files seem to use this, but hidden files are not graded. Take the dot off its name."}
 	misnamed = omission{"Left out, because of the name", fmt.Sprintf(
-		`A path in an answer has no \ or :, and at most %d bytes. If yours needs this, rename it.`, grade.MaxNameBytes)}
+		`A path in an answer has no \ or :, and at most %d bytes. If yours needs this, rename it.`, submission.MaxNameBytes)}
 	unread = omission{"Left out, because it cannot be read", "If your answer needs this, put a plain file that you can read in its place."}
 )
 
@@ -104,11 +105,11 @@ func (r *answerReader) leaveOut(why omission, name string) {
 	r.leftOut[why] = append(r.leftOut[why], name)
 }
 
-func (r *answerReader) warnings() []grade.Diagnostic {
-	var warnings []grade.Diagnostic
+func (r *answerReader) warnings() []verdict.Diagnostic {
+	var warnings []verdict.Diagnostic
 	for _, why := range []omission{pastLimits, binary, hidden, misnamed, unread} {
 		if names := r.leftOut[why]; names != nil {
-			warnings = append(warnings, grade.Diagnostic{Severity: "warning", Summary: why.summary, Detail: someOf(names) + ". " + why.remedy})
+			warnings = append(warnings, verdict.Diagnostic{Severity: "warning", Summary: why.summary, Detail: someOf(names) + ". " + why.remedy})
 		}
 	}
 	return warnings

@@ -10,7 +10,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 type taskCmd struct{ exerciseArg }
@@ -37,7 +37,7 @@ func (f dataFlag) withProgress(use func(*store.Store) error) error {
 }
 
 // verdictOn grades the files in dir. It is nil if dir is "".
-func verdictOn(a *app, dir string, exercise *course.Exercise) (*grade.Verdict, error) {
+func verdictOn(a *app, dir string, exercise *course.Exercise) (*verdict.Verdict, error) {
 	if dir == "" {
 		return nil, nil
 	}
@@ -107,9 +107,9 @@ func (c *hintCmd) wanted(a *app, exercise *course.Exercise, dir string) ([]int, 
 		}
 		return nil, fmt.Errorf("%s has no goal %q: choose from %s", exercise.ID, c.Goal, strings.Join(known, ", "))
 	}
-	verdict, err := verdictOn(a, dir, exercise)
+	graded, err := verdictOn(a, dir, exercise)
 	for index := range goals {
-		if verdict == nil || !verdict.Checks[index].Passed {
+		if graded == nil || !graded.Checks[index].Passed {
 			wanted = append(wanted, index)
 		}
 	}
@@ -176,14 +176,14 @@ func (c *debriefCmd) Run(a *app) error {
 		progress, err = stored.ExerciseProgress(a.ctx, store.Local, exercise.ID)
 		return err
 	})
-	var verdict *grade.Verdict
+	var graded *verdict.Verdict
 	if err == nil && !progress.Passed() {
-		verdict, err = verdictOn(a, dir, exercise)
+		graded, err = verdictOn(a, dir, exercise)
 	}
 	switch {
 	case err != nil:
 		return err
-	case !progress.Passed() && (verdict == nil || verdict.Status != grade.Passed):
+	case !progress.Passed() && (graded == nil || graded.Status != verdict.Passed):
 		return errors.New("the debrief opens after a pass: one in your progress, or by the files in the exercise's folder. `tfdojo check` says what is left to do")
 	}
 	a.printf("%s\n", strings.TrimSpace(exercise.Task().DebriefMarkdown))

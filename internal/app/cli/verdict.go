@@ -7,25 +7,25 @@ import (
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
-func printVerdict(a *app, exercise *course.Exercise, verdict *grade.Verdict, hints int) {
+func printVerdict(a *app, exercise *course.Exercise, graded *verdict.Verdict, hints int) {
 	a.printf("%s\n\n", exercise.Title)
-	for _, diagnostic := range verdict.Diagnostics {
-		a.printf("%s%s: %s\n", grade.Place(diagnostic.File, diagnostic.Line), diagnostic.Severity, diagnostic.Summary)
+	for _, diagnostic := range graded.Diagnostics {
+		a.printf("%s%s: %s\n", verdict.Place(diagnostic.File, diagnostic.Line), diagnostic.Severity, diagnostic.Summary)
 		a.printf("%s%s\n", indent(diagnostic.Detail), lessonLine(exercise, diagnostic.Explanation))
 	}
-	if verdict.Status == grade.Failed {
-		printRuns(a, verdict.Runs)
+	if graded.Status == verdict.Failed {
+		printRuns(a, graded.Runs)
 	}
 	goals := exercise.Goals()
-	for index, check := range verdict.Checks {
+	for index, check := range graded.Checks {
 		switch {
 		case check.Passed:
 			a.printf("✓ %s\n", check.Goal)
-		case verdict.Status == grade.Failed:
-			a.printf("✗ %s\n%s", check.Goal, indent(grade.Place(check.File, check.Line)+check.Message+"\n"+check.Fault))
+		case graded.Status == verdict.Failed:
+			a.printf("✗ %s\n%s", check.Goal, indent(verdict.Place(check.File, check.Line)+check.Message+"\n"+check.Fault))
 		default:
 			a.printf("○ %s\n", check.Goal)
 		}
@@ -35,27 +35,27 @@ func printVerdict(a *app, exercise *course.Exercise, verdict *grade.Verdict, hin
 			}
 		}
 	}
-	for _, advice := range verdict.Advice {
-		a.printf("\n%sadvice: %s\n%s", grade.Place(advice.File, advice.Line), advice.Message, lessonLine(exercise, advice.Explanation))
+	for _, advice := range graded.Advice {
+		a.printf("\n%sadvice: %s\n%s", verdict.Place(advice.File, advice.Line), advice.Message, lessonLine(exercise, advice.Explanation))
 	}
-	a.printf("\n%s\n", conclusion(exercise, verdict))
+	a.printf("\n%s\n", conclusion(exercise, graded))
 }
 
-func conclusion(exercise *course.Exercise, verdict *grade.Verdict) string {
-	switch verdict.Status {
-	case grade.Passed:
+func conclusion(exercise *course.Exercise, graded *verdict.Verdict) string {
+	switch graded.Status {
+	case verdict.Passed:
 		return "Passed.\n\n" + exercise.Task().DebriefMarkdown
-	case grade.Failed:
-		return fmt.Sprintf("Failed: %d of %d goals met. Each --hint shows one more hint.", len(verdict.Checks)-len(verdict.FailedChecks()), len(verdict.Checks))
-	case grade.Invalid:
+	case verdict.Failed:
+		return fmt.Sprintf("Failed: %d of %d goals met. Each --hint shows one more hint.", len(graded.Checks)-len(graded.FailedChecks()), len(graded.Checks))
+	case verdict.Invalid:
 		return "Invalid: the goals were not tried. Mend the errors above."
-	case grade.Unsupported:
+	case verdict.Unsupported:
 		return "Unsupported: the goals were not tried."
 	}
 	return "Too large: the goals were not tried."
 }
 
-func printRuns(a *app, runs []grade.Run) {
+func printRuns(a *app, runs []verdict.Run) {
 	for _, run := range runs {
 		a.printf("%s\n", cmp.Or(run.Title, run.Scenario))
 		for _, step := range run.Steps {
@@ -75,7 +75,7 @@ func printRuns(a *app, runs []grade.Run) {
 	}
 }
 
-func changeLine(change grade.Change) string {
+func changeLine(change verdict.Change) string {
 	line := change.Action + " " + change.Address
 	if len(change.Events) > 0 {
 		line += ": " + strings.Join(change.Events, ", ")

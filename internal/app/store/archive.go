@@ -12,7 +12,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 const (
@@ -110,7 +111,7 @@ func (w Work) sound() bool {
 			return false
 		}
 	}
-	statuses := []grade.Status{grade.Passed, grade.Failed, grade.Invalid, grade.Unsupported, grade.TooLarge}
+	statuses := []verdict.Status{verdict.Passed, verdict.Failed, verdict.Invalid, verdict.Unsupported, verdict.TooLarge}
 	return p.Attempts >= 0 && p.Attempts < 1<<30 &&
 		slices.Contains([]Override{NoOverride, OverridePassed, OverrideFailed}, p.Override) &&
 		(w.Draft.Files == nil || fits(w.Draft.Files) && (w.Draft.UpdatedAt.IsZero() || plausible(w.Draft.UpdatedAt))) &&
@@ -123,6 +124,6 @@ func (w Work) sound() bool {
 func plausible(t time.Time) bool { return t.Unix() > 0 && t.Year() < 9999 }
 
 func fits(files Files) bool {
-	refusal := grade.Screen(files)
-	return files != nil && (refusal == nil || refusal.Status != grade.TooLarge)
+	refusal := submission.Screen(files)
+	return files != nil && (refusal == nil || refusal.Status != verdict.TooLarge)
 }

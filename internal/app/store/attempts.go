@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // Limits on one learner's attempts at one exercise. The oldest go first, but never the first pass.
@@ -15,17 +15,17 @@ const (
 
 // Attempt is one graded answer.
 type Attempt struct {
-	ID       int64        `json:"id,omitzero"`
-	Learner  LearnerID    `json:"-"`
-	Exercise string       `json:"-"`
-	Status   grade.Status `json:"status"`
+	ID       int64          `json:"id,omitzero"`
+	Learner  LearnerID      `json:"-"`
+	Exercise string         `json:"-"`
+	Status   verdict.Status `json:"status"`
 	// Passed of Checks goals were met.
 	Passed    int       `json:"passed"`
 	Checks    int       `json:"checks"`
 	CreatedAt time.Time `json:"created_at"`
 	// Verdict is kept without its runs, which grading the files again gives back.
-	Verdict *grade.Verdict `json:"verdict,omitzero"`
-	Files   Files          `json:"files,omitzero"`
+	Verdict *verdict.Verdict `json:"verdict,omitzero"`
+	Files   Files            `json:"files,omitzero"`
 }
 
 const (
@@ -39,9 +39,9 @@ func attemptColumns(a *Attempt) []any {
 }
 
 // SetVerdict gives the attempt a verdict, and the summary that follows from it.
-func (a *Attempt) SetVerdict(verdict *grade.Verdict) {
-	brief := *verdict
-	brief.Runs = []grade.Run{}
+func (a *Attempt) SetVerdict(graded *verdict.Verdict) {
+	brief := *graded
+	brief.Runs = []verdict.Run{}
 	a.Verdict = &brief
 	a.Status = brief.Status
 	a.Passed = 0
@@ -54,9 +54,9 @@ func (a *Attempt) SetVerdict(verdict *grade.Verdict) {
 }
 
 // RecordAttempt stores a graded answer and brings the learner's progress up to date.
-func (s *Store) RecordAttempt(ctx context.Context, learner LearnerID, exercise string, files Files, verdict *grade.Verdict) (Attempt, error) {
+func (s *Store) RecordAttempt(ctx context.Context, learner LearnerID, exercise string, files Files, graded *verdict.Verdict) (Attempt, error) {
 	attempt := Attempt{Learner: learner, Exercise: exercise, Files: files}
-	attempt.SetVerdict(verdict)
+	attempt.SetVerdict(graded)
 	err := s.writeWork(ctx, func(tx txn) (err error) {
 		attempt.CreatedAt = tx.now
 		attempt.ID, err = tx.addAttempt(ctx, attempt)
@@ -82,9 +82,9 @@ func (s *Store) RecordAttempt(ctx context.Context, learner LearnerID, exercise s
 func (p *Progress) count(a Attempt) {
 	p.Best = max(p.Best, a.Passed)
 	failed := a.Verdict.FailedChecks()
-	if a.Status == grade.Passed {
+	if a.Status == verdict.Passed {
 		p.PassedAt = earliest(p.PassedAt, a.CreatedAt)
-	} else if a.Status != grade.Failed {
+	} else if a.Status != verdict.Failed {
 		failed = []string{string(a.Status)}
 	}
 	streaks := map[string]int{}

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/dev/fixture"
 )
 
@@ -53,21 +53,21 @@ func must[T any](value T, err error) T {
 
 func same[T any](t testing.TB, want, got T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(grade.Check{})); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(verdict.Check{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
 func mainTF(text string) Files { return Files{"main.tf": text} }
 
-// verdict has the checks "a" and "b", and fails those named.
-func verdict(failed ...string) *grade.Verdict {
-	v := &grade.Verdict{Status: grade.Passed, Diagnostics: []grade.Diagnostic{}, Advice: []grade.Advice{}}
+// verdictOf has the checks "a" and "b", and fails those named.
+func verdictOf(failed ...string) *verdict.Verdict {
+	v := &verdict.Verdict{Status: verdict.Passed, Diagnostics: []verdict.Diagnostic{}, Advice: []verdict.Advice{}}
 	for _, id := range []string{"a", "b"} {
 		passed := !strings.Contains(strings.Join(failed, ""), id)
-		v.Checks = append(v.Checks, grade.Check{ID: id, Goal: "Goal " + id, Passed: passed})
+		v.Checks = append(v.Checks, verdict.Check{ID: id, Goal: "Goal " + id, Passed: passed})
 		if !passed {
-			v.Status = grade.Failed
+			v.Status = verdict.Failed
 		}
 	}
 	return v
@@ -167,7 +167,7 @@ func TestFilesHoldNoTokenAndNothingOfADeletedRoom(t *testing.T) {
 	}
 	must(s.SaveDraft(ctx, who.ID, "x", Draft{Files: mainTF("private-draft")}, ""))
 	must(s.ReplaceDraft(ctx, who.ID, "x", mainTF("private-later"), nil, Reset))
-	must(s.RecordAttempt(ctx, who.ID, "x", mainTF("private-attempt"), verdict()))
+	must(s.RecordAttempt(ctx, who.ID, "x", mainTF("private-attempt"), verdictOf()))
 	must(s.SaveLab(ctx, who.ID, "x", Lab{World: []byte("private-world")}, LabEdit{}))
 	check(t, s.AddNote(ctx, who.ID, "private-note"))
 	same(t, true, onDisk("private-"))

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // kept lists a workspace's snapshots as "reason: text", newest first.
@@ -95,35 +95,35 @@ func TestOneOfManySavesWinsAndNoneIsLost(t *testing.T) {
 func TestProgressFollowsAttempts(t *testing.T) {
 	s := open(t)
 	ctx := t.Context()
-	after := func(v *grade.Verdict) Progress {
+	after := func(v *verdict.Verdict) Progress {
 		must(s.RecordAttempt(ctx, Local, "x", mainTF(""), v))
 		return must(s.ExerciseProgress(ctx, Local, "x"))
 	}
-	same(t, map[string]int{"invalid": 1}, after(&grade.Verdict{Status: grade.Invalid}).Failing)
-	after(verdict("a", "b"))
-	advanced := after(verdict("b"))
-	stalled := after(verdict("b"))
+	same(t, map[string]int{"invalid": 1}, after(&verdict.Verdict{Status: verdict.Invalid}).Failing)
+	after(verdictOf("a", "b"))
+	advanced := after(verdictOf("b"))
+	stalled := after(verdictOf("b"))
 	same(t, map[string]int{"b": 3}, stalled.Failing)
 	same(t, advanced.ActiveAt, stalled.AdvancedAt)
 	same(t, false, stalled.Passed())
 
-	after(verdict())
-	last := after(verdict("a"))
+	after(verdictOf())
+	last := after(verdictOf("a"))
 	same(t, true, last.Passed())
 	same(t, 6, last.Attempts)
 
 	check(t, s.SetOverride(ctx, Local, "x", OverrideFailed, "copied"))
-	same(t, false, after(verdict()).Passed())
+	same(t, false, after(verdictOf()).Passed())
 }
 
 func TestHistoryIsBoundedButKeepsTheFirstPass(t *testing.T) {
 	s := open(t)
 	ctx := t.Context()
-	must(s.RecordAttempt(ctx, Local, "x", mainTF("oldest"), verdict("a")))
-	pass := must(s.RecordAttempt(ctx, Local, "x", mainTF("pass"), verdict()))
+	must(s.RecordAttempt(ctx, Local, "x", mainTF("oldest"), verdictOf("a")))
+	pass := must(s.RecordAttempt(ctx, Local, "x", mainTF("pass"), verdictOf()))
 	var group sync.WaitGroup
 	for i := range MaxAttempts + 5 {
-		group.Go(func() { must(s.RecordAttempt(ctx, Local, "x", mainTF(""), verdict("a"))) })
+		group.Go(func() { must(s.RecordAttempt(ctx, Local, "x", mainTF(""), verdictOf("a"))) })
 		if i < MaxSnapshots+5 {
 			group.Go(func() { must(s.ReplaceDraft(ctx, Local, "x", mainTF(fmt.Sprint(i)), nil, Restore)) })
 		}
@@ -136,7 +136,7 @@ func TestHistoryIsBoundedButKeepsTheFirstPass(t *testing.T) {
 	same(t, MaxSnapshots, len(kept(t, s, "x")))
 
 	for range 3 {
-		must(s.RecordAttempt(ctx, Local, "large", mainTF(strings.Repeat("x", MaxAttemptBytes*2/5)), verdict("a")))
+		must(s.RecordAttempt(ctx, Local, "large", mainTF(strings.Repeat("x", MaxAttemptBytes*2/5)), verdictOf("a")))
 	}
 	same(t, 2, len(must(s.Attempts(ctx, Local, "large"))))
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/sim"
 )
 
@@ -17,7 +19,7 @@ type answer struct {
 	Files    course.Files  `json:"files"`
 }
 
-var checkJob = define("check", func(in answer) (*grade.Verdict, error) {
+var checkJob = define("check", func(in answer) (*verdict.Verdict, error) {
 	exercise, err := grade.Prepare(in.Exercise)
 	if err != nil {
 		return nil, err
@@ -27,29 +29,29 @@ var checkJob = define("check", func(in answer) (*grade.Verdict, error) {
 
 // Check grades files, as they were saved. Any input gets a verdict: an error is ErrBusy,
 // or a fault in the exercise or in tfdojo.
-func (p *Pool) Check(ctx context.Context, learner string, exercise *course.Exercise, files course.Files) (*grade.Verdict, error) {
-	verdict, err := p.Probe(ctx, learner, exercise, files)
+func (p *Pool) Check(ctx context.Context, learner string, exercise *course.Exercise, files course.Files) (*verdict.Verdict, error) {
+	graded, err := p.Probe(ctx, learner, exercise, files)
 	if err != nil {
 		return nil, err
 	}
-	verdict.Link(exercise)
-	return verdict, nil
+	graded.Link(exercise)
+	return graded, nil
 }
 
 // Probe is Check for an author: the verdict says why a check could not be evaluated.
-func (p *Pool) Probe(ctx context.Context, learner string, exercise *course.Exercise, files course.Files) (*grade.Verdict, error) {
+func (p *Pool) Probe(ctx context.Context, learner string, exercise *course.Exercise, files course.Files) (*verdict.Verdict, error) {
 	spec, problems := exercise.Spec()
 	if problems != nil {
 		return nil, fmt.Errorf("the exercise is faulty: %w", problems[0])
 	}
-	if refusal := grade.Screen(files); refusal != nil {
-		return grade.Refuse(spec, refusal.Status, refusal.Diagnostic), nil //nolint:nilerr // a refusal is a verdict
+	if refusal := submission.Screen(files); refusal != nil {
+		return verdict.Refuse(spec, refusal.Status, refusal.Diagnostic), nil //nolint:nilerr // a refusal is a verdict
 	}
-	verdict, err := checkJob.run(ctx, p, learner, answer{exercise.Bundle(), grade.Normalise(files)})
+	graded, err := checkJob.run(ctx, p, learner, answer{exercise.Bundle(), submission.Normalise(files)})
 	if halt, halted := errors.AsType[*sim.Halt](err); halted {
 		return grade.Halted(spec, halt), nil
 	}
-	return verdict, err
+	return graded, err
 }
 
 type inspection struct {
@@ -67,5 +69,5 @@ var inspectJob = define("inspect", func(in inspection) (string, error) {
 
 // Inspect shows an author what an exercise's conditions can see of an answer.
 func (p *Pool) Inspect(ctx context.Context, exercise *course.Exercise, files course.Files, asked grade.Inspection) (string, error) {
-	return inspectJob.run(ctx, p, exercise.ID, inspection{answer{exercise.Bundle(), grade.Normalise(files)}, asked})
+	return inspectJob.run(ctx, p, exercise.ID, inspection{answer{exercise.Bundle(), submission.Normalise(files)}, asked})
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
 	"github.com/tfdojo/tfdojo/internal/course/picture"
+	"github.com/tfdojo/tfdojo/internal/course/picture/draw"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
@@ -52,7 +54,7 @@ func (o *Outcome) Note(text string) { o.Output = withNotes(o.Output, text) }
 func outcomeOf(command string, world *lab.World, result lab.Result, notes ...string) (*Outcome, error) {
 	outcome := &Outcome{
 		Command: command, Output: withNotes(shorten(result.Output), notes...), Exit: result.Exit,
-		NeedsInput: result.NeedsInput, Pictures: picture.Draw(command, world, result),
+		NeedsInput: result.NeedsInput, Pictures: draw.Pictures(command, world, result),
 	}
 	if result.NeedsInput {
 		return outcome, nil
@@ -136,7 +138,7 @@ func (in consoleInput) open() (exercise *grade.Exercise, world *lab.World, err e
 
 // filesFor returns the files that the command is to find, with what the learner should know of them.
 func (in consoleInput) filesFor(exercise *grade.Exercise, world *lab.World) (course.Files, []string) {
-	draft := grade.Normalise(in.Files)
+	draft := submission.Normalise(in.Files)
 	held := drafted(world, world.Files())
 	if exercise == nil {
 		return asHeld(draft, held), nil
@@ -145,7 +147,7 @@ func (in consoleInput) filesFor(exercise *grade.Exercise, world *lab.World) (cou
 	if in.Seen == nil {
 		return asHeld(draft, held), nil
 	}
-	return withEdits(held, exercise.Restore(grade.Normalise(in.Seen)), draft)
+	return withEdits(held, exercise.Restore(submission.Normalise(in.Seen)), draft)
 }
 
 // enter runs what was entered at a terminal, until it ends or wants another answer.
@@ -168,7 +170,7 @@ func enter(world *lab.World, text string, answers []string) lab.Result {
 
 // Console runs one line. The exercise is nil in the playground.
 func (p *Pool) Console(ctx context.Context, learner string, exercise *course.Exercise, line Line) (*Outcome, error) {
-	if refusal := grade.Screen(line.Files); refusal != nil {
+	if refusal := submission.Screen(line.Files); refusal != nil {
 		return stopped(line.Command, refusal), nil
 	}
 	input := consoleInput{Line: line}

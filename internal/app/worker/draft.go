@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
 
@@ -21,7 +22,7 @@ func drafted(world *lab.World, files course.Files) course.Files {
 func asHeld(draft, held course.Files) course.Files {
 	files := maps.Clone(draft)
 	for name, text := range draft {
-		if own, found := held[name]; found && own != text && grade.IsText(own) && course.Text(own) == text {
+		if own, found := held[name]; found && own != text && submission.IsText(own) && course.Text(own) == text {
 			files[name] = own
 		}
 	}
@@ -65,10 +66,10 @@ func adopt(world *lab.World, draft course.Files) (files course.Files, left map[s
 
 // unfit says why a draft cannot be files, of which name has changed. It is empty if it can.
 func unfit(files course.Files, name string) string {
-	if !grade.IsText(files[name]) {
+	if !submission.IsText(files[name]) {
 		return "It is not UTF-8 text."
 	}
-	if refusal := grade.Screen(files); refusal != nil {
+	if refusal := submission.Screen(files); refusal != nil {
 		return refusal.Detail
 	}
 	return ""

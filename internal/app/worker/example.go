@@ -11,6 +11,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
 	"github.com/tfdojo/tfdojo/internal/course/picture"
+	"github.com/tfdojo/tfdojo/internal/course/picture/draw"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
 
@@ -69,7 +70,7 @@ func (l *lessonLab) run(example *course.Example) (Shown, error) {
 		}
 	}
 	if slices.ContainsFunc(example.Show, func(name string) bool { return name != "output" }) {
-		shown.keep(picture.Draw(strings.TrimSpace(example.Script), l.world, all), example.Show)
+		shown.keep(draw.Pictures(strings.TrimSpace(example.Script), l.world, all), example.Show)
 	}
 	return shown, nil
 }

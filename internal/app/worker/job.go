@@ -3,6 +3,9 @@ package worker
 import (
 	"context"
 	"encoding/json"
+	"errors"
+
+	"github.com/tfdojo/tfdojo/internal/sim"
 )
 
 // handlers are the jobs by name. It is filled while the package is initialised.
@@ -39,4 +42,13 @@ func (j job[In, Out]) run(ctx context.Context, pool *Pool, learner string, input
 		return output, err
 	}
 	return output, json.Unmarshal(encoded, &output)
+}
+
+// PassedLimit names the limit that a learner's input took a worker past, if that is why a job failed.
+func PassedLimit(err error) (limit string, passed bool) {
+	halt, halted := errors.AsType[*sim.Halt](err)
+	if !halted {
+		return "", false
+	}
+	return halt.What, true
 }

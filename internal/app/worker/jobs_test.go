@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 func builtinExercise(t *testing.T) *course.Exercise {
@@ -69,14 +69,14 @@ func TestBlowUpsGetAVerdict(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			verdict, err := pool.Check(t.Context(), name, exercise, course.Files{"main.tf": source})
+			graded, err := pool.Check(t.Context(), name, exercise, course.Files{"main.tf": source})
 			if err != nil {
 				t.Fatal(err)
 			}
-			if verdict.Status != grade.TooLarge || strings.Contains(fmt.Sprint(verdict), ".go:") {
-				t.Fatalf("%+v", verdict)
+			if graded.Status != verdict.TooLarge || strings.Contains(fmt.Sprint(graded), ".go:") {
+				t.Fatalf("%+v", graded)
 			}
-			t.Log(verdict.Status, verdict.Diagnostics[0].Detail)
+			t.Log(graded.Status, graded.Diagnostics[0].Detail)
 		})
 	}
 }
@@ -118,7 +118,7 @@ func TestConsole(t *testing.T) {
 func TestReplay(t *testing.T) {
 	pool := newPool(t, Options{})
 	exercise := builtinExercise(t)
-	step := grade.StepRef{Scenario: "release", Variant: 1, Step: "revisit"}
+	step := verdict.StepRef{Scenario: "release", Variant: 1, Step: "revisit"}
 	got, err := pool.Replay(t.Context(), "a", exercise, exercise.Solution(), step)
 	if err != nil || got.Output != "Maintenance is over\n" || got.World == nil || got.Files != nil {
 		t.Errorf("%v %+v", err, got)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfdojo/tfdojo/internal/course/grade"
-	"github.com/tfdojo/tfdojo/internal/course/picture"
+	"github.com/tfdojo/tfdojo/internal/course/picture/draw"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
 
@@ -65,7 +65,7 @@ var lookJob = define("look", func(in lookInput) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Outcome{Standing: standingOf(world), Pictures: picture.Draw(in.Command, world, lab.Result{})}, nil
+	return &Outcome{Standing: standingOf(world), Pictures: draw.Pictures(in.Command, world, lab.Result{})}, nil
 })
 
 // Look returns the Standing of the world that command left, and the Pictures that can be drawn from it.
@@ -96,7 +96,7 @@ var readJob = define("read", func(in readInput) (*FileText, error) {
 	if err != nil {
 		return nil, nil //nolint:nilerr // there is no such file
 	}
-	if !grade.IsText(string(data)) {
+	if !submission.IsText(string(data)) {
 		return &FileText{Bytes: len(data), Binary: true}, nil
 	}
 	start := strings.ToValidUTF8(string(data[:min(len(data), maxShownBytes)]), "")

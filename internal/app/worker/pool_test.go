@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfdojo/tfdojo/internal/course/editor"
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 	"github.com/tfdojo/tfdojo/internal/sim"
 )
 
@@ -178,7 +178,7 @@ func TestWorkerEndsWithItsParent(t *testing.T) {
 func TestACheckGoesAheadOfLinting(t *testing.T) {
 	pool := newPool(t, Options{Workers: 1, Wait: 100 * time.Millisecond})
 	pool.lints.TryAcquire(1)
-	if _, err := pool.Lint(t.Context(), "a", editor.Request{}); !errors.Is(err, ErrBusy) {
+	if _, err := pool.Lint(t.Context(), "a", protocol.Request{}); !errors.Is(err, ErrBusy) {
 		t.Errorf("a lint behind another: %v", err)
 	}
 	if _, err := mischiefJob.run(t.Context(), pool, "a", ""); err != nil {

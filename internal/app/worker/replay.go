@@ -6,6 +6,8 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/sim"
 )
 
@@ -14,7 +16,7 @@ var ErrNoStep = errors.New("there is no such step")
 
 type replayInput struct {
 	answer
-	To grade.StepRef `json:"to"`
+	To verdict.StepRef `json:"to"`
 }
 
 var replayJob = define("replay", func(in replayInput) (*Outcome, error) {
@@ -23,7 +25,7 @@ var replayJob = define("replay", func(in replayInput) (*Outcome, error) {
 		return nil, err
 	}
 	world, command, result, err := exercise.Replay(in.Files, in.To)
-	if errors.As(err, new(*sim.Halt)) || errors.As(err, new(*grade.Refusal)) {
+	if errors.As(err, new(*sim.Halt)) || errors.As(err, new(*submission.Refusal)) {
 		return stopped(command, err), nil
 	}
 	if err != nil {
@@ -36,14 +38,14 @@ var replayJob = define("replay", func(in replayInput) (*Outcome, error) {
 
 // Replay plays a scenario with files, up to and including one step, and returns what that step did.
 // It leaves Files nil, so that a scenario's edits never reach the draft.
-func (p *Pool) Replay(ctx context.Context, learner string, exercise *course.Exercise, files course.Files, step grade.StepRef) (*Outcome, error) {
+func (p *Pool) Replay(ctx context.Context, learner string, exercise *course.Exercise, files course.Files, step verdict.StepRef) (*Outcome, error) {
 	if spec, _ := exercise.Spec(); step.In(spec) == nil {
 		return nil, ErrNoStep
 	}
-	if refusal := grade.Screen(files); refusal != nil {
+	if refusal := submission.Screen(files); refusal != nil {
 		return stopped("", refusal), nil
 	}
-	outcome, err := replayJob.run(ctx, p, learner, replayInput{answer{exercise.Bundle(), grade.Normalise(files)}, step})
+	outcome, err := replayJob.run(ctx, p, learner, replayInput{answer{exercise.Bundle(), submission.Normalise(files)}, step})
 	if halt, halted := errors.AsType[*sim.Halt](err); halted {
 		return stopped("", halt), nil
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // Class is a room's learners by its exercises, at one moment.
@@ -104,9 +104,9 @@ func (c *Class) tally(column int, exercise *course.Exercise) Tally {
 
 // untried stand for the checks of an attempt that never reached them.
 var untried = []course.Goal{
-	{ID: string(grade.Invalid), Text: "The files are valid"},
-	{ID: string(grade.Unsupported), Text: "The answer uses only what is simulated"},
-	{ID: string(grade.TooLarge), Text: "The answer is within the limits"},
+	{ID: string(verdict.Invalid), Text: "The files are valid"},
+	{ID: string(verdict.Unsupported), Text: "The answer uses only what is simulated"},
+	{ID: string(verdict.TooLarge), Text: "The answer is within the limits"},
 }
 
 // commonest returns the goal with the highest count. Of equals it takes the first, which the others tend to follow from.

@@ -10,7 +10,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // Regrade is what grading a room's attempts again would change. Nothing is stored until ApplyRegrade.
@@ -42,7 +42,7 @@ func (w *Workshop) PreviewRegrade(ctx context.Context, pool *worker.Pool, room s
 	}
 	preview := &Regrade{ID: rand.Text()}
 	for _, exercise := range exercises {
-		grader := regrader{pool: pool, exercise: exercise, verdicts: map[[sha256.Size]byte]*grade.Verdict{}}
+		grader := regrader{pool: pool, exercise: exercise, verdicts: map[[sha256.Size]byte]*verdict.Verdict{}}
 		for _, learner := range learners {
 			attempts, err := w.store.WholeAttempts(ctx, learner.ID, exercise.ID)
 			if err != nil {
@@ -73,29 +73,29 @@ func (w *Workshop) PreviewRegrade(ctx context.Context, pool *worker.Pool, room s
 type regrader struct {
 	pool     *worker.Pool
 	exercise *course.Exercise
-	verdicts map[[sha256.Size]byte]*grade.Verdict
+	verdicts map[[sha256.Size]byte]*verdict.Verdict
 }
 
 func (r regrader) compare(ctx context.Context, attempts []store.Attempt) (Change, error) {
 	change := Change{Exercise: r.exercise}
 	for _, before := range attempts {
-		verdict, err := r.grade(ctx, before.Files)
+		graded, err := r.grade(ctx, before.Files)
 		if err != nil {
 			return change, err
 		}
 		before.Files = nil
 		after := before
-		after.SetVerdict(verdict)
-		change.Passed = change.Passed || before.Status == grade.Passed
-		change.WouldPass = change.WouldPass || after.Status == grade.Passed
-		if after.Status != before.Status || !slices.Equal(verdict.FailedChecks(), before.Verdict.FailedChecks()) {
+		after.SetVerdict(graded)
+		change.Passed = change.Passed || before.Status == verdict.Passed
+		change.WouldPass = change.WouldPass || after.Status == verdict.Passed
+		if after.Status != before.Status || !slices.Equal(graded.FailedChecks(), before.Verdict.FailedChecks()) {
 			change.Attempts = append(change.Attempts, ChangedAttempt{before, after})
 		}
 	}
 	return change, nil
 }
 
-func (r regrader) grade(ctx context.Context, files course.Files) (*grade.Verdict, error) {
+func (r regrader) grade(ctx context.Context, files course.Files) (*verdict.Verdict, error) {
 	encoded, err := json.Marshal(files)
 	key := sha256.Sum256(encoded)
 	if err == nil && r.verdicts[key] == nil {

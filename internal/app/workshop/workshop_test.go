@@ -12,7 +12,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 func must[T any](value T, err error) T {
@@ -110,15 +110,15 @@ func TestStuckAreListedMostUrgentFirst(t *testing.T) {
 	ctx := t.Context()
 	room := w.Current()
 	join := func(name string) store.LearnerID { return must(w.Join(ctx, "", room.Code, name)).Learner.ID }
-	try := func(who store.LearnerID, exercise string, status grade.Status, times int) {
+	try := func(who store.LearnerID, exercise string, status verdict.Status, times int) {
 		for range times {
-			verdict := &grade.Verdict{Status: status, Checks: []grade.Check{{ID: "a", Passed: status == grade.Passed}}}
-			must(w.store.RecordAttempt(ctx, who, exercise, store.Files{}, verdict))
+			graded := &verdict.Verdict{Status: status, Checks: []verdict.Check{{ID: "a", Passed: status == verdict.Passed}}}
+			must(w.store.RecordAttempt(ctx, who, exercise, store.Files{}, graded))
 		}
 	}
-	try(join("went home"), "x", grade.Failed, 9)
+	try(join("went home"), "x", verdict.Failed, 9)
 	back := join("back from lunch")
-	try(back, "x", grade.Failed, 1)
+	try(back, "x", verdict.Failed, 1)
 	*now = now.Add(time.Hour)
 
 	staring := join("staring at the starter")
@@ -133,13 +133,13 @@ func TestStuckAreListedMostUrgentFirst(t *testing.T) {
 	w.See(patient, "z")
 	w.See(back, "x")
 	must(0, w.store.RaiseHand(ctx, join("a second hand"), "", ""))
-	try(join("failed twice"), "x", grade.Failed, 2)
-	try(join("invalid thrice"), "x", grade.Invalid, 3)
-	try(join("failed often"), "x", grade.Failed, 6)
+	try(join("failed twice"), "x", verdict.Failed, 2)
+	try(join("invalid thrice"), "x", verdict.Invalid, 3)
+	try(join("failed often"), "x", verdict.Failed, 6)
 	movedOn := join("moved on and passed")
-	try(movedOn, "x", grade.Failed, 5)
+	try(movedOn, "x", verdict.Failed, 5)
 	*now = now.Add(time.Second)
-	try(movedOn, "y", grade.Passed, 1)
+	try(movedOn, "y", verdict.Passed, 1)
 
 	class := must(w.Class(ctx, room, testCourse()))
 	var got []string

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // What every finished exercise has.
@@ -23,7 +24,7 @@ func (r *review) checkVerdicts(ctx context.Context) {
 		return
 	}
 	r.note(starter)
-	if starter.Status != grade.Failed && starter.Status != grade.Invalid {
+	if starter.Status != verdict.Failed && starter.Status != verdict.Invalid {
 		r.reportf(r.spec.File, 1, "the starter must fail, and %s", describe(starter))
 	}
 	r.checkHints(starter)
@@ -31,7 +32,7 @@ func (r *review) checkVerdicts(ctx context.Context) {
 	if solution == nil {
 		return
 	}
-	if solution.Status != grade.Passed {
+	if solution.Status != verdict.Passed {
 		r.reportf(r.spec.File, r.lineOf(solution), "the solution must pass, and %s", describe(solution))
 		return
 	}
@@ -50,8 +51,8 @@ func (r *review) checkVerdicts(ctx context.Context) {
 }
 
 // grade returns nil after reporting a fault in the exercise.
-func (r *review) grade(ctx context.Context, files course.Files) *grade.Verdict {
-	verdict, err := r.pool.Probe(ctx, r.exercise.ID, r.exercise, files)
+func (r *review) grade(ctx context.Context, files course.Files) *verdict.Verdict {
+	graded, err := r.pool.Probe(ctx, r.exercise.ID, r.exercise, files)
 	if problem, placed := errors.AsType[course.Problem](err); placed {
 		r.reportf(problem.File, problem.Line, "%s", problem.Message)
 	} else if err != nil {
@@ -60,12 +61,12 @@ func (r *review) grade(ctx context.Context, files course.Files) *grade.Verdict {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.report.Answers++
-	return verdict
+	return graded
 }
 
-func (r *review) note(verdict *grade.Verdict) {
-	for _, check := range verdict.Checks {
-		if verdict.Status != grade.Failed || check.Passed {
+func (r *review) note(graded *verdict.Verdict) {
+	for _, check := range graded.Checks {
+		if graded.Status != verdict.Failed || check.Passed {
 			continue
 		}
 		r.failed[check.ID] = true
@@ -77,9 +78,9 @@ func (r *review) note(verdict *grade.Verdict) {
 	}
 }
 
-func (r *review) lineOf(verdict *grade.Verdict) int {
+func (r *review) lineOf(graded *verdict.Verdict) int {
 	for _, check := range r.spec.Checks {
-		if slices.Contains(verdict.FailedChecks(), check.ID) {
+		if slices.Contains(graded.FailedChecks(), check.ID) {
 			return check.Range.Start.Line
 		}
 	}
@@ -87,25 +88,25 @@ func (r *review) lineOf(verdict *grade.Verdict) int {
 }
 
 // describe ends a sentence about an answer.
-func describe(verdict *grade.Verdict) string {
-	text := "it is " + string(verdict.Status)
-	if verdict.Status == grade.Passed || verdict.Status == grade.Failed {
-		text = "it " + string(verdict.Status)
+func describe(graded *verdict.Verdict) string {
+	text := "it is " + string(graded.Status)
+	if graded.Status == verdict.Passed || graded.Status == verdict.Failed {
+		text = "it " + string(graded.Status)
 	}
-	for _, check := range verdict.Checks {
-		if verdict.Status == grade.Failed && !check.Passed {
+	for _, check := range graded.Checks {
+		if graded.Status == verdict.Failed && !check.Passed {
 			text += strings.TrimRight(fmt.Sprintf("\n%s: %s %s", check.ID, check.Message, check.Fault), " ")
 		}
 	}
-	for _, diagnostic := range verdict.Diagnostics[:min(len(verdict.Diagnostics), 3)] {
+	for _, diagnostic := range graded.Diagnostics[:min(len(graded.Diagnostics), 3)] {
 		if diagnostic.Severity == "error" {
-			text += "\n" + grade.Place(diagnostic.File, diagnostic.Line) + diagnostic.Summary + ": " + diagnostic.Detail
+			text += "\n" + verdict.Place(diagnostic.File, diagnostic.Line) + diagnostic.Summary + ": " + diagnostic.Detail
 		}
 	}
 	return text
 }
 
-func (r *review) checkHints(starter *grade.Verdict) {
+func (r *review) checkHints(starter *verdict.Verdict) {
 	for _, check := range r.spec.Checks {
 		count := len(check.Hints)
 		needed := slices.Contains(starter.FailedChecks(), check.ID)
@@ -132,34 +133,34 @@ func (r *review) checkAnswers(ctx context.Context) {
 			same[essence(files)] = answer.Name
 			accepts++
 		}
-		verdict := r.grade(ctx, files)
-		if verdict == nil {
+		graded := r.grade(ctx, files)
+		if graded == nil {
 			return
 		}
-		r.note(verdict)
-		if !answer.fits(verdict) {
-			r.reportf(file, answer.Line, "%s must %s, and %s", answer.Name, r.expectation(answer), describe(verdict))
+		r.note(graded)
+		if !answer.fits(graded) {
+			r.reportf(file, answer.Line, "%s must %s, and %s", answer.Name, r.expectation(answer), describe(graded))
 		}
 	}
 	r.require(accepts >= minAccepts, file, 1, "an exercise needs %d accept answers, and this has %d", minAccepts, accepts)
 	r.require(len(answers)-accepts >= minRejects, file, 1, "an exercise needs %d reject answers, and this has %d", minRejects, len(answers)-accepts)
 }
 
-func (a *Answer) fits(verdict *grade.Verdict) bool {
+func (a *Answer) fits(graded *verdict.Verdict) bool {
 	switch a.Fails {
 	case "":
-		return verdict.Status == grade.Passed
-	case string(grade.Invalid):
-		return verdict.Status == grade.Invalid
+		return graded.Status == verdict.Passed
+	case string(verdict.Invalid):
+		return graded.Status == verdict.Invalid
 	}
-	return slices.Contains(verdict.FailedChecks(), a.Fails)
+	return slices.Contains(graded.FailedChecks(), a.Fails)
 }
 
 func (r *review) expectation(answer *Answer) string {
 	switch {
 	case answer.Fails == "":
 		return "pass"
-	case answer.Fails == string(grade.Invalid):
+	case answer.Fails == string(verdict.Invalid):
 		return "be invalid"
 	case slices.ContainsFunc(r.spec.Checks, func(check *course.Check) bool { return check.ID == answer.Fails }):
 		return "fail " + answer.Fails
@@ -174,14 +175,14 @@ func (r *review) checkDisguises(ctx context.Context) {
 	for index, disguise := range all {
 		stages = append(stages, disguise.on(stages[index]))
 	}
-	var failed *grade.Verdict
+	var failed *verdict.Verdict
 	culprit := len(all)
 	for ; culprit > 0; culprit-- {
-		verdict := r.grade(ctx, stages[culprit])
-		if verdict == nil || verdict.Status == grade.Passed {
+		graded := r.grade(ctx, stages[culprit])
+		if graded == nil || graded.Status == verdict.Passed {
 			break
 		}
-		failed = verdict
+		failed = graded
 	}
 	if failed != nil {
 		r.reportf(r.spec.File, r.lineOf(failed), "the solution, %s, must pass, and %s", all[culprit].name, describe(failed))
@@ -190,8 +191,8 @@ func (r *review) checkDisguises(ctx context.Context) {
 
 func (r *review) checkNonAnswers(ctx context.Context) {
 	for name, files := range nonAnswers(r.exercise) {
-		if verdict := r.grade(ctx, files); verdict != nil && verdict.Status != grade.Failed && verdict.Status != grade.Invalid {
-			r.reportf(r.spec.File, 1, "%s must fail, and %s", name, describe(verdict))
+		if graded := r.grade(ctx, files); graded != nil && graded.Status != verdict.Failed && graded.Status != verdict.Invalid {
+			r.reportf(r.spec.File, 1, "%s must fail, and %s", name, describe(graded))
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
@@ -18,7 +19,7 @@ import (
 var providers = sync.OnceValue(lab.Providers)
 
 // contentsOf lists the arguments and blocks that a block can hold.
-func contentsOf(request Request, within *block) []symbol {
+func contentsOf(request protocol.Request, within *block) []symbol {
 	var symbols []symbol
 	if schema := schemaOf(within); schema != nil {
 		for _, name := range schema.Names() {
@@ -44,7 +45,7 @@ func labelsOf(keyword string, within *block) []symbol {
 	case "resource", "data":
 		for _, source := range slices.Sorted(maps.Keys(providers())) {
 			for _, name := range providers()[source].Provider.Types(provider.Kind(keyword)) {
-				symbols = append(symbols, symbol{Option: Option{Label: name, Kind: "type", Detail: path.Base(source) + " provider"}})
+				symbols = append(symbols, symbol{Option: protocol.Option{Label: name, Kind: "type", Detail: path.Base(source) + " provider"}})
 			}
 		}
 	case "provisioner":
@@ -105,13 +106,13 @@ func typeSchema(kind provider.Kind, owner, typeName string) *provider.Block {
 func member(schema *provider.Block, name string) symbol {
 	if nested := schema.Blocks[name]; nested != nil {
 		return symbol{
-			Option:  Option{Label: name, Kind: "block", Detail: "block", Required: nested.MinItems > 0},
+			Option:  protocol.Option{Label: name, Kind: "block", Detail: "block", Required: nested.MinItems > 0},
 			members: func() []symbol { return membersOf(nested.Block) },
 		}
 	}
 	attribute := schema.Attributes[name]
 	return symbol{
-		Option:      Option{Label: name, Kind: "argument", Detail: typeName(attribute.Type), Required: attribute.Required},
+		Option:      protocol.Option{Label: name, Kind: "argument", Detail: typeName(attribute.Type), Required: attribute.Required},
 		description: describe(attribute),
 	}
 }

@@ -6,20 +6,22 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 )
 
 // symbol is a word that can stand at some position, and what can follow it after a dot.
 type symbol struct {
-	Option
+	protocol.Option
 	description string
 	members     func() []symbol
 }
 
 // Complete offers the words that can stand at the cursor. The editor narrows them to what is typed.
-func Complete(request Request) Completions {
+func Complete(request protocol.Request) protocol.Completions {
 	text := request.Files[request.File]
 	from, _ := wordAround(text, toBytes(text, request.Offset))
-	answer := Completions{From: toUnits(text, from), Options: []Option{}}
+	answer := protocol.Completions{From: toUnits(text, from), Options: []protocol.Option{}}
 	for _, candidate := range candidates(request, from) {
 		answer.Options = append(answer.Options, candidate.Option)
 	}
@@ -27,18 +29,18 @@ func Complete(request Request) Completions {
 }
 
 // Hover describes the word under the pointer.
-func Hover(request Request) Explanation {
+func Hover(request protocol.Request) protocol.Explanation {
 	text := request.Files[request.File]
 	from, to := wordAround(text, toBytes(text, request.Offset))
 	found, ok := named(candidates(request, from), text[from:to])
 	if !ok || found.Detail == "" || found.Kind == "keyword" {
-		return Explanation{}
+		return protocol.Explanation{}
 	}
 	title := found.Label + ": " + found.Detail
 	if found.Kind == "function" {
 		title = found.Label + found.Detail
 	}
-	return Explanation{From: toUnits(text, from), To: toUnits(text, to), Title: title, Text: found.description}
+	return protocol.Explanation{From: toUnits(text, from), To: toUnits(text, to), Title: title, Text: found.description}
 }
 
 func wordAround(text string, offset int) (from, to int) {
@@ -60,7 +62,7 @@ var (
 )
 
 // candidates lists the words that can start at a byte of the request's file.
-func candidates(request Request, from int) []symbol {
+func candidates(request protocol.Request, from int) []symbol {
 	text, _ := cutAfter(request.Files[request.File], from)
 	tokens := lex(text)
 	within, value := outline(text, tokens).at(from)
@@ -82,7 +84,7 @@ func candidates(request Request, from int) []symbol {
 func isConfiguration(name string) bool { return strings.HasSuffix(name, ".tf") }
 
 // inValue lists the words that can stand at a position in an argument's value, after a path that may be empty.
-func inValue(request Request, within *block, value *argument, p position, path string) []symbol {
+func inValue(request protocol.Request, within *block, value *argument, p position, path string) []symbol {
 	if p.inner().isText() {
 		return nil
 	}

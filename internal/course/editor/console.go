@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 )
@@ -25,15 +26,15 @@ var terraformFlags = map[string]string{
 const planFlags = "-replace= -target= -var -var-file= -refresh-only -refresh=false -input=false -no-color"
 
 // CompleteCommand offers the words that the last word of a console line could become.
-func CompleteCommand(request Request) Completions {
+func CompleteCommand(request protocol.Request) protocol.Completions {
 	from := strings.LastIndexAny(request.Line, " \t\n") + 1
 	word := request.Line[from:]
 	before := strings.Fields(request.Line[strings.LastIndexAny(request.Line[:from], "|;&(\n")+1 : from])
 	offered := slices.DeleteFunc(wordsAfter(request.Files, before, word), func(other string) bool { return !strings.HasPrefix(other, word) })
 	slices.Sort(offered)
-	answer := Completions{From: toUnits(request.Line, from), Options: []Option{}}
+	answer := protocol.Completions{From: toUnits(request.Line, from), Options: []protocol.Option{}}
 	for _, label := range slices.Compact(offered) {
-		answer.Options = append(answer.Options, Option{Label: label})
+		answer.Options = append(answer.Options, protocol.Option{Label: label})
 	}
 	return answer
 }

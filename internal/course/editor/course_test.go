@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 )
 
 func TestLintFindsNoErrorInTheCoursesSolutions(t *testing.T) {
@@ -12,7 +13,7 @@ func TestLintFindsNoErrorInTheCoursesSolutions(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, exercise := range builtin.Exercises {
-		for _, problem := range Lint(Request{Files: exercise.Solution()}).Problems {
+		for _, problem := range Lint(protocol.Request{Files: exercise.Solution()}).Problems {
 			if problem.Severity == "error" {
 				t.Errorf("%s, %s:%d: %s. %s", exercise.ID, problem.File, problem.Line, problem.Summary, problem.Detail)
 			}

@@ -7,6 +7,8 @@ import (
 	"unicode/utf16"
 
 	"pgregory.net/rapid"
+
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 )
 
 const declarations = `
@@ -22,14 +24,14 @@ output "url" { value = 1 }
 `
 
 // at makes a request whose cursor is at the ‸ in text.
-func at(text string) Request {
+func at(text string) protocol.Request {
 	before, after, _ := strings.Cut(text, "‸")
-	return Request{File: "main.tf", Offset: len(utf16.Encode([]rune(before))), Files: map[string]string{
+	return protocol.Request{File: "main.tf", Offset: len(utf16.Encode([]rune(before))), Files: map[string]string{
 		"main.tf": before + after, "other.tf": declarations, "net/main.tf": "variable \"cidr\" {}\noutput \"vpc_id\" { value = 1 }\n",
 	}}
 }
 
-func labels(completions Completions) []string {
+func labels(completions protocol.Completions) []string {
 	var all []string
 	for _, option := range completions.Options {
 		all = append(all, option.Label)
@@ -102,7 +104,7 @@ func TestCompleteCommand(t *testing.T) {
 		"terraform output -raw ":            "url",
 		"cat n":                             "net/main.tf",
 	} {
-		if got := labels(CompleteCommand(Request{Files: at("").Files, Line: line})); !slices.Equal(got, []string{want}) {
+		if got := labels(CompleteCommand(protocol.Request{Files: at("").Files, Line: line})); !slices.Equal(got, []string{want}) {
 			t.Errorf("%q gives %q, want %q", line, got, want)
 		}
 	}
@@ -130,7 +132,7 @@ func TestLint(t *testing.T) {
 		"remote module":     {files: files{"main.tf": `module "m" { source = "acme/web/aws" }`}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			problems := Lint(Request{Files: test.files}).Problems
+			problems := Lint(protocol.Request{Files: test.files}).Problems
 			if len(problems) != min(len(test.summary), 1) {
 				t.Fatalf("got %+v", problems)
 			}
@@ -145,10 +147,10 @@ func TestLint(t *testing.T) {
 }
 
 func TestFormat(t *testing.T) {
-	format := func(name, text string) Formatted {
-		return Format(Request{File: name, Files: map[string]string{name: text}})
+	format := func(name, text string) protocol.Formatted {
+		return Format(protocol.Request{File: name, Files: map[string]string{name: text}})
 	}
-	if got := format("main.tf", "locals {\na=\"${var.b}\"\n}\n"); got != (Formatted{Text: "locals {\n  a = var.b\n}\n"}) {
+	if got := format("main.tf", "locals {\na=\"${var.b}\"\n}\n"); got != (protocol.Formatted{Text: "locals {\n  a = var.b\n}\n"}) {
 		t.Errorf("got %+v", got)
 	}
 	for name, text := range map[string]string{"main.tf": "locals {\na=", "boot.sh": "a=1", "deep.tf": "a=" + strings.Repeat("[", 70_000)} {
@@ -165,7 +167,7 @@ func TestHelpTakesAnyHalfTypedText(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
-		request := Request{File: "main.tf", Files: map[string]string{"main.tf": text}, Line: text, Offset: rapid.IntRange(-1, len(text)+1).Draw(t, "offset")}
+		request := protocol.Request{File: "main.tf", Files: map[string]string{"main.tf": text}, Line: text, Offset: rapid.IntRange(-1, len(text)+1).Draw(t, "offset")}
 		length := toUnits(text, len(text))
 		if Complete(request).From > length || Hover(request).To > length || CompleteCommand(request).From > length {
 			t.Fatal("an offset is past the end")

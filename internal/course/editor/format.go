@@ -3,18 +3,19 @@ package editor
 import (
 	"fmt"
 
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 )
 
 // Format does to one file what `terraform fmt` does.
-func Format(request Request) Formatted {
+func Format(request protocol.Request) protocol.Formatted {
 	text := request.Files[request.File]
 	if !isHCL(request.File) {
-		return Formatted{Text: text, Refusal: "Only HCL files can be formatted."}
+		return protocol.Formatted{Text: text, Refusal: "Only HCL files can be formatted."}
 	}
 	formatted, diags := command.Format(request.File, []byte(text))
 	if diags.HasErrors() {
-		return Formatted{Text: text, Refusal: fmt.Sprintf("Mend the syntax first: %s.", diags[0].Summary)}
+		return protocol.Formatted{Text: text, Refusal: fmt.Sprintf("Mend the syntax first: %s.", diags[0].Summary)}
 	}
-	return Formatted{Text: string(formatted)}
+	return protocol.Formatted{Text: string(formatted)}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 )
 
 func TestKeywordsAreOfferedWhereTheyAreValid(t *testing.T) {
@@ -80,7 +81,7 @@ func TestOtherFilesAreOfferedKeywordsOnlyIfHCL(t *testing.T) {
 		{"runbook.sh", "ready=t", nil},
 		{"a.tftest.hcl", "run \"a\" {\n command = p", []string{"plan", "apply"}},
 	} {
-		request := Request{File: test.file, Files: map[string]string{test.file: test.text}, Offset: len(test.text)}
+		request := protocol.Request{File: test.file, Files: map[string]string{test.file: test.text}, Offset: len(test.text)}
 		if got := labels(Complete(request)); !slices.Equal(got, test.want) {
 			t.Errorf("%s\ngot %q, want %q", test.text, got, test.want)
 		}
@@ -110,7 +111,7 @@ func TestEveryKeywordInTheCoursesSolutionsIsOfferedAsItIsTyped(t *testing.T) {
 				}
 				seen++
 				typed := text[:token.Range.End.Byte]
-				request := Request{File: name, Files: map[string]string{name: typed}, Offset: toUnits(typed, len(typed))}
+				request := protocol.Request{File: name, Files: map[string]string{name: typed}, Offset: toUnits(typed, len(typed))}
 				if !slices.Contains(labels(Complete(request)), word) {
 					t.Errorf("%s, %s: not offered at the end of %q", exercise.ID, name, typed[strings.LastIndexByte(typed, '\n')+1:])
 				}

@@ -1,6 +1,10 @@
 package editor
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
+)
 
 // term is a name that Terraform itself defines, and the type or sort of thing that it is.
 type term struct{ name, detail string }
@@ -62,7 +66,7 @@ func builtIn(within *block) []symbol {
 func terms(kind string, all ...term) []symbol {
 	var symbols []symbol
 	for _, t := range all {
-		symbols = append(symbols, symbol{Option: Option{Label: t.name, Kind: kind, Detail: t.detail}})
+		symbols = append(symbols, symbol{Option: protocol.Option{Label: t.name, Kind: kind, Detail: t.detail}})
 	}
 	return symbols
 }
@@ -71,7 +75,7 @@ func terms(kind string, all ...term) []symbol {
 func words(kind, detail string, labels ...string) []symbol {
 	var symbols []symbol
 	for _, label := range labels {
-		symbols = append(symbols, symbol{Option: Option{Label: label, Kind: kind, Detail: detail}})
+		symbols = append(symbols, symbol{Option: protocol.Option{Label: label, Kind: kind, Detail: detail}})
 	}
 	return symbols
 }

@@ -1,3 +1,5 @@
+// Package editor helps a learner who is typing: problems, formatting, completion and hover text.
+// It parses their files, so it runs only in a worker.
 package editor
 
 import (
@@ -10,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/ci/github"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
@@ -21,8 +24,8 @@ import (
 const maxProblems = 50
 
 // Lint finds syntax errors, faults in workflows, and what `terraform validate` would refuse.
-func Lint(request Request) Findings {
-	problems := []Problem{}
+func Lint(request protocol.Request) protocol.Findings {
+	problems := []protocol.Problem{}
 	var folders []string
 	parsed := true
 	for _, name := range slices.Sorted(maps.Keys(request.Files)) {
@@ -44,7 +47,7 @@ func Lint(request Request) Findings {
 	if parsed {
 		problems = append(problems, validate(request.Files, folders)...)
 	}
-	return Findings{Problems: problems[:min(len(problems), maxProblems)]}
+	return protocol.Findings{Problems: problems[:min(len(problems), maxProblems)]}
 }
 
 func isHCL(name string) bool {
@@ -57,11 +60,11 @@ func syntax(name, text string) hcl.Diagnostics {
 	return diags
 }
 
-func workflowProblems(name, text string) []Problem {
-	var problems []Problem
+func workflowProblems(name, text string) []protocol.Problem {
+	var problems []protocol.Problem
 	for _, finding := range github.Lint(text) {
 		from, to := restOfLine(text, finding.Line, finding.Column)
-		problems = append(problems, Problem{
+		problems = append(problems, protocol.Problem{
 			File: name, Line: finding.Line, From: toUnits(text, from), To: toUnits(text, to),
 			Severity: finding.Severity, Summary: finding.Message,
 		})
@@ -73,7 +76,7 @@ func workflowProblems(name, text string) []Problem {
 var errNeedsLab = errors.New("the module is not among the files")
 
 // validate checks each folder that no other calls as a module.
-func validate(files map[string]string, folders []string) []Problem {
+func validate(files map[string]string, folders []string) []protocol.Problem {
 	world := lab.New()
 	if err := world.SetFiles(files); err != nil {
 		return nil // A name that no file can have is for the verdict to explain.
@@ -92,7 +95,7 @@ func validate(files map[string]string, folders []string) []Problem {
 			called[path.Join(folder, child.Dir)] = child.Dir != "."
 		}
 	}
-	var problems []Problem
+	var problems []protocol.Problem
 	for _, folder := range folders {
 		if called[folder] {
 			continue
@@ -119,8 +122,8 @@ func needsLab(diag *hcl.Diagnostic) bool {
 }
 
 // place keeps the diagnostics that point into the files. Their ranges name files from folder.
-func place(files map[string]string, folder string, diags hcl.Diagnostics) []Problem {
-	var problems []Problem
+func place(files map[string]string, folder string, diags hcl.Diagnostics) []protocol.Problem {
+	var problems []protocol.Problem
 	for _, diag := range diags[:min(len(diags), maxProblems)] {
 		if diag.Subject == nil {
 			continue
@@ -135,7 +138,7 @@ func place(files map[string]string, folder string, diags hcl.Diagnostics) []Prob
 		if halt, ok := hcl.DiagnosticExtra[*sim.Halt](diag); diag.Severity == hcl.DiagWarning || ok && halt.Kind == sim.Unsupported {
 			severity = "warning"
 		}
-		problems = append(problems, Problem{
+		problems = append(problems, protocol.Problem{
 			File: name, Line: diag.Subject.Start.Line, From: toUnits(text, diag.Subject.Start.Byte), To: toUnits(text, diag.Subject.End.Byte),
 			Severity: severity, Summary: diag.Summary, Detail: diag.Detail,
 		})

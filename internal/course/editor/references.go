@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
 )
 
@@ -23,7 +24,7 @@ func module(files map[string]string, dir string) []*block {
 }
 
 // calledBy outlines the module that a module block calls, if that is among the files.
-func calledBy(request Request, call *block) []*block {
+func calledBy(request protocol.Request, call *block) []*block {
 	if !strings.HasPrefix(call.text("source"), ".") {
 		return nil
 	}
@@ -31,11 +32,11 @@ func calledBy(request Request, call *block) []*block {
 }
 
 func group(label string, members []symbol) symbol {
-	return symbol{Option: Option{Label: label, Kind: "reference"}, members: func() []symbol { return members }}
+	return symbol{Option: protocol.Option{Label: label, Kind: "reference"}, members: func() []symbol { return members }}
 }
 
 // moduleAround outlines the module of the request's file, which is being typed at a byte.
-func moduleAround(request Request, offset int) []*block {
+func moduleAround(request protocol.Request, offset int) []*block {
 	head, rest := cutAfter(request.Files[request.File], offset)
 	files := maps.Clone(request.Files)
 	files[request.File] = head
@@ -43,18 +44,18 @@ func moduleAround(request Request, offset int) []*block {
 }
 
 // scope lists the names with which the value of an argument in a block can begin.
-func scope(request Request, within *block, value *argument) []symbol {
+func scope(request protocol.Request, within *block, value *argument) []symbol {
 	blocks := moduleAround(request, value.from)
 	var locals, calls []symbol
 	for _, b := range blocks {
 		switch b.kind {
 		case "locals":
 			for _, local := range b.arguments {
-				locals = append(locals, symbol{Option: Option{Label: local.name, Kind: "reference", Detail: "local value"}})
+				locals = append(locals, symbol{Option: protocol.Option{Label: local.name, Kind: "reference", Detail: "local value"}})
 			}
 		case "module":
 			calls = append(calls, symbol{
-				Option:  Option{Label: b.label(0), Kind: "reference", Detail: "module"},
+				Option:  protocol.Option{Label: b.label(0), Kind: "reference", Detail: "module"},
 				members: func() []symbol { return declared(calledBy(request, b), "output") },
 			})
 		}
@@ -76,7 +77,7 @@ func declared(blocks []*block, kind string) []symbol {
 		if b.kind == kind {
 			written := strings.Join(strings.Fields(b.value("type")), " ")
 			symbols = append(symbols, symbol{
-				Option:      Option{Label: b.label(0), Kind: "reference", Detail: cmp.Or(written, "any")},
+				Option:      protocol.Option{Label: b.label(0), Kind: "reference", Detail: cmp.Or(written, "any")},
 				description: b.text("description"),
 			})
 		}
@@ -101,7 +102,7 @@ func byType(blocks []*block, kind string) []symbol {
 
 func object(label string, resource *block) symbol {
 	return symbol{
-		Option:  Option{Label: label, Kind: "reference", Detail: resource.label(0)},
+		Option:  protocol.Option{Label: label, Kind: "reference", Detail: resource.label(0)},
 		members: func() []symbol { return membersOf(schemaOf(resource)) },
 	}
 }
@@ -152,7 +153,7 @@ var functions = sync.OnceValue(func() []symbol {
 		if rest := table[name].VarParam(); rest != nil {
 			parameters = append(parameters, cmp.Or(rest.Name, typeName(rest.Type))+"...")
 		}
-		symbols = append(symbols, symbol{Option: Option{Label: name, Kind: "function", Detail: "(" + strings.Join(parameters, ", ") + ")"}})
+		symbols = append(symbols, symbol{Option: protocol.Option{Label: name, Kind: "function", Detail: "(" + strings.Join(parameters, ", ") + ")"}})
 	}
 	return symbols
 })

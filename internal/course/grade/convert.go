@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 )
 
 // wanted says which parts of a value the conditions refer to. Nil is all of it.
@@ -128,29 +126,14 @@ func members(value reflect.Value, visit func(name string, member reflect.Value))
 		}
 		return
 	}
-	for _, field := range taggedFields.Get(value.Type(), 1, func() []taggedField { return fieldsOf(value.Type()) }) {
-		if member := value.Field(field.index); field.name != "" {
-			visit(field.name, member)
-		} else if embedded := reflect.Indirect(member); embedded.Kind() == reflect.Struct {
-			members(embedded, visit)
-		}
-	}
-}
-
-// taggedField has no name if it is embedded.
-type taggedField struct {
-	index int
-	name  string
-}
-
-var taggedFields = memo.New[reflect.Type, []taggedField](256)
-
-func fieldsOf(structure reflect.Type) (tagged []taggedField) {
-	for field := range structure.Fields() {
+	for field, member := range value.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if field.Anonymous && name == "" || field.IsExported() && name != "" && name != "-" {
-			tagged = append(tagged, taggedField{field.Index[0], name})
+		embedded := reflect.Indirect(member)
+		switch {
+		case name == "" && field.Anonymous && embedded.Kind() == reflect.Struct:
+			members(embedded, visit)
+		case name != "" && name != "-" && field.IsExported():
+			visit(name, member)
 		}
 	}
-	return tagged
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/outline"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // varsFile holds the variables that a scenario sets. Terraform reads such files by name, and the last wins.
@@ -102,7 +103,7 @@ func (p *playing) setVars(files course.Files, vars map[string]cty.Value) (edits 
 }
 
 // placeVariables moves what is reported in varsFile, which learners never see, to the variable's block.
-func (p *played) placeVariables(diagnostics []Diagnostic) {
+func (p *played) placeVariables(diagnostics []verdict.Diagnostic) {
 	for index := range diagnostics {
 		d := &diagnostics[index]
 		if path.Base(d.File) != varsFile {

@@ -1,3 +1,5 @@
+// Package grade plays an exercise's scenarios with a learner's files and checks what happened.
+// It evaluates untrusted input, so a server reaches it only through package worker.
 package grade
 
 import (
@@ -9,6 +11,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/advice"
 	"github.com/tfdojo/tfdojo/internal/course/outline"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/ci/github"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
@@ -24,28 +28,28 @@ const (
 )
 
 // Grade gives the verdict on files. An error is a fault in the exercise.
-func (e *Exercise) Grade(files course.Files) (*Verdict, error) {
-	verdict, err := e.grade(files)
+func (e *Exercise) Grade(files course.Files) (*verdict.Verdict, error) {
+	graded, err := e.grade(files)
 	if halt, halted := errors.AsType[*sim.Halt](err); halted {
-		verdict = Halted(e.spec, halt)
+		graded = Halted(e.spec, halt)
 		err = nil
 	}
-	if refused, isRefusal := errors.AsType[*Refusal](err); isRefusal {
-		verdict = Refuse(e.spec, refused.Status, refused.Diagnostic)
+	if refused, isRefusal := errors.AsType[*submission.Refusal](err); isRefusal {
+		graded = verdict.Refuse(e.spec, refused.Status, refused.Diagnostic)
 		err = nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	verdict.Diagnostics = append(verdict.Diagnostics, e.refusedChanges(files)...)
-	for index, diagnostic := range verdict.Diagnostics {
-		verdict.Diagnostics[index].File = original(diagnostic.File, files)
+	graded.Diagnostics = append(graded.Diagnostics, e.refusedChanges(files)...)
+	for index, diagnostic := range graded.Diagnostics {
+		graded.Diagnostics[index].File = original(diagnostic.File, files)
 	}
 	// What is left on another computer is in no file of the learner's, such as one that a step planted to try a gate.
-	verdict.Diagnostics = slices.DeleteFunc(verdict.Diagnostics, func(d Diagnostic) bool {
+	graded.Diagnostics = slices.DeleteFunc(graded.Diagnostics, func(d verdict.Diagnostic) bool {
 		return path.IsAbs(d.File) && !strings.HasPrefix(d.File, lab.Home+"/")
 	})
-	return verdict, nil
+	return graded, nil
 }
 
 // original names the learner's file of which a path on another computer, such as a runner, is a copy.
@@ -58,7 +62,7 @@ func original(name string, files course.Files) string {
 	return name
 }
 
-func (e *Exercise) grade(files course.Files) (*Verdict, error) {
+func (e *Exercise) grade(files course.Files) (*verdict.Verdict, error) {
 	answer, err := e.admit(files)
 	if err != nil {
 		return nil, err
@@ -66,35 +70,37 @@ func (e *Exercise) grade(files course.Files) (*Verdict, error) {
 	diagnostics, valid, err := answer.validate()
 	diagnostics = append(diagnostics, undecodable(answer.answer)...)
 	if err != nil || !valid {
-		return Refuse(e.spec, Invalid, tidy(diagnostics)...), err
+		return verdict.Refuse(e.spec, verdict.Invalid, tidy(diagnostics)...), err
 	}
 	seen, err := answer.observe(e.want)
 	if err != nil {
 		return nil, err
 	}
-	verdict := &Verdict{Status: Passed, Advice: answer.advise(seen.structure), Runs: []Run{}}
+	graded := &verdict.Verdict{Status: verdict.Passed, Advice: answer.advise(seen.structure), Runs: []verdict.Run{}}
+	var judged []judgement
 	for index := range e.spec.Checks {
 		check := seen.judge(index)
-		verdict.Checks = append(verdict.Checks, check)
+		judged = append(judged, check)
+		graded.Checks = append(graded.Checks, check.Check)
 		if !check.Passed {
-			verdict.Status = Failed
+			graded.Status = verdict.Failed
 		}
 	}
-	if verdict.Status == Failed {
+	if graded.Status == verdict.Failed {
 		diagnostics = slices.Concat(diagnostics, answer.fromInit, refusedWorkflows(answer.answer))
 	}
 	for _, scenario := range e.spec.Scenarios {
-		run, errors := seen.story(scenario, verdict.Checks)
-		verdict.Runs = append(verdict.Runs, run)
+		run, errors := seen.story(scenario, judged)
+		graded.Runs = append(graded.Runs, run)
 		diagnostics = append(diagnostics, errors...)
 	}
-	verdict.Diagnostics = tidy(diagnostics)
-	return verdict, nil
+	graded.Diagnostics = tidy(diagnostics)
+	return graded, nil
 }
 
 // validate runs init and validate. When init fails, say on its backend, validate misses what init
 // would have installed: then the answer is invalid only if both make the same complaint.
-func (a *attempt) validate() (diagnostics []Diagnostic, valid bool, err error) {
+func (a *attempt) validate() (diagnostics []verdict.Diagnostic, valid bool, err error) {
 	base, err := a.base()
 	if err != nil {
 		return nil, false, err
@@ -104,19 +110,19 @@ func (a *attempt) validate() (diagnostics []Diagnostic, valid bool, err error) {
 		return nil, false, err
 	}
 	diagnostics, err = a.inRoots(entered.world, "validate")
-	if slices.ContainsFunc(entered.fromInit, Diagnostic.isError) {
-		diagnostics = slices.DeleteFunc(diagnostics, func(d Diagnostic) bool {
-			return !slices.ContainsFunc(entered.fromInit, func(same Diagnostic) bool { return same.Summary == d.Summary })
+	if slices.ContainsFunc(entered.fromInit, verdict.Diagnostic.IsError) {
+		diagnostics = slices.DeleteFunc(diagnostics, func(d verdict.Diagnostic) bool {
+			return !slices.ContainsFunc(entered.fromInit, func(same verdict.Diagnostic) bool { return same.Summary == d.Summary })
 		})
 	}
-	return diagnostics, !slices.ContainsFunc(diagnostics, Diagnostic.isError), err
+	return diagnostics, !slices.ContainsFunc(diagnostics, verdict.Diagnostic.IsError), err
 }
 
 // undecodable warns of each file with bytes that were not UTF-8, which normalising has replaced.
-func undecodable(files course.Files) (warnings []Diagnostic) {
+func undecodable(files course.Files) (warnings []verdict.Diagnostic) {
 	for _, name := range course.Names(files) {
 		if strings.Contains(files[name], "\uFFFD") {
-			warnings = append(warnings, Diagnostic{
+			warnings = append(warnings, verdict.Diagnostic{
 				Severity: "warning", Summary: "Invalid character encoding", File: name, Line: course.LineOf(files[name], "\uFFFD"),
 				Detail: "A character here is not UTF-8, and was read as \uFFFD. Save the file as UTF-8, which Terraform needs.",
 			})
@@ -126,28 +132,26 @@ func undecodable(files course.Files) (warnings []Diagnostic) {
 }
 
 // refusedWorkflows says why GitHub would not run each workflow that it refuses.
-func refusedWorkflows(files course.Files) (faults []Diagnostic) {
+func refusedWorkflows(files course.Files) (faults []verdict.Diagnostic) {
 	for _, name := range course.Names(files) {
 		if !github.IsWorkflow(name) {
 			continue
 		}
 		for _, finding := range github.Lint(files[name]) {
 			if finding.Severity == "error" {
-				faults = append(faults, Diagnostic{Severity: "error", Summary: "Invalid workflow file", Detail: finding.Message, File: name, Line: finding.Line})
+				faults = append(faults, verdict.Diagnostic{Severity: "error", Summary: "Invalid workflow file", Detail: finding.Message, File: name, Line: finding.Line})
 			}
 		}
 	}
 	return faults
 }
 
-func (d Diagnostic) isError() bool { return d.Severity == "error" }
-
 // tidy drops repeats, and puts errors first.
-func tidy(diagnostics []Diagnostic) []Diagnostic {
-	kept := []Diagnostic{}
+func tidy(diagnostics []verdict.Diagnostic) []verdict.Diagnostic {
+	kept := []verdict.Diagnostic{}
 	for _, errorsNow := range []bool{true, false} {
 		for _, diagnostic := range diagnostics {
-			if diagnostic.isError() == errorsNow && len(kept) < maxDiagnostics && !slices.Contains(kept, diagnostic) {
+			if diagnostic.IsError() == errorsNow && len(kept) < maxDiagnostics && !slices.Contains(kept, diagnostic) {
 				kept = append(kept, diagnostic)
 			}
 		}
@@ -155,24 +159,23 @@ func tidy(diagnostics []Diagnostic) []Diagnostic {
 	return kept
 }
 
-func (a *attempt) advise(structure *outline.Outline) []Advice {
-	all := []Advice{}
+func (a *attempt) advise(structure *outline.Outline) []verdict.Advice {
+	all := []verdict.Advice{}
 	for _, found := range advice.Find(structure) {
 		_, given := a.starter[found.File]
-		repeated := slices.ContainsFunc(all, func(earlier Advice) bool { return earlier.ID == found.Rule.ID })
+		repeated := slices.ContainsFunc(all, func(earlier verdict.Advice) bool { return earlier.ID == found.Rule.ID })
 		if given && a.spec.Locks(found.File) || repeated || slices.Contains(a.spec.Setup.Quiet, found.Rule.ID) {
 			continue
 		}
-		usual := course.Explanation{Lesson: found.Rule.Lesson}
-		all = append(all, Advice{ID: found.Rule.ID, Message: found.Rule.Message, File: found.File, Line: found.Line, Explanation: usual})
+		all = append(all, verdict.Advice{ID: found.Rule.ID, Message: found.Rule.Message, File: found.File, Line: found.Line})
 	}
 	return all[:min(len(all), maxAdvice)]
 }
 
 // story picks the playing to show, and Terraform's errors on the way to each failed check.
 // An error in a step that only passed checks look at is one that the exercise wants.
-func (o *observed) story(scenario *course.Scenario, checks []Check) (Run, []Diagnostic) {
-	run := Run{Scenario: scenario.ID, Title: scenario.Title}
+func (o *observed) story(scenario *course.Scenario, checks []judgement) (verdict.Run, []verdict.Diagnostic) {
+	run := verdict.Run{Scenario: scenario.ID, Title: scenario.Title}
 	var blamed, cleared []string
 	reach := -1
 	for index, check := range slices.Backward(checks) {
@@ -188,11 +191,23 @@ func (o *observed) story(scenario *course.Scenario, checks []Check) (Run, []Diag
 	}
 	shown := o.playings[scenario][run.Variant]
 	run.Steps = shown.steps
-	var errors []Diagnostic
+	var errors []verdict.Diagnostic
 	for _, step := range scenario.Steps[:reach+1] {
 		if slices.Contains(blamed, step.ID) || !slices.Contains(cleared, step.ID) {
 			errors = append(errors, shown.errors[step.ID]...)
 		}
 	}
 	return run, errors
+}
+
+// Halted is the verdict on an answer that the simulator gave up on.
+func Halted(spec *course.Spec, halt *sim.Halt) *verdict.Verdict {
+	detail := "The lab does not model " + halt.What + ", so it cannot say what would happen. " +
+		"This may well work for real; the exercise can be solved without it."
+	if halt.Kind == sim.OverLimit {
+		detail = "The lab stopped at a limit: " + halt.What + ". The exercise needs far less; look for a loop, " +
+			"a count or a value that grows without end."
+	}
+	reason := verdict.Diagnostic{Severity: "error", Summary: halt.Summary(), Detail: detail, File: halt.File, Line: halt.Line}
+	return verdict.Refuse(spec, verdict.Status(halt.Kind), reason)
 }

@@ -16,8 +16,9 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/dev/fixture"
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected verdicts in testdata")
@@ -41,18 +42,18 @@ func load(t testing.TB, name string) (*txtar.Archive, course.Files, *grade.Exerc
 
 func summary(t testing.TB, exercise *grade.Exercise, files course.Files) string {
 	t.Helper()
-	verdict, err := exercise.Grade(files)
+	graded, err := exercise.Grade(files)
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := string(verdict.Status) + "\n"
-	for _, check := range verdict.Checks {
+	text := string(graded.Status) + "\n"
+	for _, check := range graded.Checks {
 		if check.Message != "" {
-			text += fmt.Sprintf("%s%s: %s\n", grade.Place(check.File, check.Line), check.ID, check.Message)
+			text += fmt.Sprintf("%s%s: %s\n", verdict.Place(check.File, check.Line), check.ID, check.Message)
 		}
 	}
-	for _, diagnostic := range verdict.Diagnostics {
-		text += fmt.Sprintf("%s%s: %s\n", grade.Place(diagnostic.File, diagnostic.Line), diagnostic.Severity, diagnostic.Summary)
+	for _, diagnostic := range graded.Diagnostics {
+		text += fmt.Sprintf("%s%s: %s\n", verdict.Place(diagnostic.File, diagnostic.Line), diagnostic.Severity, diagnostic.Summary)
 	}
 	return text
 }
@@ -110,28 +111,28 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestScreen(t *testing.T) {
 	many := course.Files{}
 	heavy := course.Files{}
-	for index := range grade.MaxFiles + 1 {
+	for index := range submission.MaxFiles + 1 {
 		many[fmt.Sprint(index)] = ""
 	}
-	for index := range grade.MaxTotalBytes/grade.MaxFileBytes + 1 {
-		heavy[fmt.Sprint(index)] = strings.Repeat("x", grade.MaxFileBytes)
+	for index := range submission.MaxTotalBytes/submission.MaxFileBytes + 1 {
+		heavy[fmt.Sprint(index)] = strings.Repeat("x", submission.MaxFileBytes)
 	}
 	for want, answers := range map[string][]course.Files{
 		"Invalid file name": {
 			{"../x.tf": ""}, {"/etc/passwd": ""}, {"": ""}, {".": ""}, {"a//b": ""}, {`a\b`: ""}, {"C:x": ""}, {"a\nb": ""},
-			{"a": "", "a/b": ""}, {strings.Repeat("a", grade.MaxNameBytes+1): ""},
+			{"a": "", "a/b": ""}, {strings.Repeat("a", submission.MaxNameBytes+1): ""},
 		},
 		"Too many files":  {many},
-		"File too large":  {{"main.tf": strings.Repeat("x", grade.MaxFileBytes+1)}},
+		"File too large":  {{"main.tf": strings.Repeat("x", submission.MaxFileBytes+1)}},
 		"Files too large": {heavy},
 	} {
 		for _, files := range answers {
-			if got := grade.Screen(files); got == nil || got.Summary != want {
+			if got := submission.Screen(files); got == nil || got.Summary != want {
 				t.Errorf("%.60q: got %v, want %s", slices.Collect(maps.Keys(files)), got, want)
 			}
 		}
 	}
-	if got := grade.Screen(course.Files{".github/workflows/é b.yml": ""}); got != nil {
+	if got := submission.Screen(course.Files{".github/workflows/é b.yml": ""}); got != nil {
 		t.Error(got)
 	}
 }
@@ -156,7 +157,8 @@ func FuzzGrade(f *testing.F) {
 	})
 }
 
-func TestVerdictsDoNotDependOnWhatIsRemembered(t *testing.T) {
+// An exercise keeps its starting worlds, and what they have parsed, from one verdict to the next.
+func TestAVerdictDoesNotDependOnEarlierOnes(t *testing.T) {
 	builtin, err := course.Load(course.Builtin())
 	if err != nil {
 		t.Fatal(err)
@@ -166,20 +168,16 @@ func TestVerdictsDoNotDependOnWhatIsRemembered(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		verdicts := func() (all []*grade.Verdict) {
-			for _, files := range []course.Files{listed.Starter(), listed.Solution()} {
-				verdict, err := exercise.Grade(files)
-				if err != nil {
-					t.Fatal(listed.ID, err)
-				}
-				all = append(all, verdict)
+		var verdicts []*verdict.Verdict
+		for _, files := range []course.Files{listed.Starter(), listed.Solution(), listed.Starter()} {
+			graded, err := exercise.Grade(files)
+			if err != nil {
+				t.Fatal(listed.ID, err)
 			}
-			return all
+			verdicts = append(verdicts, graded)
 		}
-		var afresh []*grade.Verdict
-		memo.Without(func() { afresh = verdicts() })
-		if diff := cmp.Diff(afresh, verdicts(), cmp.AllowUnexported(grade.Check{})); diff != "" {
-			t.Errorf("%s (-afresh +remembered):\n%s", listed.ID, diff)
+		if diff := cmp.Diff(verdicts[0], verdicts[2]); diff != "" {
+			t.Errorf("%s (-first +again):\n%s", listed.ID, diff)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	ctyconvert "github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // scope is what expressions see for one variant.
@@ -88,16 +89,24 @@ func (s scope) value(expression hcl.Expression, want cty.Type) (cty.Value, *hcl.
 	return value, nil
 }
 
-func (o *observed) judge(index int) Check {
+// judgement is a check's result, with the first round of variants in which it failed.
+type judgement struct {
+	verdict.Check
+	round int
+}
+
+func (o *observed) judge(index int) judgement {
 	source := o.spec.Checks[index]
-	check := Check{ID: source.ID, Goal: source.Goal, Passed: true}
+	check := judgement{Check: verdict.Check{ID: source.ID, Goal: source.Goal, Passed: true}}
 	for round := range o.rounds(o.decides[index]) {
 		within := o.scope(o.explains[index], round)
 		met, unevaluated := within.value(source.Condition, cty.Bool)
 		if unevaluated == nil && met.True() {
 			continue
 		}
-		check.Passed, check.round, check.Step = false, round, o.lastStep(o.decides[index], round)
+		check.Passed = false
+		check.round = round
+		check.Step = o.lastStep(o.decides[index], round)
 		check.File, check.Line = o.locate(within, source.At)
 		message, unworded := within.value(source.Failure, cty.String)
 		if unworded == nil {
@@ -114,10 +123,10 @@ func (o *observed) judge(index int) Check {
 	return check
 }
 
-func (o *observed) lastStep(used *uses, round int) (last *StepRef) {
+func (o *observed) lastStep(used *uses, round int) (last *verdict.StepRef) {
 	for _, scenario := range o.spec.Scenarios {
 		if steps := used.steps(scenario); steps != nil {
-			last = &StepRef{Scenario: scenario.ID, Variant: round % len(o.playings[scenario]), Step: steps[len(steps)-1]}
+			last = &verdict.StepRef{Scenario: scenario.ID, Variant: round % len(o.playings[scenario]), Step: steps[len(steps)-1]}
 		}
 	}
 	return last

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/outline"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // observed is all that the checks can see of an answer.
@@ -25,9 +26,9 @@ type observed struct {
 
 // record is what is kept of one playing.
 type record struct {
-	steps []Step
+	steps []verdict.Step
 	// errors, which are Terraform's, and views are by step.
-	errors map[string][]Diagnostic
+	errors map[string][]verdict.Diagnostic
 	views  map[string]cty.Value
 }
 
@@ -70,7 +71,7 @@ func (a *attempt) beginAll(scenario *course.Scenario, want wanted, records []*re
 			if err != nil {
 				return nil, err
 			}
-			opened := &record{errors: map[string][]Diagnostic{}, views: map[string]cty.Value{}}
+			opened := &record{errors: map[string][]verdict.Diagnostic{}, views: map[string]cty.Value{}}
 			latest = opening{begun, opened, sync.OnceValue(func() error { return begun.play(scenario.Steps[:common], opened.keeper(scenario, want)) })}
 		}
 		from := latest
@@ -93,7 +94,7 @@ func varies(arguments ...hcl.Expression) bool {
 func (r *record) keeper(scenario *course.Scenario, want wanted) func(*played) {
 	return func(done *played) {
 		r.steps = append(r.steps, done.brief())
-		r.errors[done.step.ID] = slices.DeleteFunc(diagnosticsOf(done.result), func(d Diagnostic) bool { return !d.isError() })
+		r.errors[done.step.ID] = slices.DeleteFunc(diagnosticsOf(done.result), func(d verdict.Diagnostic) bool { return !d.IsError() })
 		done.placeVariables(r.errors[done.step.ID])
 		if below, used := want.below(scenario.ID, done.step.ID); used {
 			r.views[done.step.ID] = convert(done.view(), below)
@@ -101,7 +102,7 @@ func (r *record) keeper(scenario *course.Scenario, want wanted) func(*played) {
 	}
 }
 
-func (p *played) brief() Step {
+func (p *played) brief() verdict.Step {
 	output := Tail(p.result.Output, maxOutputLines)
 	changes := changesOf(p.result)
 	if p.result.Exit != 0 {
@@ -110,7 +111,7 @@ func (p *played) brief() Step {
 	if len(output) > maxOutputBytes {
 		output = "…" + strings.ToValidUTF8(output[len(output)-maxOutputBytes:], "")
 	}
-	return Step{
+	return verdict.Step{
 		ID: p.step.ID, Title: p.step.Title, Edits: p.edits, Command: p.command, Exit: p.result.Exit,
 		Output: output, Changes: changes[:min(len(changes), maxChanges)],
 	}

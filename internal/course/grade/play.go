@@ -10,6 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
@@ -21,12 +23,12 @@ type attempt struct {
 	// entered holds each starting world once the answer is in it and initialised.
 	entered map[*stage]*entry
 	// fromInit is what init said in the worlds in which scenarios began.
-	fromInit []Diagnostic
+	fromInit []verdict.Diagnostic
 }
 
 type entry struct {
 	*stage
-	fromInit []Diagnostic
+	fromInit []verdict.Diagnostic
 }
 
 // enter puts the answer in a starting world. It fails with a *sim.Halt if the simulator gives up.
@@ -36,7 +38,7 @@ func (a *attempt) enter(start *stage) (*entry, error) {
 	}
 	entered := &entry{stage: start.clone()}
 	if err := entered.world.SetFiles(a.answer); err != nil {
-		return nil, refusal(Invalid, "", "Invalid file name", "The files do not fit in the lab's folder: %v.", err)
+		return nil, submission.Refusef(verdict.Invalid, "", "Invalid file name", "The files do not fit in the lab's folder: %v.", err)
 	}
 	var err error
 	entered.fromInit, err = a.inRoots(entered.world, "init")
@@ -44,8 +46,8 @@ func (a *attempt) enter(start *stage) (*entry, error) {
 	return entered, err
 }
 
-func (a *attempt) inRoots(world *lab.World, subcommand string) ([]Diagnostic, error) {
-	var diagnostics []Diagnostic
+func (a *attempt) inRoots(world *lab.World, subcommand string) ([]verdict.Diagnostic, error) {
+	var diagnostics []verdict.Diagnostic
 	for _, root := range a.spec.Setup.Roots {
 		result := world.Run(lab.Script{Text: lab.Command("terraform", "-chdir="+path.Join(lab.Work, root), subcommand)})
 		if result.Halt != nil {
@@ -161,7 +163,7 @@ func (p *playing) runRunbook(done *played) error {
 	for _, command := range commands {
 		result := Type(p.world, command)
 		if changed := p.exercise.ChangedReadOnly(before, p.world.Files()); len(changed) > 0 {
-			refused := refusal(Invalid, name, readOnlyChanged,
+			refused := submission.Refusef(verdict.Invalid, name, readOnlyChanged,
 				"This command changes %s, which is read-only. Reach the goals without that change.", changed[0])
 			refused.Line = course.LineOf(p.answer[name], command)
 			return refused
@@ -182,7 +184,7 @@ func (p *playing) runRunbook(done *played) error {
 
 // Replay plays a scenario with files up to and including one step. It returns the world after that
 // step and what the step did, or did before the simulator gave up.
-func (e *Exercise) Replay(files course.Files, to StepRef) (world *lab.World, command string, result lab.Result, err error) {
+func (e *Exercise) Replay(files course.Files, to verdict.StepRef) (world *lab.World, command string, result lab.Result, err error) {
 	scenario := to.In(e.spec)
 	if scenario == nil {
 		return nil, "", result, errors.New("there is no such step")
@@ -212,20 +214,20 @@ func (e *Exercise) Replay(files course.Files, to StepRef) (world *lab.World, com
 
 // admit screens and cleans an answer. It fails with a *Refusal.
 func (e *Exercise) admit(files course.Files) (*attempt, error) {
-	if refused := Screen(files); refused != nil {
+	if refused := submission.Screen(files); refused != nil {
 		return nil, refused
 	}
-	answer := e.Restore(Normalise(files))
+	answer := e.Restore(submission.Normalise(files))
 	for _, name := range course.Names(answer) {
 		_, given := e.starter[name]
 		base := strings.TrimSuffix(path.Base(name), ".json")
 		switch {
 		case e.ReadOnly(name):
 		case base == "override.tf" || strings.HasSuffix(base, "_override.tf"):
-			return nil, refusal(Invalid, name, "Override files are not graded",
+			return nil, submission.Refusef(verdict.Invalid, name, "Override files are not graded",
 				"Terraform would merge %s over the other files, the read-only ones too. Make the change in the block itself, and delete this file.", name)
 		case strings.ContainsRune(answer[name], 0):
-			return nil, refusal(Invalid, name, "Not a text file",
+			return nil, submission.Refusef(verdict.Invalid, name, "Not a text file",
 				"%s holds NUL bytes, so it is binary, or UTF-16 without a byte order mark. Save it as UTF-8.", name)
 		case !given && Generated(name):
 			delete(answer, name)

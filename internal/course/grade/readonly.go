@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 const readOnlyChanged = "Read-only file changed"
@@ -34,10 +35,10 @@ func (e *Exercise) ChangedReadOnly(before, after course.Files) []string {
 }
 
 // refusedChanges warns of each read-only file that an answer has changed. An answer may leave them out.
-func (e *Exercise) refusedChanges(answer course.Files) (warnings []Diagnostic) {
+func (e *Exercise) refusedChanges(answer course.Files) (warnings []verdict.Diagnostic) {
 	for _, name := range course.Names(answer) {
 		if e.ReadOnly(name) && !course.Resaved(answer[name], e.starter[name]) {
-			warnings = append(warnings, Diagnostic{
+			warnings = append(warnings, verdict.Diagnostic{
 				Severity: "warning", Summary: readOnlyChanged, File: name, Line: 1,
 				Detail: name + " is read-only, so your change to it was refused and the original was graded. Make the change in another file.",
 			})

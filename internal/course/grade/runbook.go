@@ -8,46 +8,31 @@ import (
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
 
-// Typed is a command that the learner ran at the console.
-type Typed struct {
-	Command string   `json:"command"`
-	Answers []string `json:"answers"`
-	// Files are the draft as the command found it. They are nil if that is not known.
-	Files course.Files `json:"files"`
-}
-
 // consoleMark starts the part of a runbook that WriteRunbook writes, and writes again the next time.
 const consoleMark = "# From the console:\n"
 
-// Runbook is a runbook that was written from console work.
-type Runbook struct {
-	Text string `json:"text"`
-	// Edits names the files that it writes, as the learner did between the commands.
-	Edits []string `json:"edits"`
-	// DroppedOwn means that commands which the learner had written in it are left out.
-	DroppedOwn bool `json:"dropped_own"`
-}
-
 // WriteRunbook returns the runbook of files with the typed commands in place of the starter's. It adds the edits
 // that were made between them, or leaves out the learner's other commands, only if that meets more goals.
-func (e *Exercise) WriteRunbook(files course.Files, typed []Typed) (Runbook, error) {
+func (e *Exercise) WriteRunbook(files course.Files, typed []submission.Typed) (submission.Runbook, error) {
 	candidates, err := e.runbooks(files, typed)
 	if err != nil {
-		return Runbook{}, err
+		return submission.Runbook{}, err
 	}
 	best := candidates[0]
 	most := -1
 	for _, candidate := range candidates {
-		verdict, err := e.Grade(course.Overlay(files, course.Files{e.spec.Runbook: candidate.Text}))
-		if err != nil || verdict.Status == Passed {
+		graded, err := e.Grade(course.Overlay(files, course.Files{e.spec.Runbook: candidate.Text}))
+		if err != nil || graded.Status == verdict.Passed {
 			return candidate, err
 		}
-		met := len(slices.DeleteFunc(verdict.Checks, func(check Check) bool { return !check.Passed }))
+		met := len(slices.DeleteFunc(graded.Checks, func(check verdict.Check) bool { return !check.Passed }))
 		if met > most {
 			best = candidate
 			most = met
@@ -57,30 +42,30 @@ func (e *Exercise) WriteRunbook(files course.Files, typed []Typed) (Runbook, err
 }
 
 // runbooks lists the ways to write it, those that change least first.
-func (e *Exercise) runbooks(files course.Files, typed []Typed) ([]Runbook, error) {
+func (e *Exercise) runbooks(files course.Files, typed []submission.Typed) ([]submission.Runbook, error) {
 	written, _, _ := strings.Cut(course.Text(files[e.spec.Runbook]), consoleMark)
 	replaced := Commands(e.starter[e.spec.Runbook])
 	commands := ""
 	for _, entry := range typed {
 		replaced = append(replaced, Commands(entry.Command)...)
-		commands += entry.line()
+		commands += runbookLine(entry)
 	}
 	own := without(written, replaced)
 	comments := without(written, Commands(written))
-	var candidates []Runbook
+	var candidates []submission.Runbook
 	for _, head := range slices.Compact([]string{own, comments}) {
-		plain := Runbook{Text: head + consoleMark + commands, Edits: []string{}, DroppedOwn: head != own}
+		plain := submission.Runbook{Text: head + consoleMark + commands, Edits: []string{}, DroppedOwn: head != own}
 		candidates = append(candidates, plain)
 		world, err := e.beforeRunbook(course.Overlay(files, course.Files{e.spec.Runbook: plain.Text}))
 		// Check will say why these files cannot be played.
-		if errors.As(err, new(*sim.Halt)) || errors.As(err, new(*Refusal)) {
+		if errors.As(err, new(*sim.Halt)) || errors.As(err, new(*submission.Refusal)) {
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
 		if script, edits := e.withEdits(world, files, head, typed); len(edits) > 0 {
-			candidates = append(candidates, Runbook{Text: head + consoleMark + script, Edits: edits, DroppedOwn: plain.DroppedOwn})
+			candidates = append(candidates, submission.Runbook{Text: head + consoleMark + script, Edits: edits, DroppedOwn: plain.DroppedOwn})
 		}
 	}
 	return candidates, nil
@@ -104,8 +89,8 @@ func without(script string, dropped []string) string {
 	return strings.TrimPrefix(kept+rest, "\n")
 }
 
-// line gives the command its answers, unless they are the "yes" that a runbook gives by itself.
-func (t Typed) line() string {
+// runbookLine gives the command its answers, unless they are the "yes" that a runbook gives by itself.
+func runbookLine(t submission.Typed) string {
 	command := strings.TrimSpace(t.Command)
 	if !slices.ContainsFunc(t.Answers, func(answer string) bool { return answer != "yes" }) {
 		return command + "\n"
@@ -129,7 +114,7 @@ func hereDocument(text string) string {
 }
 
 // withEdits plays the commands in world as Check will, and writes the files that each must find.
-func (e *Exercise) withEdits(world *lab.World, files course.Files, head string, typed []Typed) (script string, edited []string) {
+func (e *Exercise) withEdits(world *lab.World, files course.Files, head string, typed []submission.Typed) (script string, edited []string) {
 	run := func(lines string) string {
 		for _, command := range Commands(lines) {
 			Type(world, command)
@@ -155,7 +140,7 @@ func (e *Exercise) withEdits(world *lab.World, files course.Files, head string, 
 		if entry.Files != nil {
 			editTo(entry.Files)
 		}
-		script += run(entry.line())
+		script += run(runbookLine(entry))
 	}
 	editTo(files)
 	slices.Sort(edited)

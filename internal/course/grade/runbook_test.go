@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
 
@@ -49,27 +50,27 @@ check "both" {
 	two := course.Files{"word": "two\n"}
 	for name, test := range map[string]struct {
 		runbook string
-		typed   []grade.Typed
+		typed   []submission.Typed
 		want    string
 	}{
 		"an edit that does not matter": {
-			starter, []grade.Typed{{Command: "echo one", Files: one}, {Command: "cat word", Files: two}},
+			starter, []submission.Typed{{Command: "echo one", Files: one}, {Command: "cat word", Files: two}},
 			"# Say both.\n# From the console:\necho one\ncat word\n",
 		},
 		"an edit between commands": {
-			starter, []grade.Typed{{Command: "cat word", Files: one}, {Command: "cat word", Files: two}},
+			starter, []submission.Typed{{Command: "cat word", Files: one}, {Command: "cat word", Files: two}},
 			"# Say both.\n# From the console:\ncat >'word' <<'EOF'\none\nEOF\ncat word\ncat >'word' <<'EOF'\ntwo\nEOF\ncat word\n",
 		},
 		"own lines, and a second time": {
-			starter + "echo one\n# From the console:\necho old\n", []grade.Typed{{Command: "cat word", Files: two}},
+			starter + "echo one\n# From the console:\necho old\n", []submission.Typed{{Command: "cat word", Files: two}},
 			"# Say both.\necho one\n# From the console:\ncat word\n",
 		},
 		"an own line that spoils it": {
-			"# Mine.\necho wrong\n", []grade.Typed{{Command: "echo one; echo two", Files: two}},
+			"# Mine.\necho wrong\n", []submission.Typed{{Command: "echo one; echo two", Files: two}},
 			"# Mine.\n# From the console:\necho one; echo two\n",
 		},
 		"answers": {
-			"", []grade.Typed{{Command: "cat", Answers: []string{"one", "two", lab.EndOfInput}, Files: two}},
+			"", []submission.Typed{{Command: "cat", Answers: []string{"one", "two", lab.EndOfInput}, Files: two}},
 			"# From the console:\n{\ncat\n} <<'EOF'\none\ntwo\nEOF\n",
 		},
 	} {
@@ -84,7 +85,7 @@ check "both" {
 	}
 
 	// An edit that was written in would hide the learner's next one.
-	unfinished, err := exercise.WriteRunbook(course.Files{"word": "two\n"}, []grade.Typed{{Command: "cat word", Files: one}})
+	unfinished, err := exercise.WriteRunbook(course.Files{"word": "two\n"}, []submission.Typed{{Command: "cat word", Files: one}})
 	if err != nil || unfinished.Text != "# From the console:\ncat word\n" {
 		t.Errorf("unfinished work: %v\n%s", err, unfinished.Text)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/outline"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
@@ -61,7 +62,7 @@ func StepFields() []string { return slices.Sorted(maps.Keys((&played{stage: &sta
 
 // terraformView is what one run of terraform, or several taken together, reported and did.
 func terraformView(records []command.Record) fields {
-	diagnostics := func() []Diagnostic { return diagnosticsOf(lab.Result{Terraform: records}) }
+	diagnostics := func() []verdict.Diagnostic { return diagnosticsOf(lab.Result{Terraform: records}) }
 	headings := func(severity string) (found []string) {
 		for _, diagnostic := range diagnostics() {
 			if diagnostic.Severity == severity {
@@ -149,7 +150,7 @@ func appliedBy(records []command.Record) map[string]string {
 	return applied
 }
 
-func changesOf(result lab.Result) []Change {
+func changesOf(result lab.Result) []verdict.Change {
 	events := map[string][]string{}
 	for _, event := range result.Events {
 		kind := event.Kind
@@ -160,13 +161,13 @@ func changesOf(result lab.Result) []Change {
 			events[event.Address] = append(events[event.Address], kind)
 		}
 	}
-	var changes []Change
+	var changes []verdict.Change
 	actions := actionsOf(result.Terraform)
 	applied := appliedBy(result.Terraform)
 	for _, address := range slices.Sorted(maps.Keys(actions)) {
 		if action := actions[address]; action != "no-op" {
 			onlyPlanned := applied[address] == "" && action != "read" && action != "forget"
-			changes = append(changes, Change{Address: address, Action: action, Events: slices.Compact(events[address]), OnlyPlanned: onlyPlanned})
+			changes = append(changes, verdict.Change{Address: address, Action: action, Events: slices.Compact(events[address]), OnlyPlanned: onlyPlanned})
 		}
 	}
 	return changes
@@ -302,10 +303,10 @@ func configView(answer course.Files, structure *outline.Outline) fields {
 	}
 }
 
-func diagnosticsOf(result lab.Result) (all []Diagnostic) {
+func diagnosticsOf(result lab.Result) (all []verdict.Diagnostic) {
 	for _, record := range result.Terraform {
 		for _, source := range record.Diagnostics {
-			diagnostic := Diagnostic{Severity: "warning", Summary: source.Summary, Detail: source.Detail}
+			diagnostic := verdict.Diagnostic{Severity: "warning", Summary: source.Summary, Detail: source.Detail}
 			if source.Severity == hcl.DiagError {
 				diagnostic.Severity = "error"
 			}

@@ -1,15 +1,8 @@
-// Package picture turns what happened in the lab into data that a page can draw. Every picture
+// Package picture holds what happened in the lab as plain data that a page can draw. Every picture
 // also says the same thing in words.
 package picture
 
-import (
-	"cmp"
-
-	"github.com/tfdojo/tfdojo/internal/sim/aws/traffic"
-	"github.com/tfdojo/tfdojo/internal/sim/ci/github"
-	"github.com/tfdojo/tfdojo/internal/sim/hcp"
-	"github.com/tfdojo/tfdojo/internal/sim/lab"
-)
+import "cmp"
 
 // Set holds the pictures of one script. A picture with nothing to show is nil.
 type Set struct {
@@ -24,46 +17,6 @@ type Set struct {
 type Origin struct {
 	// Command is what was typed. Traffic and pipelines are shown as it left them.
 	Command string `json:"command,omitempty"`
-}
-
-// Draw makes the pictures of a command that gave result and left world. Of several plans it draws the last.
-func Draw(command string, world *lab.World, result lab.Result) Set {
-	var set Set
-	if record, found := lastPlan(result.Terraform); found {
-		set.Plan = drawPlan(record)
-		if record.Plan != nil && !record.Plan.Errored {
-			set.Graph = drawGraph(record)
-		}
-	}
-	set.Timeline = drawTimeline(result.Events)
-	// A command that waits at a prompt has left no world.
-	if !result.NeedsInput {
-		repository, _ := world.View("pipelines").(github.View)
-		remote, _ := world.View("hcp").(hcp.View)
-		clients, _ := world.View("traffic").(traffic.View)
-		set.Traffic = drawTraffic(clients.Series)
-		set.Pipeline = drawPipeline(repository, remote)
-	}
-	set.name(command)
-	return set
-}
-
-func (s Set) name(command string) {
-	if s.Plan != nil {
-		s.Plan.Command = command
-	}
-	if s.Graph != nil {
-		s.Graph.Command = command
-	}
-	if s.Timeline != nil {
-		s.Timeline.Command = command
-	}
-	if s.Traffic != nil {
-		s.Traffic.Command = command
-	}
-	if s.Pipeline != nil {
-		s.Pipeline.Command = command
-	}
 }
 
 // Passing returns the pictures of what a command did, which cannot be drawn again from the world.

@@ -53,7 +53,7 @@ func sourcesIn(t *testing.T, folder string) []source {
 		if err != nil {
 			return err
 		}
-		if slices.Contains([]string{"node_modules", "testdata", ".git"}, entry.Name()) {
+		if entry.IsDir() && slices.Contains([]string{"node_modules", "testdata", ".git"}, entry.Name()) {
 			return fs.SkipDir
 		}
 		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
@@ -158,6 +158,33 @@ func TestOnlyTestsAndToolsImportDev(t *testing.T) {
 			if within(folder, "internal/dev") && !within(file.name, "internal/dev") {
 				t.Errorf("%s imports %s", file.name, folder)
 			}
+		}
+	}
+}
+
+// The server parses none of what learners send: it hands that to workers, and gets plain data back.
+func TestTheServerKnowsOnlyPlainData(t *testing.T) {
+	direct := map[string][]string{}
+	for _, file := range sourcesIn(t, ".") {
+		folder := path.Dir(file.name)
+		direct[folder] = append(direct[folder], file.ownImports()...)
+	}
+	var follow func(chain []string)
+	follow = func(chain []string) {
+		folder := chain[len(chain)-1]
+		if within(folder, simulator) {
+			t.Errorf("the server reaches the simulator: %s", strings.Join(chain, " → "))
+			return
+		}
+		for _, next := range slices.Compact(slices.Sorted(slices.Values(direct[folder]))) {
+			if next != "internal/app/worker" {
+				follow(append(chain, next))
+			}
+		}
+	}
+	for folder := range direct {
+		if within(folder, "web") || within(folder, "internal/app/store") || within(folder, "internal/app/workshop") {
+			follow([]string{folder})
 		}
 	}
 }

@@ -1,13 +1,11 @@
-// Package grade plays an exercise's scenarios with a learner's files and checks what happened.
-// It evaluates untrusted input, so a server reaches it only through package worker.
-package grade
+// Package verdict holds the result of grading as plain data, which the store and the pages use without the simulator.
+package verdict
 
 import (
 	"fmt"
 	"slices"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/sim"
 )
 
 // Status is a verdict in one word.
@@ -52,9 +50,6 @@ type Check struct {
 	// Fault is HCL's reason if the condition or the message could not be evaluated. It is for the
 	// exercise's author, and Link removes it.
 	Fault string `json:"fault,omitempty"`
-
-	// round is the first variant for which it failed.
-	round int
 }
 
 // Diagnostic is an error or warning about the learner's files.
@@ -68,6 +63,9 @@ type Diagnostic struct {
 	// Explanation is the passage that explains Summary, if one does.
 	course.Explanation
 }
+
+// IsError reports whether it is more than a warning.
+func (d Diagnostic) IsError() bool { return d.Severity == "error" }
 
 // Place starts a line of text so that editors can jump to a file. It is empty if there is none.
 func Place(file string, line int) string {
@@ -160,7 +158,7 @@ func Refuse(spec *course.Spec, status Status, reasons ...Diagnostic) *Verdict {
 }
 
 // Link points errors and advice to the passages that explain them, those of the exercise's own lesson first,
-// and drops what a learner cannot use: links to lessons that the course lacks, and each Fault.
+// and drops each Fault, which a learner cannot use.
 func (v *Verdict) Link(exercise *course.Exercise) {
 	for index := range v.Checks {
 		v.Checks[index].Fault = ""
@@ -169,12 +167,7 @@ func (v *Verdict) Link(exercise *course.Exercise) {
 		v.Diagnostics[index].Explanation = exercise.Course.ExplainError(diagnostic.Summary, exercise.Lesson)
 	}
 	for index, advice := range v.Advice {
-		found := exercise.Course.ExplainAdvice(advice.ID, exercise.Lesson)
-		// Where no lesson gives a section, the start of the rule's usual lesson will do.
-		if found.Lesson == "" && exercise.Course.Lesson(advice.Lesson) != nil {
-			found.Lesson = advice.Lesson
-		}
-		v.Advice[index].Explanation = found
+		v.Advice[index].Explanation = exercise.Course.ExplainAdvice(advice.ID, exercise.Lesson)
 	}
 }
 
@@ -204,16 +197,4 @@ func (v *Verdict) ForLearner(exercise *course.Exercise, opened func(goal string)
 		shown.Advice = []Advice{}
 	}
 	return &shown
-}
-
-// Halted is the verdict on an answer that the simulator gave up on.
-func Halted(spec *course.Spec, halt *sim.Halt) *Verdict {
-	detail := "The lab does not model " + halt.What + ", so it cannot say what would happen. " +
-		"This may well work for real; the exercise can be solved without it."
-	if halt.Kind == sim.OverLimit {
-		detail = "The lab stopped at a limit: " + halt.What + ". The exercise needs far less; look for a loop, " +
-			"a count or a value that grows without end."
-	}
-	reason := Diagnostic{Severity: "error", Summary: halt.Summary(), Detail: detail, File: halt.File, Line: halt.Line}
-	return Refuse(spec, Status(halt.Kind), reason)
 }

@@ -1,7 +1,5 @@
-// Package editor helps a learner who is typing: problems, formatting, completion and hover text.
-// It parses their files, so it runs only in a worker. Every offset counts UTF-16 units, as
-// JavaScript does.
-package editor
+// Package protocol holds the editor's questions and their answers. Every offset counts UTF-16 units, as JavaScript does.
+package protocol
 
 // Request is a question about one file of a workspace.
 type Request struct {

@@ -1,4 +1,4 @@
-package picture
+package draw
 
 import (
 	"slices"
@@ -7,18 +7,19 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfdojo/tfdojo/internal/course/picture"
 	"github.com/tfdojo/tfdojo/internal/sim/aws/traffic"
 	"github.com/tfdojo/tfdojo/internal/sim/ci/github"
 	"github.com/tfdojo/tfdojo/internal/sim/hcp"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
 
-func draw(t *testing.T, world *lab.World, main, script string) Set {
+func draw(t *testing.T, world *lab.World, main, script string) picture.Set {
 	t.Helper()
 	if err := world.SetFiles(map[string]string{"main.tf": main}); err != nil {
 		t.Fatal(err)
 	}
-	return Draw(script, world, world.Run(lab.Script{Text: script}))
+	return Pictures(script, world, world.Run(lab.Script{Text: script}))
 }
 
 func same[T any](t *testing.T, got, want T) {
@@ -38,13 +39,15 @@ resource "terraform_data" "still" {}
 	draw(t, world, chain+`resource "terraform_data" "gone" {}`, "terraform apply -auto-approve")
 	set := draw(t, world, strings.Replace(chain, "= 1", "= 2", 1), "terraform apply -auto-approve")
 
-	same(t, set.Plan.Changes, []Change{
-		{"terraform_data.a", "replace", "forced by triggers_replace"}, {"terraform_data.b", "update", ""}, {"terraform_data.gone", "delete", ""},
+	same(t, set.Plan.Changes, []picture.Change{
+		{Address: "terraform_data.a", Action: "replace", Cause: "forced by triggers_replace"},
+		{Address: "terraform_data.b", Action: "update"},
+		{Address: "terraform_data.gone", Action: "delete"},
 	})
 	if !strings.Contains(set.Plan.Diff, "terraform_data.a must be replaced") {
 		t.Errorf("the diff is:\n%s", set.Plan.Diff)
 	}
-	same(t, set.Graph.Edges, []Edge{{From: "terraform_data.a", To: "terraform_data.b"}})
+	same(t, set.Graph.Edges, []picture.Edge{{From: "terraform_data.a", To: "terraform_data.b"}})
 	same(t, set.Graph.Text, []string{
 		"terraform_data.a (replace) waits for nothing.",
 		"terraform_data.b (update) waits for terraform_data.a.",
@@ -52,14 +55,14 @@ resource "terraform_data" "still" {}
 		"terraform_data.still waits for nothing.",
 	})
 	var kinds []string
-	for _, span := range set.Timeline.Lanes[slices.IndexFunc(set.Timeline.Lanes, func(l Lane) bool { return l.Subject == "terraform_data.a" })].Spans {
+	for _, span := range set.Timeline.Lanes[slices.IndexFunc(set.Timeline.Lanes, func(l picture.Lane) bool { return l.Subject == "terraform_data.a" })].Spans {
 		kinds = append(kinds, span.Kind)
 	}
 	same(t, kinds, []string{"delete", "create"})
 }
 
 func TestNothingToShow(t *testing.T) {
-	same(t, draw(t, lab.New(), "hello", "ls; terraform validate"), Set{})
+	same(t, draw(t, lab.New(), "hello", "ls; terraform validate"), picture.Set{})
 }
 
 func TestAFailedPlanIsDrawnAsFailed(t *testing.T) {
@@ -76,10 +79,10 @@ resource "terraform_data" "b" { for_each = toset([terraform_data.a.id]) }
 }
 
 func TestANewPlanEndsEarlierPictures(t *testing.T) {
-	applied := Set{Plan: &Plan{}, Graph: &Graph{}, Timeline: &Timeline{}, Traffic: &Traffic{}}
-	same(t, applied.Outlasting(Set{Plan: &Plan{}}), Set{})
-	same(t, applied.Outlasting(Set{Timeline: &Timeline{}}), Set{Plan: &Plan{}, Graph: &Graph{}})
-	same(t, applied.Outlasting(Set{}), applied.Passing())
+	applied := picture.Set{Plan: &picture.Plan{}, Graph: &picture.Graph{}, Timeline: &picture.Timeline{}, Traffic: &picture.Traffic{}}
+	same(t, applied.Outlasting(picture.Set{Plan: &picture.Plan{}}), picture.Set{})
+	same(t, applied.Outlasting(picture.Set{Timeline: &picture.Timeline{}}), picture.Set{Plan: &picture.Plan{}, Graph: &picture.Graph{}})
+	same(t, applied.Outlasting(picture.Set{}), applied.Passing())
 }
 
 func TestALargeRunIsCutAndSaysSo(t *testing.T) {
@@ -99,19 +102,22 @@ func TestPipelineOffersDecisionsOnlyWhereOneIsAwaited(t *testing.T) {
 		Runs:  []hcp.Run{{ID: "run-1", Status: hcp.Planned}, {ID: "run-2", Status: hcp.Pending}},
 	}}}
 	drawn := drawPipeline(github, remote)
-	same(t, drawn.Runs[0].Graph.Edges, []Edge{{From: "0", To: "2"}, {From: "1", To: "2"}})
+	same(t, drawn.Runs[0].Graph.Edges, []picture.Edge{{From: "0", To: "2"}, {From: "1", To: "2"}})
 	same(t, drawn.Runs[0].Decisions[0].Command, "ci approve 3")
 	same(t, drawn.Workspaces[0].Runs[0].Decisions[0].Command, "hcp confirm run-1")
-	same(t, drawn.Workspaces[0].Runs[1], Stage{Title: "run-2", Status: hcp.Pending, Note: "1 ahead of it in the queue"})
+	same(t, drawn.Workspaces[0].Runs[1], picture.Stage{Title: "run-2", Status: hcp.Pending, Note: "1 ahead of it in the queue"})
 }
 
 func TestTrafficStacksVersionsInOrderOfAppearance(t *testing.T) {
 	same(t, drawTraffic([]traffic.Bucket{
 		{Start: 100, End: 160, Versions: map[string]int{"old": 60}},
 		{Start: 160, End: 170, Versions: map[string]int{"new": 7}, Failed: 3},
-	}), &Traffic{
+	}), &picture.Traffic{
 		Versions: []string{"old", "new"},
-		Periods:  []Period{{0, 60, []int{60, 0}, 0}, {60, 70, []int{0, 7}, 3}},
-		Text:     []string{"From 0s to 1m0s: old answered 60, 0 failed.", "From 1m0s to 1m10s: new answered 7, 3 failed."},
+		Periods: []picture.Period{
+			{Start: 0, End: 60, Served: []int{60, 0}},
+			{Start: 60, End: 70, Served: []int{0, 7}, Failed: 3},
+		},
+		Text: []string{"From 0s to 1m0s: old answered 60, 0 failed.", "From 1m0s to 1m10s: new answered 7, 3 failed."},
 	})
 }

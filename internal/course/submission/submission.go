@@ -1,4 +1,5 @@
-package grade
+// Package submission holds what a learner hands in, and the limits on it. It parses nothing, so a server can use it.
+package submission
 
 import (
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
 // The limits on one answer, draft or playground.
@@ -24,14 +26,15 @@ const (
 // Refusal is why files cannot be taken at all.
 type Refusal struct {
 	// Status is Invalid or TooLarge.
-	Status Status
-	Diagnostic
+	Status verdict.Status
+	verdict.Diagnostic
 }
 
 func (r *Refusal) Error() string { return r.Summary + ": " + r.Detail }
 
-func refusal(status Status, file, summary, format string, args ...any) *Refusal {
-	reason := Diagnostic{Severity: "error", Summary: summary, Detail: fmt.Sprintf(format, args...), File: file}
+// Refusef makes a Refusal about one file, or about none if file is empty.
+func Refusef(status verdict.Status, file, summary, format string, args ...any) *Refusal {
+	reason := verdict.Diagnostic{Severity: "error", Summary: summary, Detail: fmt.Sprintf(format, args...), File: file}
 	if file != "" {
 		reason.Line = 1
 	}
@@ -39,30 +42,29 @@ func refusal(status Status, file, summary, format string, args ...any) *Refusal 
 }
 
 // Screen checks the names and sizes of files, and returns nil if they are fine.
-// It parses nothing, so a server can call it.
 func Screen(files course.Files) *Refusal {
 	if len(files) > MaxFiles {
-		return refusal(TooLarge, "", "Too many files", "There are %d files, and the limit is %d.", len(files), MaxFiles)
+		return Refusef(verdict.TooLarge, "", "Too many files", "There are %d files, and the limit is %d.", len(files), MaxFiles)
 	}
 	total := 0
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if !validName(name) {
-			return refusal(Invalid, "", "Invalid file name",
+			return Refusef(verdict.Invalid, "", "Invalid file name",
 				"%.80q cannot name a file. Use a path inside the folder, such as main.tf or modules/web/main.tf, of at most %d bytes.",
 				name, MaxNameBytes)
 		}
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 			if _, isFile := files[dir]; isFile {
-				return refusal(Invalid, dir, "Invalid file name", "%q is both a file and the folder of %q. Rename one.", dir, name)
+				return Refusef(verdict.Invalid, dir, "Invalid file name", "%q is both a file and the folder of %q. Rename one.", dir, name)
 			}
 		}
 		if len(files[name]) > MaxFileBytes {
-			return refusal(TooLarge, name, "File too large", "%s is over the limit of %d KiB for one file.", name, MaxFileBytes>>10)
+			return Refusef(verdict.TooLarge, name, "File too large", "%s is over the limit of %d KiB for one file.", name, MaxFileBytes>>10)
 		}
 		total += len(files[name])
 	}
 	if total > MaxTotalBytes {
-		return refusal(TooLarge, "", "Files too large", "Together the files are over the limit of %d KiB.", MaxTotalBytes>>10)
+		return Refusef(verdict.TooLarge, "", "Files too large", "Together the files are over the limit of %d KiB.", MaxTotalBytes>>10)
 	}
 	return nil
 }
