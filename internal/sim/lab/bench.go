@@ -11,7 +11,6 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/aws/awscli"
 	"github.com/tfdojo/tfdojo/internal/sim/aws/traffic"
 	"github.com/tfdojo/tfdojo/internal/sim/machine"
-	"github.com/tfdojo/tfdojo/internal/sim/programs/tools"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
@@ -22,7 +21,7 @@ type bench struct {
 	world  *World
 	script Script
 	sim    *sim.Sim
-	// commands are the workstation's programs, beside the file and text tools.
+	// commands are the models of programs, beside the file and text tools. The software table says which computers have each.
 	commands  shell.Commands
 	providers provider.Registry
 	backends  map[string]command.OpenBackend
@@ -41,14 +40,17 @@ type bench struct {
 
 func (w *World) connect(script Script) *bench {
 	b := &bench{
-		world: w, script: script, sim: sim.New(w.Clock),
-		commands: shell.Commands{}, backends: map[string]command.OpenBackend{}, views: map[string]func() any{},
+		world:    w,
+		script:   script,
+		sim:      sim.New(w.Clock),
+		commands: shell.Commands{"help": help},
+		backends: map[string]command.OpenBackend{},
+		views:    map[string]func() any{},
 	}
 	b.connectCloud()
 	b.connectMachines()
 	b.connectTerraform()
 	b.connectPipelines()
-	b.commands["help"] = b.help
 	return b
 }
 
@@ -58,33 +60,17 @@ func (b *bench) settle(limit time.Duration) {
 	b.traffic.Close()
 }
 
-func (b *bench) workstation() *shell.Host {
-	return &shell.Host{Sim: b.sim, Files: b.world.Workstation, Name: "workstation", Lookup: b.lookup}
-}
-
-func (b *bench) lookup(name string) shell.Command {
-	if found := b.commands[name]; found != nil {
-		return found
-	}
-	return tools.Lookup(name)
-}
-
 // Views names the parts of a world that View describes.
 func Views() []string { return slices.Sorted(maps.Keys(New().connect(Script{}).views)) }
 
 // View describes one part of the world as plain data with JSON tags. It is nil for any other name.
 func (w *World) View(name string) any {
-	if view := w.Clone().connect(Script{}).views[name]; view != nil { // connecting may fill in defaults
-		return view()
+	b := w.Clone().connect(Script{}) // connecting may fill in defaults
+	view := b.views[name]
+	if view == nil {
+		return nil
 	}
-	return nil
-}
-
-// Commands names the workstation's programs, in order.
-func Commands() []string {
-	names := slices.AppendSeq(tools.Names(), maps.Keys(New().connect(Script{}).commands))
-	slices.Sort(names)
-	return slices.Compact(names)
+	return view()
 }
 
 // Providers returns the providers for their schemas and validation. They are shared: do not configure them.

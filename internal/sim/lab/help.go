@@ -1,14 +1,12 @@
 package lab
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/mitchellh/go-wordwrap"
 
-	"github.com/tfdojo/tfdojo/internal/sim/programs/tools"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
+	"github.com/tfdojo/tfdojo/internal/sim/shell/software"
 )
 
 const helpText = `This is Bash on a simulated workstation, with a simulated AWS account.
@@ -25,8 +23,13 @@ Nothing here reaches your computer or the network. Time is simulated too:
 The lab's own commands (traffic, image, ci and hcp) answer --help.
 `
 
-func (b *bench) help(p *shell.Process) int {
-	list := func(names []string) string { return wordwrap.WrapString(strings.Join(names, " "), 78) }
-	p.Printf("%s\nPrograms:\n%s\n\nFile and text tools:\n%s\n", helpText, list(slices.Sorted(maps.Keys(b.commands))), list(tools.Names()))
+const helpWidth = 78
+
+func help(p *shell.Process) int {
+	list := func(group software.Group) string {
+		names := workstation.Programs(group)
+		return wordwrap.WrapString(strings.Join(names, " "), helpWidth)
+	}
+	p.Printf("%s\nPrograms:\n%s\n\nFile and text tools:\n%s\n", helpText, list(software.General), list(software.Tool))
 	return 0
 }

@@ -16,7 +16,15 @@ import (
 // staged returns a world with the files of a script test, after these scripts.
 func staged(t testing.TB, name string, scripts ...string) *lab.World {
 	t.Helper()
-	archive, err := txtar.ParseFile("testdata/script/" + name + ".txtar")
+	return worldFrom(t, "testdata/script/"+name+".txtar", scripts...)
+}
+
+func viewOf[View any](world *lab.World, name string) View { return world.View(name).(View) }
+
+// worldFrom returns a world with the files of an archive, after these scripts.
+func worldFrom(t testing.TB, file string, scripts ...string) *lab.World {
+	t.Helper()
+	archive, err := txtar.ParseFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}

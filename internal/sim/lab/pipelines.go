@@ -8,12 +8,14 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/hcp"
 	"github.com/tfdojo/tfdojo/internal/sim/providers/tfe"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
+	"github.com/tfdojo/tfdojo/internal/sim/shell/software"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 )
 
 func (b *bench) connectPipelines() {
-	service := hcp.New(&b.world.HCP, b.sim, b.runnerHost)
-	repository := github.New(&b.world.Pipelines, b.sim, github.Neighbours{WorkDir: Work, Cloud: b.cloud, HCP: service, NewHost: b.runnerHost})
+	service := hcp.New(&b.world.HCP, b.sim, b.runners(software.HCPWorker))
+	neighbours := github.Neighbours{WorkDir: Work, Cloud: b.cloud, HCP: service, NewHost: b.runners(software.JobRunner)}
+	repository := github.New(&b.world.Pipelines, b.sim, neighbours)
 	tfe.Register(b.providers, service)
 	b.backends["cloud"] = service.OpenBackend
 	service.Listen(func(host string) { b.fleet.Handle(host, service.Serve) })
@@ -23,9 +25,9 @@ func (b *bench) connectPipelines() {
 	b.views["hcp"] = func() any { return service.View() }
 }
 
-// runnerHost has the workstation's programs, less those with which a person decides what may run.
-func (b *bench) runnerHost(computer runner.Computer) *shell.Host {
-	terraform := func(p *shell.Process) int {
+// runnerTerraform is terraform on a runner, which tells its job or run what came of each command.
+func (b *bench) runnerTerraform(computer runner.Computer) shell.Command {
+	return func(p *shell.Process) int {
 		env := b.terraformEnv(p)
 		record := env.Observe
 		env.Color = true
@@ -37,13 +39,4 @@ func (b *bench) runnerHost(computer runner.Computer) *shell.Host {
 		}
 		return command.Run(env, p.Args[1:])
 	}
-	return &shell.Host{Sim: b.sim, Files: computer.Files, Name: computer.Name, Lookup: func(name string) shell.Command {
-		switch name {
-		case "terraform", "tofu":
-			return terraform
-		case "ci", "hcp", "git", "gh", "help":
-			return nil
-		}
-		return b.lookup(name)
-	}}
 }

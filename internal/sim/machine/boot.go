@@ -171,7 +171,7 @@ func (f *Fleet) cloudInitCommand(m *Machine, p *shell.Process) int {
 	}
 	switch strings.Join(options.Operands, " ") {
 	case "schema":
-		return CheckCloudConfig(p)
+		return checkCloudConfig(p)
 	case "status":
 	default:
 		return p.NotSimulated("the command %q", strings.Join(p.Args, " "))
@@ -189,8 +189,8 @@ func (f *Fleet) cloudInitCommand(m *Machine, p *shell.Process) int {
 	return map[string]int{cloudinit.Failed: 1, cloudinit.Degraded: 2}[boot.Status]
 }
 
-// CheckCloudConfig is `cloud-init schema`, which needs no instance.
-func CheckCloudConfig(p *shell.Process) int {
+// checkCloudConfig is `cloud-init schema`, which needs no instance.
+func checkCloudConfig(p *shell.Process) int {
 	options, ok := p.Options("c|config-file= annotate system")
 	if !ok {
 		return 2

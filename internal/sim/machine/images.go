@@ -144,7 +144,7 @@ func (f *Fleet) bake(p *shell.Process, system *guest.System, options shell.Optio
 		commands = append(commands, string(text))
 	}
 	builder := guest.New(f.Sim, system, "builder", guest.Outside{
-		Program: f.Programs, Registry: f.registry,
+		Program: f.builderProgram, Registry: f.registry,
 		Internet: func(int) error { return nil },
 		Volumes:  func() []guest.Attachment { return nil },
 	})

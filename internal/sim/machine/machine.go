@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
@@ -82,7 +81,7 @@ type Fleet struct {
 	Sim     *sim.Sim
 	Cloud   *aws.Cloud
 	Network network.Network
-	// Programs finds what every instance has besides its operating system: file tools, curl, aws.
+	// Programs finds the models of the programs that are not the operating system's own: file tools, curl, aws.
 	Programs func(name string) shell.Command
 	// Balance answers a request that has reached a load balancer.
 	Balance func(balancer *aws.Object, request Request) (Response, *network.Blocked)
@@ -102,11 +101,6 @@ func New(account *aws.Cloud, state *State) *Fleet {
 	}
 	account.Watch(f.watch)
 	return f
-}
-
-// Commands are the lab's own commands for machines, images and outside servers.
-func (f *Fleet) Commands() shell.Commands {
-	return shell.Commands{"image": f.imageCommand, "machine": f.machineCommand, "site": f.siteCommand, "vpn": f.vpnCommand}
 }
 
 // Resume starts the timers, cron jobs and endless services of the machines that have any.
@@ -167,28 +161,6 @@ func (f *Fleet) internet(m *Machine, port int) error {
 		return blocked
 	}
 	return nil
-}
-
-func (f *Fleet) program(m *Machine, name string) shell.Command {
-	switch name {
-	case "cloud-init":
-		return func(p *shell.Process) int { return f.cloudInitCommand(m, p) }
-	case "ec2metadata", "ec2-metadata":
-		return func(p *shell.Process) int { return f.metadataCommand(m, p) }
-	}
-	run := f.Programs(name)
-	if name != "aws" || run == nil {
-		return run
-	}
-	return func(p *shell.Process) int {
-		if err := f.reachAWS(m); err != nil {
-			f.Sim.Sleep(time.Minute)
-			p.Errorf("Connect timeout on endpoint URL: %v", err)
-			return 255
-		}
-		p.Env[aws.EnvInstance] = m.ID
-		return run(p)
-	}
 }
 
 // reachAWS checks the way to the AWS APIs: the internet, or any endpoint in the machine's VPC.

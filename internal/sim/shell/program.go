@@ -1,12 +1,11 @@
 package shell
 
 import (
-	_ "embed"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/tfdojo/tfdojo/internal/sim/shell/software"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
@@ -53,19 +52,9 @@ func (p *Process) launch(refuse func(name, reason string)) int {
 
 // find returns the file that name stands for, and its Command unless it is a script on the disk.
 func (p *Process) find(name string) (file string, command Command) {
-	if strings.Contains(name, "/") {
-		if p.Files().Exists(p.Abs(name)) {
-			return name, nil
-		}
-	} else if name != "" {
-		for dir := range strings.SplitSeq(p.Env["PATH"], ":") {
-			if file := p.Abs(path.Join(dir, name)); p.Files().Access(file, vfs.Execute) == nil && !p.Files().IsDir(file) {
-				return file, nil
-			}
-		}
-	}
-	if !inSystemFolder(name) {
-		return "", nil
+	file = p.findFile(name)
+	if file != "" || !inSystemFolder(name) {
+		return file, nil
 	}
 	command = p.Host.program(path.Base(name))
 	if command == nil {
@@ -74,33 +63,58 @@ func (p *Process) find(name string) (file string, command Command) {
 	return "/usr/bin/" + path.Base(name), command
 }
 
+func (p *Process) findFile(name string) string {
+	files := p.Files()
+	switch {
+	case strings.Contains(name, "/") && files.Exists(p.Abs(name)):
+		return name
+	case strings.Contains(name, "/"), name == "":
+		return ""
+	}
+	for dir := range strings.SplitSeq(p.Env["PATH"], ":") {
+		file := p.Abs(path.Join(dir, name))
+		if files.Access(file, vfs.Execute) == nil && !files.IsDir(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+// systemFolders are where a computer's own programs answer. They make up the default PATH.
+var systemFolders = []string{"/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin"}
+
 func inSystemFolder(name string) bool {
-	return !strings.Contains(name, "/") || slices.Contains(strings.Split(defaultPath, ":"), path.Dir(name))
+	return !strings.Contains(name, "/") || slices.Contains(systemFolders, path.Dir(name))
 }
 
 func (h *Host) program(name string) Command {
-	switch name {
-	case "sh", "dash", "bash":
-		return runShell
-	case "echo", "printf", "test", "[", "true", "false", "pwd":
-		return func(p *Process) int { return newInterpreter(p, false, name).execute(p.Args) }
-	case "which":
-		return which
-	case "flock":
-		return flock
+	if row, _ := software.FindProgram(name); row.Group == software.Shell {
+		return ownPrograms()[name]
 	}
 	return h.Lookup(name)
 }
 
-//go:embed programs.txt
-var programList string
+// ownPrograms is a function because the programs themselves start programs, which a variable could not allow.
+func ownPrograms() Commands {
+	return Commands{
+		"sh": runShell, "dash": runShell, "bash": runShell,
+		"echo": runBuiltin, "printf": runBuiltin, "pwd": runBuiltin,
+		"test": runBuiltin, "[": runBuiltin, "true": runBuiltin, "false": runBuiltin,
+		"which": which,
+		"flock": flock,
+	}
+}
 
-// realPrograms are those that a script may well expect. Any other name is taken for a slip.
-var realPrograms = sync.OnceValue(func() []string { return strings.Fields(programList) })
+// runBuiltin is a builtin that is also a program, so that env, sudo and xargs can start it.
+func runBuiltin(p *Process) int { return newInterpreter(p, false, p.Args[0]).execute(p.Args) }
 
+// unmodelled reports whether a name that was not found is a real program that the computer may well have.
 func (p *Process) unmodelled(name string) bool {
 	base := path.Base(name)
-	return inSystemFolder(name) && slices.Contains(realPrograms(), base) && (p.Host.Absent == nil || !p.Host.Absent(base))
+	if !inSystemFolder(name) || !software.Expected(base) {
+		return false
+	}
+	return p.Host.Absent == nil || !p.Host.Absent(base)
 }
 
 func (p *Process) launchFile(file string, refuse func(name, reason string)) int {

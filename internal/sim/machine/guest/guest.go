@@ -3,8 +3,6 @@ package guest
 import (
 	"maps"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
@@ -42,8 +40,12 @@ type Guest struct {
 func New(clock *sim.Sim, system *System, hostname string, outside Outside) *Guest {
 	g := &Guest{System: system, outside: outside, daemons: map[string]*sim.Task{}, starting: map[string]*sim.Task{}}
 	g.Host = &shell.Host{
-		Sim: clock, Files: system.Disk, Name: hostname,
-		Lookup: g.lookup, Absent: g.absent, ShIsBash: system.Family == Amazon,
+		Sim:      clock,
+		Files:    system.Disk,
+		Name:     hostname,
+		Lookup:   g.lookup,
+		Absent:   system.computer().Lacks,
+		ShIsBash: system.Family == Amazon,
 	}
 	return g
 }
@@ -51,7 +53,9 @@ func New(clock *sim.Sim, system *System, hostname string, outside Outside) *Gues
 // Login returns a process of user's, in their home folder.
 func (g *Guest) Login(user string) *shell.Process {
 	p := g.Host.Login(user)
-	p.Env["HOME"], p.Env["HOSTNAME"], p.Dir = g.Home(user), g.Host.Name, g.Home(user)
+	p.Dir = g.Home(user)
+	p.Env["HOME"] = p.Dir
+	p.Env["HOSTNAME"] = g.Host.Name
 	if !g.Disk.IsDir(p.Dir) {
 		p.Dir = "/"
 	}
@@ -98,74 +102,4 @@ func (g *Guest) ShutDown() {
 	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(g.Mounts))) {
 		g.unmount(dir)
 	}
-}
-
-type program func(g *Guest, p *shell.Process) int
-
-var programs = sync.OnceValue(func() map[string]program {
-	return map[string]program{
-		"apt": (*Guest).apt, "apt-get": (*Guest).apt, "dpkg": (*Guest).dpkg, "snap": (*Guest).snap,
-		"yum": (*Guest).dnf, "dnf": (*Guest).dnf, "rpm": (*Guest).rpm, "amazon-linux-extras": (*Guest).extras,
-		"systemctl": (*Guest).systemctl, "service": (*Guest).service, "chkconfig": (*Guest).chkconfig,
-		"journalctl": (*Guest).journalctl, "crontab": (*Guest).crontab, "logger": (*Guest).logger,
-		"sudo": (*Guest).sudo, "su": (*Guest).su, "runuser": (*Guest).su, "id": (*Guest).id, "groups": (*Guest).groups,
-		"useradd": (*Guest).useradd, "adduser": (*Guest).useradd, "usermod": (*Guest).usermod,
-		"groupadd": (*Guest).groupadd, "getent": (*Guest).getent, "lsb_release": (*Guest).lsbRelease,
-		"nginx": (*Guest).nginx, "apachectl": (*Guest).apachectl, "apache2ctl": (*Guest).apachectl,
-		"a2ensite": (*Guest).a2site, "a2dissite": (*Guest).a2site,
-		"busybox": (*Guest).busybox, "python3": (*Guest).python, "docker": (*Guest).docker, "ss": (*Guest).ss,
-		"mkfs": (*Guest).mkfs, "mkfs.ext4": (*Guest).mkfs, "mkfs.xfs": (*Guest).mkfs, "mount": (*Guest).mount,
-		"umount": (*Guest).umount, "mountpoint": (*Guest).mountpoint, "blkid": (*Guest).blkid,
-		"lsblk": (*Guest).lsblk, "file": (*Guest).file,
-	}
-})
-
-func (g *Guest) lookup(name string) shell.Command {
-	if g.absent(name) {
-		return nil
-	}
-	if run := programs()[name]; run != nil {
-		return func(p *shell.Process) int {
-			defer g.WatchCron()
-			return run(g, p)
-		}
-	}
-	return g.outside.Program(name)
-}
-
-// foreign lists the programs that a family never has.
-var foreign = map[Family]string{
-	Ubuntu: " yum dnf rpm chkconfig amazon-linux-extras ",
-	Amazon: " apt apt-get dpkg snap lsb_release ufw ",
-}
-
-func (g *Guest) absent(name string) bool {
-	if strings.Contains(foreign[g.Family], " "+name+" ") || name == "amazon-linux-extras" && g.Release != "2" || name == "dnf" && g.Release == "2" {
-		return true
-	}
-	providers := providersOf()[name]
-	return len(providers) > 0 && !slices.ContainsFunc(providers, func(name string) bool { return g.Packages[name] })
-}
-
-// needsRoot refuses other users with a program's own words.
-func needsRoot(p *shell.Process, refusal string) bool {
-	if p.User != vfs.Root {
-		p.Errorf("%s", refusal)
-	}
-	return p.User != vfs.Root
-}
-
-// verb splits operands into a subcommand and the rest.
-func verb(operands []string) (string, []string) {
-	if len(operands) == 0 {
-		return "", nil
-	}
-	return operands[0], operands[1:]
-}
-
-func status(ok bool, otherwise int) int {
-	if ok {
-		return 0
-	}
-	return otherwise
 }

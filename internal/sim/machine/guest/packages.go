@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
+	"github.com/tfdojo/tfdojo/internal/sim/shell/software"
 )
 
 // How long the package manager takes. The figures are illustrative.
@@ -138,24 +139,25 @@ func (g *Guest) manage(p *shell.Process, action string, names []string, agreed b
 }
 
 func (g *Guest) installPackages(p *shell.Process, names []string, agreed bool, failure int) int {
+	image := g.facts().kind
 	var wanted []string
 	for _, name := range names {
-		found, known := catalogue()[name]
+		row, known := software.FindPackage(name)
 		switch {
 		case g.Packages[name]:
 			p.Printf("%s is already the newest version.\n", name)
-		case !known || name == "docker" && g.Family == Ubuntu:
+		case !known || row.NotSimulatedOn.Has(image):
 			return p.NotSimulated("the package %q", name)
-		case g.Family == Ubuntu && (found.only == Amazon || !g.Indexed):
+		case g.Family == Ubuntu && (!row.For.Has(image) || !g.Indexed):
 			p.Errorf("E: Unable to locate package %s", name)
 			return failure
-		case name == "awscli" && g.Release == "24.04":
-			p.Errorf("E: Package 'awscli' has no installation candidate")
+		case row.NoCandidateOn.Has(image):
+			p.Errorf("E: Package '%s' has no installation candidate", name)
 			return failure
-		case name == "nginx" && g.Release == "2" && !g.Indexed:
-			p.Errorf("No package nginx available. It is in the Amazon Linux Extra topic nginx1.\nError: Nothing to do")
+		case row.ExtrasTopic != "" && image == software.AmazonLinux2 && !g.Indexed:
+			p.Errorf("No package %s available. It is in the Amazon Linux Extra topic %s.\nError: Nothing to do", name, row.ExtrasTopic)
 			return failure
-		case g.Family == Amazon && found.only == Ubuntu:
+		case !row.For.Has(image):
 			p.Errorf("No match for argument: %s\nError: Unable to find a match: %s", name, name)
 			return failure
 		default:
@@ -166,7 +168,7 @@ func (g *Guest) installPackages(p *shell.Process, names []string, agreed bool, f
 		return 0
 	}
 	// apt asks only when it would install more than it was told to, which every server package makes it do.
-	asks := g.Family == Amazon || slices.ContainsFunc(wanted, func(name string) bool { return catalogue()[name].service != "" })
+	asks := g.Family == Amazon || slices.ContainsFunc(wanted, func(name string) bool { return packageRow(name).Service != "" })
 	if asks && !agreed && !confirm(p) {
 		return 1
 	}
@@ -177,7 +179,7 @@ func (g *Guest) installPackages(p *shell.Process, names []string, agreed bool, f
 	for _, name := range wanted {
 		p.Printf("Setting up %s ...\n", name)
 		g.unpack(name)
-		if service := catalogue()[name].service; g.Family == Ubuntu && g.Services[service].Enabled {
+		if service := packageRow(name).Service; g.Family == Ubuntu && g.Services[service].Enabled {
 			if err := g.Start(service); err != nil {
 				p.Errorf("Not starting %s: %v", service, err)
 			}
@@ -221,7 +223,7 @@ func (g *Guest) remove(p *shell.Process, name string) {
 		return
 	}
 	p.Printf("Removing %s ...\n", name)
-	if service := catalogue()[name].service; service != "" {
+	if service := packageRow(name).Service; service != "" {
 		g.Stop(service)
 		delete(g.Services, service)
 	}
@@ -289,7 +291,7 @@ func (g *Guest) lsbRelease(p *shell.Process) int {
 	if !ok {
 		return 2
 	}
-	for _, fact := range [][3]string{{"i", "Distributor ID", "Ubuntu"}, {"r", "Release", g.Release}, {"c", "Codename", g.codename()}} {
+	for _, fact := range [][3]string{{"i", "Distributor ID", "Ubuntu"}, {"r", "Release", g.Release}, {"c", "Codename", g.facts().codename}} {
 		switch {
 		case options.Has(fact[0]) && options.Has("s"):
 			p.Printf("%s\n", fact[2])

@@ -1,0 +1,59 @@
+package machine
+
+import (
+	"time"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/shell"
+)
+
+// Commands are the lab's own commands for machines, images and outside servers, and cloud-init as it is outside an instance.
+func (f *Fleet) Commands() shell.Commands {
+	return shell.Commands{
+		"cloud-init": checkCloudConfig,
+		"image":      f.imageCommand,
+		"machine":    f.machineCommand,
+		"site":       f.siteCommand,
+		"vpn":        f.vpnCommand,
+	}
+}
+
+// instancePrograms are those that tell about the instance on which they run.
+func (f *Fleet) instancePrograms() map[string]func(m *Machine, p *shell.Process) int {
+	return map[string]func(m *Machine, p *shell.Process) int{
+		"cloud-init":   f.cloudInitCommand,
+		"ec2metadata":  f.metadataCommand,
+		"ec2-metadata": f.metadataCommand,
+	}
+}
+
+// program finds the model of a program for an instance.
+func (f *Fleet) program(m *Machine, name string) shell.Command {
+	if run := f.instancePrograms()[name]; run != nil {
+		return func(p *shell.Process) int { return run(m, p) }
+	}
+	if name == "aws" {
+		return func(p *shell.Process) int { return f.awsCommand(m, p) }
+	}
+	return f.Programs(name)
+}
+
+// builderProgram is program for the machine that builds an image, which is no instance.
+func (f *Fleet) builderProgram(name string) shell.Command {
+	if f.instancePrograms()[name] != nil {
+		return nil
+	}
+	return f.Programs(name)
+}
+
+// awsCommand is the AWS CLI on an instance, which needs a way to the APIs and has the instance's role.
+func (f *Fleet) awsCommand(m *Machine, p *shell.Process) int {
+	if err := f.reachAWS(m); err != nil {
+		f.Sim.Sleep(time.Minute)
+		p.Errorf("Connect timeout on endpoint URL: %v", err)
+		return 255
+	}
+	p.Env[aws.EnvInstance] = m.ID
+	cli := f.Programs("aws")
+	return cli(p)
+}
