@@ -1,4 +1,4 @@
-// Package exercises holds the built-in course's exercises, one in each folder.
+// Package exercises holds the built-in course's exercises, one in each folder, and in _shared the pieces that they include.
 package exercises
 
 import "embed"

@@ -1,7 +1,6 @@
 package course
 
 import (
-	"errors"
 	"io/fs"
 	"path"
 	"strings"
@@ -45,11 +44,8 @@ func (c *Course) readAgenda(source Source, name string) (Agenda, []Problem) {
 	file := "content/" + name
 	agenda := Agenda{ID: strings.TrimSuffix(path.Base(name), ".hcl")}
 	text, err := readText(source.Content, "content", name)
-	if problem, notText := errors.AsType[Problem](err); notText {
-		return agenda, []Problem{problem}
-	}
 	if err != nil {
-		return agenda, []Problem{problemf(file, 1, "%v", err)}
+		return agenda, []Problem{asProblem(err, file, 1)}
 	}
 	if problems := decode(file, text, &agenda); problems != nil {
 		return agenda, problems

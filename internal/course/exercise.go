@@ -72,8 +72,9 @@ type Bundle struct {
 type contents struct {
 	files, starter Files
 	bundle         Bundle
-	notText        []Problem
-	err            error
+	// problems are the files that are not text, and the pieces that cannot be included.
+	problems []Problem
+	err      error
 }
 
 var firstBlock = regexp.MustCompile(`^\s*(setup|scenario|check|locals)\b.*\{`)
@@ -125,29 +126,47 @@ func (c *Course) readExercise(source Source, id string) (*Exercise, []Problem) {
 	if problems != nil {
 		return nil, problems
 	}
-	exercise.contents = sync.OnceValue(func() *contents { return readContents(source, id) })
-	if !source.tested && len(exercise.contents().notText) > 0 {
-		return nil, exercise.contents().notText
+	exercise.contents = sync.OnceValue(func() *contents { return exercise.readContents(source) })
+	if !source.tested && len(exercise.contents().problems) > 0 {
+		return nil, exercise.contents().problems
 	}
-	exercise.task = sync.OnceValue(func() *Task { return renderTask(exercise.Path(TaskFile), exercise.Files()[TaskFile]) })
-	exercise.spec = sync.OnceValues(func() (*Spec, []Problem) {
-		if err := exercise.contents().err; err != nil {
-			return &Spec{}, []Problem{problemf(exercise.Path(SpecFile), 1, "%v", err)}
-		}
-		if problems := exercise.contents().notText; len(problems) > 0 {
-			return &Spec{}, problems
-		}
-		return ParseSpec(exercise.Bundle())
-	})
+	exercise.task = sync.OnceValue(exercise.readTask)
+	exercise.spec = sync.OnceValues(exercise.readSpec)
 	return exercise, nil
 }
 
-func readContents(source Source, id string) *contents {
-	files, notText, err := readTree(source.Exercises, "exercises", id)
+func (e *Exercise) readTask() *Task { return renderTask(e.Path(TaskFile), e.Files()[TaskFile]) }
+
+func (e *Exercise) readSpec() (*Spec, []Problem) {
+	read := e.contents()
+	if read.err != nil {
+		return &Spec{}, []Problem{problemf(e.Path(SpecFile), 1, "%v", read.err)}
+	}
+	if len(read.problems) > 0 {
+		return &Spec{}, read.problems
+	}
+	return ParseSpec(read.bundle)
+}
+
+func (e *Exercise) readContents(source Source) *contents {
+	files, problems, err := readTree(source.Exercises, "exercises", e.ID)
 	// An editor's swap file must not take the exercise out of a course that is being written.
-	notText = slices.DeleteFunc(notText, func(problem Problem) bool { return Stray(strings.TrimPrefix(problem.File, "exercises/"+id+"/")) })
+	problems = slices.DeleteFunc(problems, func(problem Problem) bool {
+		return Stray(strings.TrimPrefix(problem.File, e.Path("")+"/"))
+	})
+	problems = append(problems, e.includePieces(source, files)...)
 	// Grading cuts expressions out of this text, so it must be the one that is parsed.
 	files[SpecFile] = trimHeredocMarkers(files[SpecFile])
+	return &contents{
+		files:    files,
+		starter:  Below(files, "start"),
+		bundle:   newBundle(e.ID, files),
+		problems: problems,
+		err:      err,
+	}
+}
+
+func newBundle(id string, files Files) Bundle {
 	graded := maps.Clone(files)
 	maps.DeleteFunc(graded, func(name, _ string) bool {
 		return name == TaskFile || name == AnswersFile || strings.HasPrefix(name, "solution/")
@@ -156,14 +175,13 @@ func readContents(source Source, id string) *contents {
 	for _, name := range slices.Sorted(maps.Keys(graded)) {
 		_, _ = fmt.Fprintf(hash, "%s\x00%s\x00", name, graded[name])
 	}
-	bundle := Bundle{ID: id, Version: hex.EncodeToString(hash.Sum(nil)[:12]), Files: graded}
-	return &contents{files: files, starter: Below(files, "start"), bundle: bundle, notText: notText, err: err}
+	return Bundle{ID: id, Version: hex.EncodeToString(hash.Sum(nil)[:12]), Files: graded}
 }
 
 // Path is the path of one of the exercise's files from the course's folder.
 func (e *Exercise) Path(name string) string { return path.Join("exercises", e.ID, name) }
 
-// Files is the whole folder, answers included.
+// Files is the whole folder, answers included. Shared pieces stand in place of the lines that include them.
 func (e *Exercise) Files() Files { return e.contents().files }
 
 // Starter is what the learner gets.

@@ -104,6 +104,14 @@ func problemf(file string, line int, format string, args ...any) Problem {
 	return Problem{File: file, Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
+// asProblem places err at a line of a file, unless it is a Problem and has its own place.
+func asProblem(err error, file string, line int) Problem {
+	if problem, placed := errors.AsType[Problem](err); placed {
+		return problem
+	}
+	return problemf(file, line, "%v", err)
+}
+
 // LineOf is the number of the first line of text that holds part, or 1.
 func LineOf(text, part string) int {
 	return 1 + strings.Count(text[:max(strings.Index(text, part), 0)], "\n")

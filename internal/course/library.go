@@ -20,7 +20,7 @@ type Source struct {
 	// Dir is where they are on disk. It is empty for the built-in course.
 	Dir string
 
-	// tested spares loading from reading every exercise's files to see that they are text.
+	// tested spares loading from reading every exercise's files to see that they are text and that their pieces exist.
 	tested bool
 }
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -140,9 +141,15 @@ func (c *Course) addExercise(source Source, lesson *Lesson, id string) {
 	if exercise == nil && problems == nil {
 		c.report(lesson.File, LineOf(lesson.source, id), "the exercise %q has no exercises/%s/%s", id, id, SpecFile)
 	}
-	c.Problems = append(c.Problems, problems...)
+	for _, problem := range problems {
+		// A fault in a shared piece is met by every exercise that includes it.
+		if !slices.Contains(c.Problems, problem) {
+			c.Problems = append(c.Problems, problem)
+		}
+	}
 	if exercise != nil {
-		exercise.Lesson, c.exercises[id] = lesson, exercise
+		exercise.Lesson = lesson
+		c.exercises[id] = exercise
 		lesson.Exercises = append(lesson.Exercises, exercise)
 	}
 }
@@ -195,7 +202,7 @@ func (c *Course) Unlisted() (exercises, lessons []string) {
 	for _, source := range c.sources {
 		folders, _ := fs.ReadDir(source.Exercises, ".") // a course may have no exercises yet
 		for _, folder := range folders {
-			if folder.IsDir() && c.exercises[folder.Name()] == nil {
+			if folder.IsDir() && folder.Name() != piecesDir && c.exercises[folder.Name()] == nil {
 				exercises = append(exercises, folder.Name())
 			}
 		}

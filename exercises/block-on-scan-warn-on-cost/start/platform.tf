@@ -1,15 +1,4 @@
-terraform {
-  required_providers {
-    tfe = {
-      source  = "hashicorp/tfe"
-      version = "~> 0.70"
-    }
-  }
-}
-
-provider "tfe" {
-  organization = "acme"
-}
+(include tfe.tf)
 
 resource "tfe_workspace" "production" {
   name              = "production"

@@ -1,12 +1,4 @@
-data "aws_ami" "ubuntu" {
-  most_recent = true
-  owners      = ["099720109477"] # Canonical
-
-  filter {
-    name   = "name"
-    values = ["ubuntu/images/hvm-ssd-gp3/ubuntu-noble-24.04-amd64-server-*"]
-  }
-}
+(include ubuntu-ami.tf)
 
 resource "aws_security_group" "ssh" {
   count = var.keep_legacy ? 1 : 0

@@ -7,57 +7,9 @@ terraform {
   }
 }
 
-terraform {
-  required_providers {
-    aws = {
-      source  = "hashicorp/aws"
-      version = "~> 6.0"
-    }
-  }
-}
+(include aws.tf)
 
-provider "aws" {
-  region = "us-east-1"
-}
-
-data "aws_vpc" "default" {
-  default = true
-}
-
-data "aws_subnets" "default" {
-  filter {
-    name   = "default-for-az"
-    values = ["true"]
-  }
-}
-
-resource "aws_security_group" "web" {
-  name_prefix = "shop-"
-
-  ingress {
-    from_port   = 80
-    to_port     = 80
-    protocol    = "tcp"
-    cidr_blocks = ["0.0.0.0/0"]
-  }
-
-  egress {
-    from_port   = 0
-    to_port     = 0
-    protocol    = "-1"
-    cidr_blocks = ["0.0.0.0/0"]
-  }
-}
-
-resource "aws_lb" "shop" {
-  name            = "shop"
-  subnets         = data.aws_subnets.default.ids
-  security_groups = [aws_security_group.web.id]
-}
-
-output "url" {
-  value = "http://${aws_lb.shop.dns_name}"
-}
+(include shop/load-balancer.tf)
 
 resource "aws_lb_target_group" "side" {
   for_each = toset(["legacy", "blue", "green"])

@@ -1,6 +1,4 @@
-provider "aws" {
-  region = "us-east-1"
-}
+(include aws-us-east-1.tf)
 
 module "orders" {
   source = "./modules/queue"

@@ -1,10 +1,5 @@
 terraform {
-  required_providers {
-    aws = {
-      source  = "hashicorp/aws"
-      version = "~> 6.0"
-    }
-  }
+  (include aws-required-providers.tf)
 }
 
 variable "name" {

@@ -1,15 +1,4 @@
-terraform {
-  required_providers {
-    aws = {
-      source  = "hashicorp/aws"
-      version = "~> 6.0"
-    }
-  }
-}
-
-provider "aws" {
-  region = "us-east-1"
-}
+(include aws.tf)
 
 variable "web_count" {
   description = "How many web servers to run"
@@ -17,15 +6,7 @@ variable "web_count" {
   default     = 2
 }
 
-data "aws_ami" "ubuntu" {
-  most_recent = true
-  owners      = ["099720109477"] # Canonical
-
-  filter {
-    name   = "name"
-    values = ["ubuntu/images/hvm-ssd-gp3/ubuntu-noble-24.04-amd64-server-*"]
-  }
-}
+(include ubuntu-ami.tf)
 
 data "aws_ami" "amazon_linux" {
   most_recent = true

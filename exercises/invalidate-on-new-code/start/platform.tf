@@ -11,9 +11,7 @@ terraform {
   }
 }
 
-provider "aws" {
-  region = "us-east-1"
-}
+(include aws-us-east-1.tf)
 
 variable "distribution_id" {
   description = "The CloudFront distribution in front of the function"

@@ -1,21 +1,6 @@
-terraform {
-  required_providers {
-    aws = {
-      source  = "hashicorp/aws"
-      version = "~> 6.0"
-    }
-  }
-}
+(include aws.tf)
 
-provider "aws" {
-  region = "us-east-1"
-}
-
-variable "runner_cidr" {
-  description = "The addresses from which Terraform runs"
-  type        = string
-  default     = "192.0.2.9/32"
-}
+(include runner-cidr.tf)
 
 data "aws_ami" "windows" {
   most_recent = true

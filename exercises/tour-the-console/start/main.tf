@@ -13,6 +13,4 @@ resource "aws_instance" "web" {
   EOT
 }
 
-output "url" {
-  value = "http://${aws_instance.web.public_ip}"
-}
+(include web-url.tf)

@@ -1,45 +1,7 @@
-terraform {
-  required_providers {
-    aws = {
-      source  = "hashicorp/aws"
-      version = "~> 6.0"
-    }
-  }
-}
+(include aws.tf)
 
-provider "aws" {
-  region = "us-east-1"
-}
+(include ubuntu-ami.tf)
 
-data "aws_ami" "ubuntu" {
-  most_recent = true
-  owners      = ["099720109477"] # Canonical
+(include deploy-key.tf)
 
-  filter {
-    name   = "name"
-    values = ["ubuntu/images/hvm-ssd-gp3/ubuntu-noble-24.04-amd64-server-*"]
-  }
-}
-
-variable "key_file" {
-  description = "The path of your private SSH key. Its public half lies beside it."
-  type        = string
-  default     = "~/.ssh/deploy"
-}
-
-resource "aws_key_pair" "deploy" {
-  key_name   = "deploy"
-  public_key = file("${var.key_file}.pub")
-}
-
-resource "aws_security_group" "ssh" {
-  name = "ssh"
-
-  ingress {
-    description = "SSH from the computer that runs Terraform"
-    from_port   = 22
-    to_port     = 22
-    protocol    = "tcp"
-    cidr_blocks = ["192.0.2.9/32"]
-  }
-}
+(include ssh-security-group.tf)

@@ -8,9 +8,7 @@ terraform {
   }
 }
 
-provider "aws" {
-  region = "us-east-1"
-}
+(include aws-us-east-1.tf)
 
 module "invoices" {
   source = "../modules/queue"

@@ -1,33 +1,6 @@
-terraform {
-  required_providers {
-    aws = {
-      source  = "hashicorp/aws"
-      version = "~> 6.0"
-    }
-  }
-}
+(include aws.tf)
 
-provider "aws" {
-  region = "us-east-1"
-}
-
-resource "aws_security_group" "web" {
-  name_prefix = "shop-"
-
-  ingress {
-    from_port   = 80
-    to_port     = 80
-    protocol    = "tcp"
-    cidr_blocks = ["0.0.0.0/0"]
-  }
-
-  egress {
-    from_port   = 0
-    to_port     = 0
-    protocol    = "-1"
-    cidr_blocks = ["0.0.0.0/0"]
-  }
-}
+(include shop/security-group.tf)
 
 data "aws_ami" "newest" {
   owners      = ["self"]
@@ -49,6 +22,4 @@ output "image" {
   value = aws_instance.web.ami
 }
 
-output "url" {
-  value = "http://${aws_instance.web.public_ip}"
-}
+(include web-url.tf)

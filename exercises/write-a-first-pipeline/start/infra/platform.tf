@@ -1,10 +1,5 @@
 terraform {
-  required_providers {
-    aws = {
-      source  = "hashicorp/aws"
-      version = "~> 6.0"
-    }
-  }
+  (include aws-required-providers.tf)
 
   backend "s3" {
     bucket       = "acme-terraform-state"
@@ -14,6 +9,4 @@ terraform {
   }
 }
 
-provider "aws" {
-  region = "us-east-1"
-}
+(include aws-us-east-1.tf)

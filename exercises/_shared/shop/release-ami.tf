@@ -1,0 +1,8 @@
+data "aws_ami" "shop" {
+  owners = ["self"]
+
+  filter {
+    name   = "name"
+    values = ["shop-${var.release}"]
+  }
+}

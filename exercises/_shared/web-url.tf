@@ -1,0 +1,3 @@
+output "url" {
+  value = "http://${aws_instance.web.public_ip}"
+}
