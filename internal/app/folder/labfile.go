@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
+	"github.com/tfdojo/tfdojo/internal/sim/lab/stored"
 )
 
 // savedLab is the lab's file. Its version is that of World.
@@ -83,21 +84,13 @@ func (f Folder) load() (*storedLab, error) {
 		return stored, nil
 	}
 	if err := stored.decode(); err != nil {
-		return nil, f.damaged(labFile, err, remedyFor(stored.World))
+		return nil, f.damaged(labFile, err, remedyFor(err))
 	}
 	return stored, nil
 }
 
-// worldHead is what every world has, in every format.
-type worldHead struct {
-	Format      int       `json:"format"`
-	Workstation *struct{} `json:"workstation"`
-}
-
-func remedyFor(world json.RawMessage) string {
-	var head worldHead
-	_ = json.Unmarshal(world, &head) // a newer format may differ in all else
-	if head.Format > lab.New().Format {
+func remedyFor(err error) string {
+	if _, newer := errors.AsType[*stored.NewerError](err); newer {
 		return "Upgrade tfdojo to go on with it. Otherwise, " + resetRemedy
 	}
 	return resetRemedy
@@ -110,16 +103,16 @@ func (s *storedLab) decode() (err error) {
 	if err := json.Unmarshal(s.encoded, &s.savedLab); err != nil {
 		return fmt.Errorf("it is damaged (%w)", err)
 	}
-	// Decoding would fill in what is missing, and so pass off an empty account as the learner's.
-	var head worldHead
-	_ = json.Unmarshal(s.World, &head) // what fails leaves head empty
-	if head.Format <= lab.New().Format && (head.Format < 1 || head.Workstation == nil) {
-		return errors.New("it holds no lab")
+	if s.World == nil {
+		return stored.ErrNoLab
 	}
 	if slices.ContainsFunc(s.Copies, func(kept labCopy) bool { return !fs.ValidPath(kept.Name) || kept.Name == "." }) {
 		return errors.New("it is damaged (a file in it has no valid name)")
 	}
 	s.world, err = lab.Decode(s.World)
+	if errors.Is(err, stored.ErrNoLab) {
+		return stored.ErrNoLab
+	}
 	if err == nil && !s.world.Workstation.IsDir("/") {
 		return errors.New("it is damaged (it has no disk)")
 	}

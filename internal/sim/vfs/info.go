@@ -17,11 +17,11 @@ type Info struct {
 }
 
 func (n *node) info(name string) Info {
-	size := int64(len(n.Data))
+	size := int64(len(n.data))
 	if n.origin != nil {
 		size = n.origin.size
 	}
-	return Info{name: name, size: size, mode: n.Mode, Owner: n.Owner}
+	return Info{name: name, size: size, mode: n.mode, Owner: n.owner}
 }
 
 // Name is the last part of the path.

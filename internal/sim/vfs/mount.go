@@ -41,14 +41,14 @@ func (f *FS) Mount(dir string, tree Source) error {
 		return failure("mount", dir, err)
 	}
 	f.drop(at)
-	return failure("mount", dir, f.add(at, &node{Mode: fs.ModeDir | 0o755, origin: &origin{tree: tree, name: "."}}))
+	return failure("mount", dir, f.add(at, &node{mode: fs.ModeDir | 0o755, origin: &origin{tree: tree, name: "."}}))
 }
 
 func (n *node) content() ([]byte, error) {
-	if n.origin != nil && n.Mode.IsRegular() {
+	if n.origin != nil && n.mode.IsRegular() {
 		return n.origin.tree.Read(n.origin.name)
 	}
-	return n.Data, nil
+	return n.data, nil
 }
 
 // load gives a mounted folder its entries.
@@ -71,7 +71,7 @@ func (d *disk) load(n *node) error {
 	}
 	for _, entry := range entries {
 		tie := &origin{tree: from.tree, name: path.Join(from.name, entry.Name), size: entry.Size}
-		n.adopt(entry.Name, &node{Mode: entry.Mode, Owner: n.Owner, Data: []byte(entry.Target), origin: tie})
+		n.adopt(entry.Name, &node{mode: entry.Mode, owner: n.owner, data: []byte(entry.Target), origin: tie})
 		from.listed = append(from.listed, entry.Name)
 	}
 	n.origin = &from
@@ -80,18 +80,18 @@ func (d *disk) load(n *node) error {
 
 // detach makes n and all below it this disk's own.
 func (d *disk) detach(n *node) error {
-	if n.Mode.IsDir() {
+	if n.mode.IsDir() {
 		return d.detachFolder(n)
 	}
 	data, err := n.content()
 	if err != nil {
 		return err
 	}
-	if err := d.reserve(len(data)-len(n.Data), 0); err != nil {
+	if err := d.reserve(len(data)-len(n.data), 0); err != nil {
 		return err
 	}
 	if n.origin != nil {
-		n.Data = slices.Clip(data)
+		n.data = slices.Clip(data)
 		n.origin = nil
 	}
 	return nil
@@ -101,7 +101,7 @@ func (d *disk) detachFolder(n *node) error {
 	if err := d.load(n); err != nil {
 		return err
 	}
-	for _, child := range n.Children {
+	for _, child := range n.children {
 		if err := d.detach(child); err != nil {
 			return err
 		}
@@ -131,16 +131,16 @@ func (f *FS) Changes(dir string) []Change {
 func (n *node) changesBelow(name string, found []Change) []Change {
 	if n.origin != nil {
 		for _, base := range n.origin.listed {
-			if n.Children[base] == nil {
+			if n.children[base] == nil {
 				found = append(found, Change{Name: path.Join(name, base), Removed: true})
 			}
 		}
 	}
-	for _, base := range slices.Sorted(maps.Keys(n.Children)) {
-		child := n.Children[base]
+	for _, base := range slices.Sorted(maps.Keys(n.children)) {
+		child := n.children[base]
 		childName := path.Join(name, base)
 		if child.origin == nil {
-			found = append(found, Change{Name: childName, Mode: child.Mode, Data: child.Data})
+			found = append(found, Change{Name: childName, Mode: child.mode, Data: child.data})
 		}
 		found = child.changesBelow(childName, found)
 	}
@@ -159,5 +159,5 @@ func (f *FS) Apply(dir string, change Change) error {
 	if err := f.MkdirAll(path.Dir(name), 0o755); err != nil {
 		return err
 	}
-	return failure("create", name, f.create(name, &node{Mode: change.Mode, Data: slices.Clip(change.Data)}))
+	return failure("create", name, f.create(name, &node{mode: change.Mode, data: slices.Clip(change.Data)}))
 }

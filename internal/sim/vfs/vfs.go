@@ -3,8 +3,6 @@
 package vfs
 
 import (
-	"encoding/json"
-	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -34,16 +32,17 @@ type disk struct {
 }
 
 type node struct {
-	Mode     fs.FileMode      `json:"mode"`
-	Owner    string           `json:"owner"`
-	Data     []byte           `json:"data,omitempty"` // shared, so only ever replaced or added to; a link's target
-	Children map[string]*node `json:"children,omitempty"`
+	mode  fs.FileMode
+	owner string
+	// data is a file's content or a link's target. It is shared, so it is only ever replaced or added to.
+	data     []byte
+	children map[string]*node
 	origin   *origin
 }
 
 // New returns an empty disk, as root sees it.
 func New() *FS {
-	return &FS{disk: &disk{root: &node{Mode: fs.ModeDir | 0o755, Owner: Root}}, user: Root}
+	return &FS{disk: &disk{root: &node{mode: fs.ModeDir | 0o755, owner: Root}}, user: Root}
 }
 
 // As returns the same disk with the rights of user, who owns what is made through it.
@@ -64,48 +63,23 @@ func (f *FS) Clone() *FS {
 
 func (n *node) clone() *node {
 	twin := *n
-	twin.Data = slices.Clip(n.Data)
-	twin.Children = maps.Clone(n.Children)
-	for name, child := range twin.Children {
-		twin.Children[name] = child.clone()
+	twin.data = slices.Clip(n.data)
+	twin.children = maps.Clone(n.children)
+	for name, child := range twin.children {
+		twin.children[name] = child.clone()
 	}
 	return &twin
 }
 
 func (n *node) usage() (bytes, files int) {
-	bytes = len(n.Data)
+	bytes = len(n.data)
 	files = 1
-	for _, child := range n.Children {
+	for _, child := range n.children {
 		childBytes, childFiles := child.usage()
-		bytes = bytes + childBytes
-		files = files + childFiles
+		bytes += childBytes
+		files += childFiles
 	}
 	return bytes, files
-}
-
-// MarshalJSON stores the whole disk.
-func (f *FS) MarshalJSON() ([]byte, error) { return json.Marshal(f.root) }
-
-// UnmarshalJSON restores a disk, as root sees it.
-func (f *FS) UnmarshalJSON(data []byte) error {
-	*f = *New()
-	if err := json.Unmarshal(data, f.root); err != nil {
-		return err
-	}
-	if !f.root.whole() {
-		return errors.New("a file of the disk is null")
-	}
-	f.bytes, f.files = f.root.usage()
-	return nil
-}
-
-func (n *node) whole() bool {
-	for _, child := range n.Children {
-		if child == nil || !child.whole() {
-			return false
-		}
-	}
-	return true
 }
 
 // Abs resolves name from the folder dir.
@@ -126,11 +100,11 @@ const (
 func (f *FS) may(n *node, right fs.FileMode) bool {
 	switch f.user {
 	case Root:
-		return right != Execute || n.Mode.IsDir() || n.Mode&0o111 != 0
-	case n.Owner:
-		return n.Mode>>6&right == right
+		return right != Execute || n.mode.IsDir() || n.mode&0o111 != 0
+	case n.owner:
+		return n.mode>>6&right == right
 	}
-	return n.Mode&right == right
+	return n.mode&right == right
 }
 
 // place is where a name leads. The node is nil if the folder exists but has no such entry.
@@ -158,7 +132,7 @@ restart:
 			switch {
 			case at.node == nil:
 				return place{}, ErrNotExist
-			case !at.node.Mode.IsDir():
+			case !at.node.mode.IsDir():
 				return place{}, ErrNotDir
 			case !f.may(at.node, Execute):
 				return place{}, ErrPermission
@@ -169,9 +143,9 @@ restart:
 			walked := name[:len(name)-len(rest)]
 			at.base, rest, _ = strings.Cut(rest, "/")
 			at.folder = at.node
-			at.node = at.node.Children[at.base]
-			if at.node != nil && at.node.Mode&fs.ModeSymlink != 0 && (rest != "" || followLast) {
-				name = path.Join(Abs(walked, string(at.node.Data)), rest)
+			at.node = at.node.children[at.base]
+			if at.node != nil && at.node.mode&fs.ModeSymlink != 0 && (rest != "" || followLast) {
+				name = path.Join(Abs(walked, string(at.node.data)), rest)
 				continue restart
 			}
 		}
@@ -232,19 +206,19 @@ func (f *FS) Resolve(name string) (string, error) {
 // Readlink returns a link's target.
 func (f *FS) Readlink(name string) (string, error) {
 	at, err := f.existing(name, false, 0)
-	if err == nil && at.node.Mode&fs.ModeSymlink == 0 {
+	if err == nil && at.node.mode&fs.ModeSymlink == 0 {
 		err = ErrInvalid
 	}
 	if err != nil {
 		return "", failure("readlink", name, err)
 	}
-	return string(at.node.Data), nil
+	return string(at.node.data), nil
 }
 
 // ReadFile returns the content, which the caller must not change.
 func (f *FS) ReadFile(name string) ([]byte, error) {
 	at, err := f.existing(name, true, Read)
-	if err == nil && at.node.Mode.IsDir() {
+	if err == nil && at.node.mode.IsDir() {
 		err = ErrIsDir
 	}
 	if err != nil {
@@ -257,7 +231,7 @@ func (f *FS) ReadFile(name string) ([]byte, error) {
 // ReadDir lists a folder by name.
 func (f *FS) ReadDir(name string) ([]Info, error) {
 	at, err := f.existing(name, true, Read)
-	if err == nil && !at.node.Mode.IsDir() {
+	if err == nil && !at.node.mode.IsDir() {
 		err = ErrNotDir
 	}
 	if err == nil {
@@ -266,9 +240,9 @@ func (f *FS) ReadDir(name string) ([]Info, error) {
 	if err != nil {
 		return nil, failure("open", name, err)
 	}
-	entries := make([]Info, 0, len(at.node.Children))
-	for _, base := range slices.Sorted(maps.Keys(at.node.Children)) {
-		entries = append(entries, at.node.Children[base].info(base))
+	entries := make([]Info, 0, len(at.node.children))
+	for _, base := range slices.Sorted(maps.Keys(at.node.children)) {
+		entries = append(entries, at.node.children[base].info(base))
 	}
 	return entries, nil
 }

@@ -1,7 +1,6 @@
 package vfs_test
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"maps"
@@ -34,14 +33,12 @@ func TestClonesChangeApart(t *testing.T) {
 	wantTree(t, twin, "/", map[string]string{"log": "abtwin", "new": ""})
 }
 
-func TestOwnersModesAndLinksSurviveEncoding(t *testing.T) {
+func TestOwnersModesAndLinksSurviveASnapshot(t *testing.T) {
 	disk := vfs.New()
 	must(t, disk.Put("/a/key", "k"), disk.Chmod("/a/key", 0o600), disk.Chown("/a/key", "ada"), disk.Symlink("a", "/link"))
-	encoded, err := json.Marshal(disk)
-	var decoded vfs.FS
-	must(t, err, json.Unmarshal(encoded, &decoded))
-	wantTree(t, decoded.As("ada"), "/link", map[string]string{"key": "k"})
-	if _, err := decoded.As("bob").ReadFile("/link/key"); !errors.Is(err, fs.ErrPermission) {
+	restored := vfs.Restore(disk.Snapshot())
+	wantTree(t, restored.As("ada"), "/link", map[string]string{"key": "k"})
+	if _, err := restored.As("bob").ReadFile("/link/key"); !errors.Is(err, fs.ErrPermission) {
 		t.Errorf("another user got %v", err)
 	}
 }

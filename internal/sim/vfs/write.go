@@ -17,15 +17,15 @@ func (f *FS) WriteFile(name string, data []byte, mode fs.FileMode) error {
 	switch {
 	case err != nil:
 	case at.node == nil:
-		err = f.add(at, &node{Mode: mode.Perm(), Data: data})
-	case at.node.Mode.IsDir():
+		err = f.add(at, &node{mode: mode.Perm(), data: data})
+	case at.node.mode.IsDir():
 		err = ErrIsDir
 	case !f.may(at.node, Write):
 		err = ErrPermission
 	default:
-		err = f.reserve(len(data)-len(at.node.Data), 0)
+		err = f.reserve(len(data)-len(at.node.data), 0)
 		if err == nil {
-			at.node.Data = data
+			at.node.data = data
 			at.node.origin = nil
 		}
 	}
@@ -35,7 +35,7 @@ func (f *FS) WriteFile(name string, data []byte, mode fs.FileMode) error {
 // AppendFile adds to a file, and makes it if need be.
 func (f *FS) AppendFile(name string, data []byte) error {
 	at, err := f.existing(name, true, Write)
-	if err != nil || at.node.Mode.IsDir() {
+	if err != nil || at.node.mode.IsDir() {
 		return f.WriteFile(name, slices.Clone(data), 0o644)
 	}
 	err = f.detach(at.node)
@@ -43,7 +43,7 @@ func (f *FS) AppendFile(name string, data []byte) error {
 		err = f.reserve(len(data), 0)
 	}
 	if err == nil {
-		at.node.Data = append(at.node.Data, data...) // whoever shares Data holds it clipped
+		at.node.data = append(at.node.data, data...) // whoever shares data holds it clipped
 	}
 	return failure("write", name, err)
 }
@@ -69,7 +69,7 @@ func (f *FS) PutTree(dir string, files map[string]string) error {
 
 // Mkdir makes one folder.
 func (f *FS) Mkdir(name string, mode fs.FileMode) error {
-	return failure("mkdir", name, f.create(name, &node{Mode: fs.ModeDir | mode.Perm()}))
+	return failure("mkdir", name, f.create(name, &node{mode: fs.ModeDir | mode.Perm()}))
 }
 
 // MkdirAll makes a folder and those above it.
@@ -88,7 +88,7 @@ func (f *FS) MkdirAll(name string, mode fs.FileMode) error {
 
 // Symlink makes name a link to target.
 func (f *FS) Symlink(target, name string) error {
-	return failure("symlink", name, f.create(name, &node{Mode: fs.ModeSymlink | 0o777, Data: []byte(target)}))
+	return failure("symlink", name, f.create(name, &node{mode: fs.ModeSymlink | 0o777, data: []byte(target)}))
 }
 
 func (f *FS) create(name string, fresh *node) error {
@@ -106,10 +106,10 @@ func (f *FS) add(at place, fresh *node) error {
 	if !f.may(at.folder, Write) {
 		return ErrPermission
 	}
-	if err := f.reserve(len(fresh.Data), 1); err != nil {
+	if err := f.reserve(len(fresh.data), 1); err != nil {
 		return err
 	}
-	fresh.Owner = f.user
+	fresh.owner = f.user
 	at.folder.adopt(at.base, fresh)
 	f.announce(at.path, fresh)
 	return nil
@@ -120,27 +120,27 @@ func (f *FS) announce(name string, n *node) {
 	if f.created == nil {
 		return
 	}
-	if !n.Mode.IsDir() {
+	if !n.mode.IsDir() {
 		f.created(name)
 	}
-	for base, child := range n.Children {
+	for base, child := range n.children {
 		f.announce(path.Join(name, base), child)
 	}
 }
 
 func (n *node) adopt(base string, child *node) {
-	if n.Children == nil {
-		n.Children = map[string]*node{}
+	if n.children == nil {
+		n.children = map[string]*node{}
 	}
-	n.Children[base] = child
+	n.children[base] = child
 }
 
 func (d *disk) reserve(bytes, files int) error {
 	if bytes > 0 && d.bytes+bytes > MaxBytes || files > 0 && d.files+files > MaxFiles {
 		return ErrFull
 	}
-	d.bytes = d.bytes + bytes
-	d.files = d.files + files
+	d.bytes += bytes
+	d.files += files
 	return nil
 }
 
@@ -167,9 +167,9 @@ func (f *FS) RemoveAll(name string) error {
 
 func (d *disk) drop(at place) {
 	bytes, files := at.node.usage()
-	d.bytes = d.bytes - bytes
-	d.files = d.files - files
-	delete(at.folder.Children, at.base)
+	d.bytes -= bytes
+	d.files -= files
+	delete(at.folder.children, at.base)
 }
 
 // Rename moves a file or folder, over any file that is there.
@@ -184,7 +184,7 @@ func (f *FS) Rename(from, to string) error {
 	case target.node == source.node:
 	case strings.HasPrefix(target.path, source.path+"/"):
 		err = ErrInvalid
-	case target.node != nil && target.node.Mode.IsDir():
+	case target.node != nil && target.node.mode.IsDir():
 		err = ErrIsDir
 	case !f.may(target.folder, Write):
 		err = ErrPermission
@@ -196,7 +196,7 @@ func (f *FS) Rename(from, to string) error {
 		if target.node != nil {
 			f.drop(target)
 		}
-		delete(source.folder.Children, source.base)
+		delete(source.folder.children, source.base)
 		target.folder.adopt(target.base, source.node)
 		f.announce(target.path, source.node)
 	}
@@ -206,14 +206,14 @@ func (f *FS) Rename(from, to string) error {
 // Chmod sets the permission bits.
 func (f *FS) Chmod(name string, mode fs.FileMode) error {
 	at, err := f.existing(name, true, 0)
-	if err == nil && f.user != Root && f.user != at.node.Owner {
+	if err == nil && f.user != Root && f.user != at.node.owner {
 		err = errNotPermitted
 	}
-	if err == nil && !at.node.Mode.IsDir() {
+	if err == nil && !at.node.mode.IsDir() {
 		err = f.detach(at.node)
 	}
 	if err == nil {
-		at.node.Mode = at.node.Mode.Type() | mode.Perm()
+		at.node.mode = at.node.mode.Type() | mode.Perm()
 	}
 	return failure("chmod", name, err)
 }
@@ -221,11 +221,11 @@ func (f *FS) Chmod(name string, mode fs.FileMode) error {
 // Chown gives name to owner. Only root can give a file away.
 func (f *FS) Chown(name, owner string) error {
 	at, err := f.existing(name, true, 0)
-	if err == nil && f.user != Root && (f.user != at.node.Owner || f.user != owner) {
+	if err == nil && f.user != Root && (f.user != at.node.owner || f.user != owner) {
 		err = errNotPermitted
 	}
 	if err == nil {
-		at.node.Owner = owner
+		at.node.owner = owner
 	}
 	return failure("chown", name, err)
 }

@@ -1,0 +1,31 @@
+package stored
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// document is a stored world as plain JSON values. A step works on that and not on this package's types,
+// which describe only the latest version.
+type document = map[string]any
+
+// upgrades holds, for each earlier version, the step that makes it the next one. Never edit a released step.
+var upgrades = map[int]func(world document){}
+
+// upgrade brings a world from its version to the current one.
+func upgrade(data []byte, version int) ([]byte, error) {
+	if version == Version {
+		return data, nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber() // a float64 would round a long duration
+	var world document
+	if err := decoder.Decode(&world); err != nil {
+		return nil, err
+	}
+	for ; version < Version; version++ {
+		upgrades[version](world)
+	}
+	world["format"] = Version
+	return json.Marshal(world)
+}
