@@ -52,10 +52,12 @@ func (c *Course) readAgenda(source Source, name string) (Agenda, []Problem) {
 	}
 	var problems []Problem
 	for index, step := range agenda.Steps {
+		isLesson := step.Lesson != ""
+		isTalk := step.Title != "" && step.Minutes > 0
 		switch {
-		case (step.Lesson == "") == (step.Title == "" || step.Minutes <= 0):
+		case isLesson == isTalk:
 			problems = append(problems, problemf(file, 1, "step %d needs either a lesson, or a title and minutes", index+1))
-		case step.Lesson != "" && c.Lesson(step.Lesson) == nil && !c.Planned(step.Lesson):
+		case isLesson && c.Lesson(step.Lesson) == nil && !c.Planned(step.Lesson):
 			problems = append(problems, problemf(file, LineOf(text, `"`+step.Lesson+`"`), "%q is not a lesson", step.Lesson))
 		}
 	}

@@ -4,7 +4,6 @@ package course
 
 import (
 	"cmp"
-	"fmt"
 	"html/template"
 	"slices"
 	"strings"
@@ -37,16 +36,6 @@ type Template struct {
 	ID, Title, Summary string
 	Files              Files
 }
-
-// Problem is a fault in the course's own files, for its author.
-type Problem struct {
-	// File is the path from the course's folder.
-	File    string
-	Line    int
-	Message string
-}
-
-func (p Problem) Error() string { return fmt.Sprintf("%s:%d: %s", p.File, max(p.Line, 1), p.Message) }
 
 // Track returns nil for an unknown id.
 func (c *Course) Track(id string) *Track {

@@ -68,7 +68,15 @@ More.
 	}
 	want := []*course.Example{
 		{Line: 15, Files: course.Files{"main.tf": "a = \"<1>\"\n"}, Script: "terraform init\n", Hidden: true},
-		{Index: 1, Line: 30, Files: course.Files{"main.tf": "a = 2\n"}, Script: "terraform plan\n", Show: []string{"plan"}, Tail: 3, Expect: []string{"1 to add"}},
+		{
+			Index:  1,
+			Line:   30,
+			Files:  course.Files{"main.tf": "a = 2\n"},
+			Script: "terraform plan\n",
+			Show:   []string{"plan"},
+			Tail:   3,
+			Expect: []string{"1 to add"},
+		},
 	}
 	if diff := cmp.Diff(want, page.Examples); diff != "" {
 		t.Error(diff)
@@ -79,7 +87,12 @@ More.
 	if diff := cmp.Diff([]course.Edge{{From: "a", To: "b"}, {From: "b", To: "c", Label: "last"}}, page.Parts[2].Diagram.Edges); diff != "" {
 		t.Error(diff)
 	}
-	for _, markup := range []string{`<h2 id="the-second-apply">`, `<figcaption>main.tf</figcaption>`, `<span class="s">&#34;&lt;1&gt;&#34;</span>`, `<span class="gi">`} {
+	for _, markup := range []string{
+		`<h2 id="the-second-apply">`,
+		`<figcaption>main.tf</figcaption>`,
+		`<span class="s">&#34;&lt;1&gt;&#34;</span>`,
+		`<span class="gi">`,
+	} {
 		if !strings.Contains(string(page.Parts[0].HTML), markup) {
 			t.Errorf("%s is not in %s", markup, page.Parts[0].HTML)
 		}

@@ -22,10 +22,13 @@ const (
 	AnswersFile = "answers.txtar"
 )
 
+// exerciseEntries are the files and folders that an exercise's folder can hold.
+var exerciseEntries = []string{SpecFile, TaskFile, AnswersFile, "start", "solution", "before", "steps", "home", "registry"}
+
 // Stray reports whether nothing reads the file with this path from an exercise's folder.
 func Stray(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
-	return !slices.Contains([]string{SpecFile, TaskFile, AnswersFile, "start", "solution", "before", "steps", "home", "registry"}, top)
+	return !slices.Contains(exerciseEntries, top)
 }
 
 // Panels are the tabs that an exercise can show under its editor, in their order.
@@ -102,7 +105,8 @@ func readHeading(file, text string) (Heading, []Problem) {
 	}
 	for _, panel := range heading.Panels {
 		if !slices.Contains(Panels, panel) {
-			problems = append(problems, problemf(file, LineOf(text, "panels"), "%q is not a panel: use %s", panel, strings.Join(Panels, ", ")))
+			line := LineOf(text, "panels")
+			problems = append(problems, problemf(file, line, "%q is not a panel: use %s", panel, strings.Join(Panels, ", ")))
 		}
 	}
 	return heading, problems

@@ -54,15 +54,17 @@ func (f fence) only(known ...string) error {
 type codeRenderer struct{}
 
 func (codeRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
-	registry.Register(ast.KindFencedCodeBlock, func(out util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-		fenced, ok := node.(*ast.FencedCodeBlock)
-		if !entering || !ok {
-			return ast.WalkContinue, nil
-		}
-		block, _ := readFence(fenced, source) // the lesson reports bad options; the code still shows
-		_, err := out.WriteString(block.html())
-		return ast.WalkContinue, err
-	})
+	registry.Register(ast.KindFencedCodeBlock, renderFence)
+}
+
+func renderFence(out util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+	fenced, ok := node.(*ast.FencedCodeBlock)
+	if !entering || !ok {
+		return ast.WalkContinue, nil
+	}
+	block, _ := readFence(fenced, source) // the lesson reports bad options; the code still shows
+	_, err := out.WriteString(block.html())
+	return ast.WalkContinue, err
 }
 
 func (f fence) html() string {

@@ -2,7 +2,6 @@ package course
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -90,7 +89,8 @@ func readTree(tree fs.FS, top, dir string) (files Files, notText []Problem, err 
 		if err != nil || entry.IsDir() || path.Base(name) == ".DS_Store" {
 			return err
 		}
-		files[strings.TrimPrefix(name, dir+"/")], err = readText(tree, top, name)
+		text, err := readText(tree, top, name)
+		files[strings.TrimPrefix(name, dir+"/")] = text
 		if problem, refused := errors.AsType[Problem](err); refused {
 			notText = append(notText, problem)
 			return nil
@@ -98,21 +98,4 @@ func readTree(tree fs.FS, top, dir string) (files Files, notText []Problem, err 
 		return err
 	})
 	return files, notText, err
-}
-
-func problemf(file string, line int, format string, args ...any) Problem {
-	return Problem{File: file, Line: line, Message: fmt.Sprintf(format, args...)}
-}
-
-// asProblem places err at a line of a file, unless it is a Problem and has its own place.
-func asProblem(err error, file string, line int) Problem {
-	if problem, placed := errors.AsType[Problem](err); placed {
-		return problem
-	}
-	return problemf(file, line, "%v", err)
-}
-
-// LineOf is the number of the first line of text that holds part, or 1.
-func LineOf(text, part string) int {
-	return 1 + strings.Count(text[:max(strings.Index(text, part), 0)], "\n")
 }

@@ -4,7 +4,6 @@ import (
 	"html"
 	"html/template"
 	"strings"
-	"sync"
 
 	"github.com/alecthomas/chroma/v2"
 )
@@ -12,7 +11,7 @@ import (
 // Highlight escapes code and wraps its tokens in spans with chroma's short class names.
 // language is a fence's first word or a file's extension; an unknown one gives plain text.
 func Highlight(language, code string) template.HTML {
-	lexer := lexers()[language]
+	lexer := lexerFor(language)
 	if lexer == nil {
 		return trusted(html.EscapeString(code))
 	}
@@ -31,22 +30,33 @@ func Highlight(language, code string) template.HTML {
 	return trusted(out.String())
 }
 
-// lexers are the few that the course needs: chroma's own collection is slow to import.
-var lexers = sync.OnceValue(func() map[string]chroma.Lexer {
-	byName := map[string]chroma.Lexer{}
-	for names, rules := range map[string]func() chroma.Rules{
-		"hcl tf terraform tfvars sentinel": hclRules,
-		"sh bash shell tftpl":              shellRules,
-		"yaml yml json":                    dataRules,
-		"diff":                             diffRules,
-	} {
-		lexer := chroma.Coalesce(chroma.MustNewLexer(&chroma.Config{}, rules))
-		for name := range strings.FieldsSeq(names) {
-			byName[name] = lexer
-		}
+// These are the few lexers that the course needs: chroma's own collection is slow to import.
+var (
+	hclLexer   = newLexer(hclRules)
+	shellLexer = newLexer(shellRules)
+	dataLexer  = newLexer(dataRules)
+	diffLexer  = newLexer(diffRules)
+)
+
+// newLexer is cheap: chroma compiles the rules when they are first used.
+func newLexer(rules func() chroma.Rules) chroma.Lexer {
+	return chroma.Coalesce(chroma.MustNewLexer(&chroma.Config{}, rules))
+}
+
+// lexerFor returns nil for an unknown language.
+func lexerFor(language string) chroma.Lexer {
+	switch language {
+	case "hcl", "tf", "terraform", "tfvars", "sentinel":
+		return hclLexer
+	case "sh", "bash", "shell", "tftpl":
+		return shellLexer
+	case "yaml", "yml", "json":
+		return dataLexer
+	case "diff":
+		return diffLexer
 	}
-	return byName
-})
+	return nil
+}
 
 func rule(pattern string, kind chroma.Emitter) chroma.Rule {
 	return chroma.Rule{Pattern: pattern, Type: kind}
@@ -80,8 +90,16 @@ func hclRules() chroma.Rules {
 			entering("interpolation", `[$%]\{`, chroma.LiteralStringInterpol),
 			rule(`[^"\\$%\n]+|.`, chroma.LiteralString),
 		},
-		"interpolation": {leaving(`\}`, chroma.LiteralStringInterpol), entering("braces", `\{`, chroma.Text), chroma.Include("root")},
-		"braces":        {leaving(`\}`, chroma.Text), entering("braces", `\{`, chroma.Text), chroma.Include("root")},
+		"interpolation": {
+			leaving(`\}`, chroma.LiteralStringInterpol),
+			entering("braces", `\{`, chroma.Text),
+			chroma.Include("root"),
+		},
+		"braces": {
+			leaving(`\}`, chroma.Text),
+			entering("braces", `\{`, chroma.Text),
+			chroma.Include("root"),
+		},
 	}
 }
 

@@ -70,10 +70,18 @@ func newLesson(id, file, source string) (*Lesson, error) {
 	if front.Title == "" || front.Summary == "" || front.Minutes <= 0 {
 		return nil, problemf(file, 1, "the front matter needs a title, a summary and minutes")
 	}
+	bodyLine := strings.Count(head, "\n") + 3 // past the head's last line and the closing ---
 	return &Lesson{
-		ID: id, Title: front.Title, Summary: front.Summary, Minutes: front.Minutes, File: file, Errors: front.Errors, Advice: front.Advice,
-		Page:   sync.OnceValue(func() *Page { return renderLesson(file, body, strings.Count(head, "\n")+3, front.Errors) }),
-		source: source, front: front,
+		ID:      id,
+		Title:   front.Title,
+		Summary: front.Summary,
+		Minutes: front.Minutes,
+		File:    file,
+		Errors:  front.Errors,
+		Advice:  front.Advice,
+		Page:    sync.OnceValue(func() *Page { return renderLesson(file, body, bodyLine, front.Errors) }),
+		source:  source,
+		front:   front,
 	}, nil
 }
 

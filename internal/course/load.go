@@ -3,39 +3,11 @@ package course
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/gohcl"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
-
-// Format is the version of the course format that this program reads.
-const Format = 1
-
-// ManifestFile lists a course's tracks and lessons.
-const ManifestFile = "content/course.hcl"
-
-type manifest struct {
-	Format int    `hcl:"format"`
-	Title  string `hcl:"title"`
-	Tracks []struct {
-		ID      string   `hcl:"id,label"`
-		Title   string   `hcl:"title,optional"`
-		Summary string   `hcl:"summary,optional"`
-		Lessons []string `hcl:"lessons"`
-	} `hcl:"track,block"`
-	Templates []struct {
-		ID      string `hcl:"id,label"`
-		Title   string `hcl:"title"`
-		Summary string `hcl:"summary"`
-	} `hcl:"template,block"`
-}
 
 // Load reads sources as one course. A later source adds tracks, or lessons to the end of a track.
 // Only an unreadable course.hcl is an error: every other fault is in Course.Problems.
@@ -48,26 +20,6 @@ func Load(sources ...Source) (*Course, error) {
 	}
 	course.link()
 	return course, nil
-}
-
-func readManifest(source Source) (listed manifest, text string, err error) {
-	text, err = readText(source.Content, filepath.Join(source.Dir, "content"), "course.hcl")
-	if problem, notText := errors.AsType[Problem](err); notText {
-		return listed, "", problem
-	}
-	if err != nil {
-		return listed, "", fmt.Errorf("%s is not a course: it has no readable %s", source.Dir, ManifestFile)
-	}
-	name := filepath.Join(source.Dir, ManifestFile)
-	problems := decode(name, text, &listed)
-	if listed.Format != Format && (listed.Format != 0 || len(problems) == 0) {
-		return listed, "", problemf(name, LineOf(text, "format"),
-			"this course has format %d, and this tfdojo reads format %d", listed.Format, Format)
-	}
-	if len(problems) > 0 {
-		return listed, "", problems[0]
-	}
-	return listed, text, nil
 }
 
 func (c *Course) add(source Source) error {
@@ -87,19 +39,22 @@ func (c *Course) add(source Source) error {
 		}
 	}
 	for _, entry := range listed.Templates {
-		dir := path.Join("playground", entry.ID)
-		files, notText, err := readTree(source.Content, "content", dir)
-		if err != nil {
-			c.report(ManifestFile, LineOf(text, `template "`+entry.ID), "put the template's files in content/%s", dir)
-			continue
-		}
-		if notText != nil {
-			c.Problems = append(c.Problems, notText...)
-			continue
-		}
-		c.Templates = append(c.Templates, &Template{ID: entry.ID, Title: entry.Title, Summary: entry.Summary, Files: files})
+		c.addTemplate(source, entry, LineOf(text, `template "`+entry.ID))
 	}
 	return nil
+}
+
+func (c *Course) addTemplate(source Source, entry templateBlock, line int) {
+	dir := path.Join("playground", entry.ID)
+	files, notText, err := readTree(source.Content, "content", dir)
+	switch {
+	case err != nil:
+		c.report(ManifestFile, line, "put the template's files in content/%s", dir)
+	case notText != nil:
+		c.Problems = append(c.Problems, notText...)
+	default:
+		c.Templates = append(c.Templates, &Template{ID: entry.ID, Title: entry.Title, Summary: entry.Summary, Files: files})
+	}
 }
 
 func (c *Course) addLesson(source Source, track *Track, id string, line int) {
@@ -121,11 +76,12 @@ func (c *Course) addLesson(source Source, track *Track, id string, line int) {
 		return
 	}
 	lesson, err := newLesson(id, "content/"+name, text)
-	if problem := (Problem{}); errors.As(err, &problem) {
-		c.Problems = append(c.Problems, problem)
+	if err != nil {
+		c.Problems = append(c.Problems, asProblem(err, "content/"+name, 1))
 		return
 	}
-	lesson.Track, c.lessons[id] = track, lesson
+	lesson.Track = track
+	c.lessons[id] = lesson
 	track.Lessons = append(track.Lessons, lesson)
 	for _, id := range lesson.front.Exercises {
 		c.addExercise(source, lesson, id)
@@ -161,7 +117,8 @@ func (c *Course) link() {
 	for index, lesson := range c.Lessons {
 		c.Exercises = append(c.Exercises, lesson.Exercises...)
 		if index > 0 {
-			lesson.Previous, c.Lessons[index-1].Next = c.Lessons[index-1], lesson
+			lesson.Previous = c.Lessons[index-1]
+			lesson.Previous.Next = lesson
 		}
 		for _, id := range lesson.front.BuildsOn {
 			if earlier := c.lessons[id]; earlier != nil {
@@ -226,25 +183,4 @@ const idRule = "an id has only lower-case letters, digits and hyphens"
 // ValidID reports whether id can name a track, a lesson or an exercise.
 func ValidID(id string) bool {
 	return id != "" && id[0] != '-' && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
-}
-
-func decode(name, text string, into any) []Problem {
-	file, diagnostics := hclsyntax.ParseConfig([]byte(trimHeredocMarkers(text)), name, hcl.InitialPos)
-	if !diagnostics.HasErrors() {
-		diagnostics = gohcl.DecodeBody(file.Body, nil, into)
-	}
-	return ProblemsOf(name, diagnostics)
-}
-
-// ProblemsOf restates HCL's complaints about the file name.
-func ProblemsOf(name string, diagnostics hcl.Diagnostics) []Problem {
-	var problems []Problem
-	for _, diagnostic := range diagnostics {
-		problem := problemf(name, 1, "%s: %s", diagnostic.Summary, diagnostic.Detail)
-		if diagnostic.Subject != nil {
-			problem.Line = diagnostic.Subject.Start.Line
-		}
-		problems = append(problems, problem)
-	}
-	return problems
 }

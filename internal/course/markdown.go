@@ -2,10 +2,8 @@ package course
 
 import (
 	"bytes"
-	"fmt"
 	"html/template"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark"
@@ -17,25 +15,21 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-var markdown = sync.OnceValue(func() goldmark.Markdown {
-	return goldmark.New(
-		// A style attribute would need a looser content security policy.
-		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(codeRenderer{}, 0))),
-	)
-})
+var markdown = goldmark.New(
+	// A style attribute would need a looser content security policy.
+	goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
+	goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(codeRenderer{}, 0))),
+)
 
 // inlineParser knows only paragraphs, code spans, links and emphasis, so "#!" or "<none>" stays text.
-var inlineParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
-		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 0),
-			util.Prioritized(parser.NewLinkParser(), 1),
-			util.Prioritized(parser.NewEmphasisParser(), 2),
-		),
-	)
-})
+var inlineParser = parser.NewParser(
+	parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
+	parser.WithInlineParsers(
+		util.Prioritized(parser.NewCodeSpanParser(), 0),
+		util.Prioritized(parser.NewLinkParser(), 1),
+		util.Prioritized(parser.NewEmphasisParser(), 2),
+	),
+)
 
 // Inline renders an author's line of Markdown, such as a title, goal or hint, with no paragraph
 // around it.
@@ -62,7 +56,7 @@ func Markdown(source string) template.HTML {
 
 // trusted marks what goldmark or the highlighter wrote. Both escape all text and pass no raw HTML.
 func trusted(html string) template.HTML {
-	return template.HTML(html) //nolint:gosec // see above
+	return template.HTML(html)
 }
 
 // document is parsed Markdown that starts on a given line of a file.
@@ -75,19 +69,19 @@ type document struct {
 
 func parse(file, source string, firstLine int) *document {
 	doc := &document{file: file, source: []byte(source), firstLine: firstLine}
-	doc.root = markdown().Parser().Parse(text.NewReader(doc.source))
+	doc.root = markdown.Parser().Parse(text.NewReader(doc.source))
 	return doc
 }
 
 func parseInline(line string) *document {
 	doc := &document{source: []byte(strings.TrimSpace(line))}
-	doc.root = inlineParser().Parse(text.NewReader(doc.source))
+	doc.root = inlineParser.Parse(text.NewReader(doc.source))
 	return doc
 }
 
 func (d *document) html(node ast.Node) template.HTML {
 	var html strings.Builder
-	_ = markdown().Renderer().Render(&html, d.source, node) // writing to memory cannot fail
+	_ = markdown.Renderer().Render(&html, d.source, node) // writing to memory cannot fail
 	return trusted(html.String())
 }
 
@@ -117,7 +111,7 @@ func (d *document) line(node ast.Node) int {
 }
 
 func (d *document) problemf(node ast.Node, format string, args ...any) Problem {
-	return Problem{File: d.file, Line: d.line(node), Message: fmt.Sprintf(format, args...)}
+	return problemf(d.file, d.line(node), format, args...)
 }
 
 func visit(root ast.Node, enter func(ast.Node)) {
@@ -146,23 +140,33 @@ func (d *document) words(root ast.Node) string {
 // survey adds the document's links, and its faults, to prose.
 func (d *document) survey(prose *Prose) {
 	visit(d.root, func(node ast.Node) {
-		switch node := node.(type) {
-		case *ast.Link:
-			prose.Links = append(prose.Links, Link{To: string(node.Destination), Line: d.line(node)})
-		case *ast.RawHTML, *ast.HTMLBlock:
-			prose.Problems = append(prose.Problems, d.problemf(node, "raw HTML is not shown: write Markdown, or put <this> in backticks"))
-		case *ast.Image:
-			prose.Problems = append(prose.Problems, d.problemf(node, "images are not served: draw a diagram, or show an example's picture"))
-		case *ast.FencedCodeBlock:
-			if block, _ := readFence(node, d.source); node.Parent() != d.root && (block.has("run") || block.has("file")) {
-				prose.Problems = append(prose.Problems, d.problemf(node, "run and file work only at the top level, not in a list or a quotation"))
-			}
-		case *ast.Heading:
-			if node.Level == 1 {
-				prose.Problems = append(prose.Problems, d.problemf(node, "the page supplies the title: start headings at ##"))
-			}
+		if link, isLink := node.(*ast.Link); isLink {
+			prose.Links = append(prose.Links, Link{To: string(link.Destination), Line: d.line(node)})
+		}
+		if fault := d.faultOf(node); fault != "" {
+			prose.Problems = append(prose.Problems, d.problemf(node, "%s", fault))
 		}
 	})
+}
+
+// faultOf says why a page cannot show a node, or returns "".
+func (d *document) faultOf(node ast.Node) string {
+	switch node := node.(type) {
+	case *ast.RawHTML, *ast.HTMLBlock:
+		return "raw HTML is not shown: write Markdown, or put <this> in backticks"
+	case *ast.Image:
+		return "images are not served: draw a diagram, or show an example's picture"
+	case *ast.FencedCodeBlock:
+		block, _ := readFence(node, d.source) // the lesson reports bad options
+		if node.Parent() != d.root && (block.has("run") || block.has("file")) {
+			return "run and file work only at the top level, not in a list or a quotation"
+		}
+	case *ast.Heading:
+		if node.Level == 1 {
+			return "the page supplies the title: start headings at ##"
+		}
+	}
+	return ""
 }
 
 func anchor(title string) string {

@@ -48,7 +48,8 @@ func replaceLines(text, before, after string) (string, error) {
 		}
 	}
 	if len(found) != 1 {
-		return "", fmt.Errorf("the diff's old lines, from %q on, must occur once in the file, and occur %d times", trimEnd(old[0]), len(found))
+		return "", fmt.Errorf("the diff's old lines, from %q on, must occur once in the file, and occur %d times",
+			trimEnd(old[0]), len(found))
 	}
 	return strings.Join(slices.Replace(lines, found[0], found[0]+len(old), after), ""), nil
 }

@@ -120,8 +120,15 @@ func (b *pageBuilder) addFence(node *ast.FencedCodeBlock) error {
 
 func (b *pageBuilder) addExample(block fence, line int) error {
 	example := &Example{
-		Index: len(b.page.Examples), Line: line, Fresh: b.fresh, Files: b.pending, Script: block.body,
-		Hidden: block.has("hidden"), Fails: block.has("fails"), Expect: block.options["expect"], Show: []string{"output"},
+		Index:  len(b.page.Examples),
+		Line:   line,
+		Fresh:  b.fresh,
+		Files:  b.pending,
+		Script: block.body,
+		Hidden: block.has("hidden"),
+		Fails:  block.has("fails"),
+		Expect: block.options["expect"],
+		Show:   []string{"output"},
 	}
 	b.pending = Files{}
 	b.fresh = false
@@ -180,7 +187,7 @@ func (b *pageBuilder) addQuestion(block fence, line int) error {
 	b.page.Parts = append(b.page.Parts, Part{Question: question})
 	unsettled := b.asking != nil
 	b.asking = question
-	b.questions = b.questions + 1
+	b.questions++
 	switch {
 	case unsettled:
 		return errUnsettled
@@ -201,7 +208,8 @@ func readDiagram(block fence) (*Diagram, error) {
 		chain, label, _ := strings.Cut(line, ": ")
 		nodes := strings.Split(chain, " -> ")
 		if len(nodes) < 2 || strings.Count(line, "->") != len(nodes)-1 {
-			return diagram, fmt.Errorf(`the diagram's line %q must read "a -> b" or "a -> b: label", with a space on each side of an arrow and the label last`, line)
+			return diagram, fmt.Errorf(`the diagram's line %q must read "a -> b" or "a -> b: label", `+
+				`with a space on each side of an arrow and the label last`, line)
 		}
 		for index, node := range nodes {
 			if !slices.Contains(diagram.Nodes, node) {

@@ -144,51 +144,70 @@ func (s *Scenario) Each() []cty.Value {
 	return s.Variants.AsValueSlice()
 }
 
+// specValidator gathers the faults of a Spec that HCL's own decoding lets through.
+type specValidator struct {
+	spec     *Spec
+	files    Files
+	taken    map[blockName]bool
+	problems []Problem
+}
+
+// blockName must be unique in a Spec. Only a step has a scenario.
+type blockName struct{ kind, scenario, id string }
+
 func (s *Spec) problems(files Files) []Problem {
-	var problems []Problem
-	seen := map[string]bool{}
-	report := func(at hcl.Range, format string, args ...any) {
-		problems = append(problems, problemf(s.File, at.Start.Line, format, args...))
-	}
-	name := func(at hcl.Range, kind, id string) {
-		if seen[kind+id] || !hclsyntax.ValidIdentifier(id) {
-			report(at, "%q needs to be a name that no other %s has, of letters, digits, - and _", id, strings.Fields(kind)[0])
-		}
-		seen[kind+id] = true
-	}
+	v := &specValidator{spec: s, files: files, taken: map[blockName]bool{}}
 	for _, scenario := range s.Scenarios {
-		name(scenario.Range, "scenario", scenario.ID)
-		if slices.Contains(Reserved, scenario.ID) {
-			report(scenario.Range, "a scenario cannot be named %s", strings.Join(Reserved, ", "))
-		}
-		if !scenario.Variants.IsNull() && !isObjects(scenario.Variants) {
-			report(scenario.Range, `variants is a list of objects, such as [{ name = "a" }, { name = "b" }]`)
-		}
-		for _, step := range scenario.Steps {
-			name(step.Range, "step "+scenario.ID+".", step.ID)
-			switch {
-			case step.Runbook == Given(step.Run):
-				report(step.Range, "a step has either run or runbook = true")
-			case step.Runbook && s.Runbook == "":
-				report(step.Range, `name the learner's file at the top: runbook = "runbook.sh"`)
-			case step.Overlay != "" && len(Below(files, "steps/"+step.Overlay)) == 0:
-				report(step.Range, "there are no files in steps/%s", step.Overlay)
-			}
-		}
+		v.claimName(blockName{kind: "scenario", id: scenario.ID}, scenario.Range)
+		v.validateScenario(scenario)
 	}
 	for _, check := range s.Checks {
-		name(check.Range, "check", check.ID)
+		v.claimName(blockName{kind: "check", id: check.ID}, check.Range)
 		if !Given(check.Condition) || !Given(check.Failure) {
-			report(check.Range, "a check needs a condition and a failure message")
+			v.report(check.Range, "a check needs a condition and a failure message")
 		}
 	}
 	if len(s.Checks) == 0 {
-		report(hcl.Range{}, "an exercise needs at least one check")
+		v.report(hcl.Range{}, "an exercise needs at least one check")
 	}
-	return problems
+	return v.problems
+}
+
+func (v *specValidator) report(at hcl.Range, format string, args ...any) {
+	v.problems = append(v.problems, problemf(v.spec.File, at.Start.Line, format, args...))
+}
+
+func (v *specValidator) claimName(name blockName, at hcl.Range) {
+	if v.taken[name] || !hclsyntax.ValidIdentifier(name.id) {
+		v.report(at, "%q needs to be a name that no other %s has, of letters, digits, - and _", name.id, name.kind)
+	}
+	v.taken[name] = true
+}
+
+func (v *specValidator) validateScenario(scenario *Scenario) {
+	if slices.Contains(Reserved, scenario.ID) {
+		v.report(scenario.Range, "a scenario cannot be named %s", strings.Join(Reserved, ", "))
+	}
+	if !scenario.Variants.IsNull() && !isObjects(scenario.Variants) {
+		v.report(scenario.Range, `variants is a list of objects, such as [{ name = "a" }, { name = "b" }]`)
+	}
+	for _, step := range scenario.Steps {
+		v.claimName(blockName{kind: "step", scenario: scenario.ID, id: step.ID}, step.Range)
+		switch {
+		case step.Runbook == Given(step.Run):
+			v.report(step.Range, "a step has either run or runbook = true")
+		case step.Runbook && v.spec.Runbook == "":
+			v.report(step.Range, `name the learner's file at the top: runbook = "runbook.sh"`)
+		case step.Overlay != "" && len(Below(v.files, "steps/"+step.Overlay)) == 0:
+			v.report(step.Range, "there are no files in steps/%s", step.Overlay)
+		}
+	}
 }
 
 func isObjects(list cty.Value) bool {
-	return list.Type().IsTupleType() && list.LengthInt() > 0 &&
-		!slices.ContainsFunc(list.AsValueSlice(), func(item cty.Value) bool { return item.IsNull() || !item.Type().IsObjectType() })
+	if !list.Type().IsTupleType() || list.LengthInt() == 0 {
+		return false
+	}
+	notObject := func(item cty.Value) bool { return item.IsNull() || !item.Type().IsObjectType() }
+	return !slices.ContainsFunc(list.AsValueSlice(), notObject)
 }

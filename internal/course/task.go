@@ -10,8 +10,10 @@ func renderTask(file, source string) *Task {
 	first := parse(file, job, 1)
 	second := parse(file, debrief, debriefLine)
 	task := &Task{
-		Markdown: job, HTML: first.html(first.root),
-		DebriefMarkdown: strings.TrimSpace(debrief), Debrief: second.html(second.root),
+		Markdown:        job,
+		HTML:            first.html(first.root),
+		DebriefMarkdown: strings.TrimSpace(debrief),
+		Debrief:         second.html(second.root),
 	}
 	task.Text = first.words(first.root)
 	first.survey(&task.Prose)

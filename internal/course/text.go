@@ -16,7 +16,8 @@ import (
 func Text(saved string) string {
 	// The decoder replaces what it cannot read, so it has no error to report.
 	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), saved)
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n")
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
@@ -25,7 +26,8 @@ func Text(saved string) string {
 
 // Resaved reports whether a file differs from original by no more than an editor does in saving it.
 func Resaved(saved, original string) bool {
-	bare := func(text string) string { return trimEnd(TrimMarkers(Text(text), func(string) bool { return true })) }
+	everyLine := func(string) bool { return true }
+	bare := func(text string) string { return trimEnd(TrimMarkers(Text(text), everyLine)) }
 	return bare(saved) == bare(original)
 }
 
@@ -51,7 +53,8 @@ func readText(tree fs.FS, top, name string) (string, error) {
 	}
 	text, unreadable := ExactText(string(data))
 	if unreadable >= 0 {
-		return "", problemf(path.Join(top, name), 1+strings.Count(text[:unreadable], "\n"), "this line is not UTF-8 text: save the file as UTF-8")
+		line := 1 + strings.Count(text[:unreadable], "\n")
+		return "", problemf(path.Join(top, name), line, "this line is not UTF-8 text: save the file as UTF-8")
 	}
 	return text, nil
 }
