@@ -3,16 +3,22 @@ package shell
 import (
 	"fmt"
 	"io/fs"
-	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
 type builtin func(args []string) int
 
 func (sh *interpreter) builtin(name string) builtin {
+	if found := sh.posixBuiltin(name); found != nil {
+		return found
+	}
+	if sh.dash {
+		return nil
+	}
+	return sh.bashBuiltin(name)
+}
+
+func (sh *interpreter) posixBuiltin(name string) builtin {
 	switch name {
 	case ":", "true", "hash":
 		return func([]string) int { return 0 }
@@ -40,17 +46,6 @@ func (sh *interpreter) builtin(name string) builtin {
 		return sh.shift
 	case "umask":
 		return sh.setUmask
-	case "alias", "getopts", "ulimit", "jobs", "fg", "bg", "times":
-		return func([]string) int { return sh.notSimulated("the shell's %s", name) }
-	}
-	if found := sh.flowBuiltin(name); found != nil || sh.dash {
-		return found
-	}
-	return sh.bashBuiltin(name)
-}
-
-func (sh *interpreter) flowBuiltin(name string) builtin {
-	switch name {
 	case "exit":
 		return sh.leaveBy(exiting)
 	case "return":
@@ -75,6 +70,8 @@ func (sh *interpreter) flowBuiltin(name string) builtin {
 		return sh.commandBuiltin
 	case "type":
 		return func(args []string) int { return sh.describe(args, true) }
+	case "alias", "getopts", "ulimit", "jobs", "fg", "bg", "times":
+		return func([]string) int { return sh.notSimulated("the shell's %s", name) }
 	}
 	return nil
 }
@@ -112,82 +109,6 @@ func (sh *interpreter) count(args []string, otherwise int) int {
 	return number
 }
 
-func (sh *interpreter) leaveBy(how leaving) builtin {
-	return func(args []string) int {
-		sh.status = sh.count(args, sh.status) & 0xff
-		sh.leave = how
-		return sh.status
-	}
-}
-
-func (sh *interpreter) leaveLoops(how leaving) builtin {
-	return func(args []string) int {
-		if sh.looping > 0 {
-			sh.loops = min(max(sh.count(args, 1), 1), sh.looping)
-			sh.leave = how
-		}
-		return 0
-	}
-}
-
-func (sh *interpreter) eval(args []string) int {
-	sh.source(strings.Join(args, " "))
-	return sh.status
-}
-
-func (sh *interpreter) sourceFile(args []string) int {
-	if len(args) == 0 {
-		return sh.complain("source: filename argument required")
-	}
-	script, err := sh.process(nil).ReadInput(args[0])
-	if err != nil {
-		sh.complain("%s: %s", args[0], vfs.Reason(err))
-		if sh.dash {
-			sh.exit(2)
-		}
-		return 1
-	}
-	if params := sh.params; len(args) > 1 {
-		sh.params = args[1:]
-		defer func() { sh.params = params }()
-	}
-	sh.source(string(script))
-	if sh.leave == returning {
-		sh.leave = staying
-	}
-	return sh.status
-}
-
-func (sh *interpreter) exec(args []string) int {
-	if len(args) > 0 {
-		clear(sh.traps)
-		sh.exit(sh.execute(args))
-	}
-	return 0
-}
-
-func (sh *interpreter) trap(args []string) int {
-	if len(args) < 2 {
-		return sh.notSimulated("listing traps")
-	}
-	for _, event := range args[1:] {
-		event = strings.ToUpper(event)
-		switch {
-		case event == "0":
-			event = "EXIT"
-		case event == "ERR" && sh.dash:
-			return sh.complain("trap: ERR: bad trap")
-		case event == "DEBUG" || event == "RETURN":
-			return sh.notSimulated("the %s trap", event)
-		}
-		sh.traps[event] = args[0]
-		if args[0] == "-" {
-			delete(sh.traps, event)
-		}
-	}
-	return 0
-}
-
 func (sh *interpreter) commandBuiltin(args []string) int {
 	switch {
 	case len(args) == 0:
@@ -198,6 +119,7 @@ func (sh *interpreter) commandBuiltin(args []string) int {
 	return sh.execute(args)
 }
 
+// describe says what each name would run: in a sentence as type does, or briefly as command -v does.
 func (sh *interpreter) describe(names []string, inWords bool) (status int) {
 	for _, name := range names {
 		short := name
@@ -224,62 +146,6 @@ func (sh *interpreter) describe(names []string, inWords bool) (status int) {
 		}
 	}
 	return status
-}
-
-func (sh *interpreter) cd(args []string) int {
-	target := sh.Get("HOME").Str
-	if len(args) > 0 {
-		target = args[len(args)-1]
-	}
-	if target == "-" {
-		target = sh.Get("OLDPWD").Str
-		sh.print(target + "\n")
-	}
-	files := sh.host.Files.As(sh.user)
-	dir := vfs.Abs(sh.dir, target)
-	err := files.Access(dir, vfs.Execute)
-	if files.Exists(dir) && !files.IsDir(dir) {
-		err = vfs.ErrNotDir
-	}
-	if err != nil {
-		sh.complain("cd: %s: %s", target, vfs.Reason(err))
-		return sh.faultStatus(1)
-	}
-	sh.setString("OLDPWD", sh.dir)
-	sh.dir = dir
-	return 0
-}
-
-func (sh *interpreter) stackDir(name string, args []string) int {
-	stack := slices.Insert(slices.Clone(sh.dirStack), 0, sh.dir)
-	if name == "popd" && len(sh.dirStack) > 0 {
-		args = sh.dirStack[:1]
-		stack = sh.dirStack[1:]
-	}
-	if len(args) == 0 {
-		return sh.complain("%s: directory stack empty", name)
-	}
-	if status := sh.cd(args); status != 0 {
-		return status
-	}
-	sh.dirStack = stack
-	return sh.print(strings.Join(append([]string{sh.dir}, stack...), " ") + "\n")
-}
-
-func (sh *interpreter) unset(args []string) int {
-	for _, name := range args {
-		switch {
-		case sh.vars[name].ReadOnly:
-			return sh.complain("unset: %s: cannot unset: readonly variable", name)
-		case strings.Contains(name, "["):
-			return sh.notSimulated("unset of one element")
-		case args[0] == "-f":
-			delete(sh.functions, name)
-		default:
-			delete(sh.vars, name)
-		}
-	}
-	return 0
 }
 
 func (sh *interpreter) shift(args []string) int {

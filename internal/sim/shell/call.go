@@ -14,16 +14,20 @@ import (
 func (sh *interpreter) call(cmd *syntax.CallExpr) {
 	sh.substituted = 0
 	args := sh.arguments(cmd.Args)
+	// Assignments in front of a command are exported to it, and last only as long as it runs.
+	temporary := len(args) > 0
 	hidden := map[string]expand.Variable{}
 	var traced []string
 	for _, assign := range cmd.Assigns {
 		name := assign.Name.Value
-		if _, seen := hidden[name]; !seen && len(args) > 0 {
+		if _, seen := hidden[name]; temporary && !seen {
 			hidden[name] = sh.vars[name]
 		}
 		sh.assign(assign)
 		variable := sh.vars[name]
-		variable.Exported = variable.Exported || len(args) > 0
+		if temporary {
+			variable.Exported = true
+		}
 		if name != "SECONDS" {
 			sh.vars[name] = variable
 		}
@@ -59,7 +63,7 @@ func (sh *interpreter) arguments(words []*syntax.Word) []string {
 }
 
 func (sh *interpreter) trace(assigned, args []string) {
-	if !sh.options["xtrace"] {
+	if !sh.options[xtrace] {
 		return
 	}
 	for _, arg := range args {
@@ -110,9 +114,19 @@ func (sh *interpreter) execute(args []string) int {
 
 func (sh *interpreter) process(args []string) *Process {
 	return &Process{
-		Host: sh.host, Args: args, Env: sh.environment(), Dir: sh.dir, User: sh.user,
-		Stdin: sh.streams.stdin(), Stdout: sh.streams.writer(1), Stderr: sh.streams.writer(2),
-		Terminal: sh.terminal, Background: sh.detached, OnCreate: sh.onCreate,
-		depth: sh.depth, umask: sh.umask, descriptors: &sh.streams,
+		Host:        sh.host,
+		Args:        args,
+		Env:         sh.environment(),
+		Dir:         sh.dir,
+		User:        sh.user,
+		Stdin:       sh.streams.stdin(),
+		Stdout:      sh.streams.writer(1),
+		Stderr:      sh.streams.writer(2),
+		Terminal:    sh.terminal,
+		Background:  sh.detached,
+		OnCreate:    sh.onCreate,
+		depth:       sh.depth,
+		umask:       sh.umask,
+		descriptors: &sh.streams,
 	}
 }

@@ -4,11 +4,24 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 )
+
+// andOrList runs "a && b" or "a || b".
+func (sh *interpreter) andOrList(list *syntax.BinaryCmd) {
+	held := sh.testing(func() { sh.stmt(list.X) })
+	goOn := held
+	if list.Op == syntax.OrStmt {
+		goOn = !held
+	}
+	if goOn && sh.leave == staying {
+		sh.stmt(list.Y)
+	}
+}
 
 func (sh *interpreter) ifClause(clause *syntax.IfClause) {
 	for ; clause != nil; clause = clause.Else {
@@ -49,6 +62,13 @@ func (sh *interpreter) loop(body []*syntax.Stmt, again func() bool) {
 	sh.setStatus(status)
 }
 
+func (sh *interpreter) whileClause(clause *syntax.WhileClause) {
+	sh.loop(clause.Do, func() bool {
+		held := sh.testing(func() { sh.stmts(clause.Cond) })
+		return held != clause.Until
+	})
+}
+
 func (sh *interpreter) forClause(clause *syntax.ForClause) {
 	switch head := clause.Loop.(type) {
 	case *syntax.WordIter:
@@ -85,10 +105,9 @@ func (sh *interpreter) caseClause(clause *syntax.CaseClause) {
 	fallen := false
 	sh.setStatus(0)
 	for _, item := range clause.Items {
-		matched := fallen
-		for _, word := range item.Patterns {
-			matched = matched || sh.matches(word, subject)
-		}
+		matched := fallen || slices.ContainsFunc(item.Patterns, func(word *syntax.Word) bool {
+			return sh.matches(word, subject)
+		})
 		if !matched || sh.leave != staying {
 			continue
 		}

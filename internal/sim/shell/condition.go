@@ -41,12 +41,13 @@ func (sh *interpreter) testWords(words []string) (bool, error) {
 	case len(words) == 3 && slices.Contains(comparisons, words[1]) && (words[1] != "==" || !sh.dash):
 		return compare(words[0], words[1], words[2])
 	}
-	for _, joiner := range []string{"-o", "-a"} {
-		if at := outsideBrackets(words, joiner); at > 0 {
-			left, leftErr := sh.testWords(words[:at])
-			right, rightErr := sh.testWords(words[at+1:])
-			return left && right || joiner == "-o" && (left || right), cmp.Or(leftErr, rightErr)
-		}
+	if at := outsideBrackets(words, "-o"); at > 0 {
+		left, right, err := sh.testBothSides(words, at)
+		return left || right, err
+	}
+	if at := outsideBrackets(words, "-a"); at > 0 {
+		left, right, err := sh.testBothSides(words, at)
+		return left && right, err
 	}
 	switch {
 	case words[0] == "!":
@@ -60,6 +61,14 @@ func (sh *interpreter) testWords(words []string) (bool, error) {
 	return false, fmt.Errorf("%s: unexpected operator", words[0])
 }
 
+// testBothSides tests the words before and after an operator. Unlike [[ ]], test always does both.
+func (sh *interpreter) testBothSides(words []string, operator int) (left, right bool, err error) {
+	left, leftErr := sh.testWords(words[:operator])
+	right, rightErr := sh.testWords(words[operator+1:])
+	return left, right, cmp.Or(leftErr, rightErr)
+}
+
+// outsideBrackets is the index of an operator that has words on both sides and is in no brackets, or -1.
 func outsideBrackets(words []string, wanted string) int {
 	depth := 0
 	for at, word := range words[:len(words)-1] {
@@ -72,43 +81,58 @@ func outsideBrackets(words []string, wanted string) int {
 }
 
 func compare(left, op, right string) (bool, error) {
-	order := strings.Compare(left, right)
-	if op[0] == '-' {
-		var numbers [2]int
-		for i, word := range []string{left, right} {
-			var err error
-			numbers[i], err = strconv.Atoi(strings.TrimSpace(word))
-			if err != nil {
-				return false, fmt.Errorf("%s: integer expression expected", word)
-			}
-		}
-		order = cmp.Compare(numbers[0], numbers[1])
+	if !strings.HasPrefix(op, "-") {
+		return satisfies(strings.Compare(left, right), op), nil
 	}
+	leftNumber, leftErr := parseInteger(left)
+	rightNumber, rightErr := parseInteger(right)
+	if err := cmp.Or(leftErr, rightErr); err != nil {
+		return false, err
+	}
+	return satisfies(cmp.Compare(leftNumber, rightNumber), op), nil
+}
+
+func parseInteger(word string) (int, error) {
+	number, err := strconv.Atoi(strings.TrimSpace(word))
+	if err != nil {
+		return 0, fmt.Errorf("%s: integer expression expected", word)
+	}
+	return number, nil
+}
+
+// satisfies reports whether the order of two operands, as cmp.Compare gives it, is what op asks for.
+func satisfies(order int, op string) bool {
 	switch op {
 	case "=", "==", "-eq":
-		return order == 0, nil
+		return order == 0
 	case "!=", "-ne":
-		return order != 0, nil
+		return order != 0
 	case "<", "-lt":
-		return order < 0, nil
+		return order < 0
 	case ">", "-gt":
-		return order > 0, nil
+		return order > 0
 	case "-le":
-		return order <= 0, nil
+		return order <= 0
 	}
-	return order >= 0, nil
+	return order >= 0
 }
 
 func (sh *interpreter) testOne(op, operand string) bool {
 	switch op {
-	case "-z", "-n":
-		return (operand == "") == (op == "-z")
+	case "-z":
+		return operand == ""
+	case "-n":
+		return operand != ""
 	case "-v":
 		return sh.Get(operand).IsSet()
 	case "-t":
 		return sh.terminal
 	}
-	files := sh.host.Files.As(sh.user)
+	return sh.testFile(op, operand)
+}
+
+func (sh *interpreter) testFile(op, operand string) bool {
+	files := sh.files()
 	name := vfs.Abs(sh.dir, operand)
 	info, err := files.Stat(name)
 	exists := err == nil && operand != ""
@@ -125,8 +149,10 @@ func (sh *interpreter) testOne(op, operand string) bool {
 		return exists && (info.Size() > 0 || info.IsDir())
 	case "-O", "-G":
 		return exists && info.Owner == sh.user
-	case "-r", "-w":
-		return exists && files.Access(name, map[string]fs.FileMode{"-r": vfs.Read, "-w": vfs.Write}[op]) == nil
+	case "-r":
+		return exists && files.Access(name, vfs.Read) == nil
+	case "-w":
+		return exists && files.Access(name, vfs.Write) == nil
 	case "-x":
 		_, program := sh.process(nil).find(name)
 		return program != nil || exists && files.Access(name, vfs.Execute) == nil
@@ -166,17 +192,19 @@ func (sh *interpreter) binaryCondition(expr *syntax.BinaryTest) bool {
 		return sh.condition(expr.X) && sh.condition(expr.Y)
 	case "||":
 		return sh.condition(expr.X) || sh.condition(expr.Y)
-	case "=", "==", "!=":
-		return sh.matches(word, sh.operand(expr.X)) == (op != "!=")
+	case "=", "==":
+		return sh.matches(word, sh.operand(expr.X))
+	case "!=":
+		return !sh.matches(word, sh.operand(expr.X))
 	case "=~":
 		return sh.matchesRegexp(word, sh.operand(expr.X))
 	case "<", ">":
-		held, _ := compare(sh.operand(expr.X), op, sh.operand(expr.Y))
-		return held
+		return satisfies(strings.Compare(sh.operand(expr.X), sh.operand(expr.Y)), op)
 	case "-eq", "-ne", "-lt", "-le", "-gt", "-ge":
-		left, _ := expr.X.(*syntax.Word)
-		held, _ := compare(strconv.Itoa(sh.arithmetic(left)), op, strconv.Itoa(sh.arithmetic(word)))
-		return held
+		leftWord, _ := expr.X.(*syntax.Word)
+		left := sh.arithmetic(leftWord)
+		right := sh.arithmetic(word)
+		return satisfies(cmp.Compare(left, right), op)
 	default:
 		sh.notSimulated("the test %s", op)
 		return false
@@ -190,9 +218,9 @@ func (sh *interpreter) matchesRegexp(word *syntax.Word, subject string) bool {
 		case *syntax.Lit:
 			expr.WriteString(part.Value)
 		case *syntax.SglQuoted, *syntax.DblQuoted:
-			expr.WriteString(regexp.QuoteMeta(sh.operand(&syntax.Word{Parts: []syntax.WordPart{part}})))
+			expr.WriteString(regexp.QuoteMeta(sh.operand(wordOf(part))))
 		default:
-			expr.WriteString(sh.operand(&syntax.Word{Parts: []syntax.WordPart{part}}))
+			expr.WriteString(sh.operand(wordOf(part)))
 		}
 	}
 	compiled, err := regexp.Compile(expr.String())

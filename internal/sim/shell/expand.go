@@ -15,30 +15,35 @@ import (
 
 func (sh *interpreter) expansion() *expand.Config {
 	config := &expand.Config{
-		Env: sh, CmdSubst: sh.substitute, ProcSubst: sh.substituteFile, NoUnset: sh.options["nounset"],
-		NullGlob: sh.options["nullglob"], DotGlob: sh.options["dotglob"], GlobStar: sh.options["globstar"],
+		Env:       sh,
+		CmdSubst:  sh.substitute,
+		ProcSubst: sh.substituteFile,
+		NoUnset:   sh.options[nounset],
+		NullGlob:  sh.options[nullglob],
+		DotGlob:   sh.options[dotglob],
+		GlobStar:  sh.options[globstar],
 	}
-	if !sh.options["noglob"] {
+	if !sh.options[noglob] {
 		config.ReadDir2 = sh.readDir
 	}
 	return config
 }
 
-// expanded ends the shell if an expansion failed, as in a script.
-func (sh *interpreter) expanded(err error) {
+// exitOnError ends the shell if an expansion or an assignment failed, as in a script.
+func (sh *interpreter) exitOnError(err error) {
 	if err == nil || sh.leave == exiting {
 		return
 	}
+	status := sh.faultStatus(1)
 	if unset, ok := errors.AsType[expand.UnsetParameterError](err); ok {
 		sh.complain("%s: %s", unset.Node.Param.Value, unset.Message)
-		if sh.options["c"] && !sh.options["errexit"] && !sh.dash { // a quirk of bash -c
-			sh.exit(statusNotFound)
-			return
+		if sh.options[commandFromArgument] && !sh.options[errexit] && !sh.dash { // a quirk of bash -c
+			status = statusNotFound
 		}
 	} else {
 		sh.complain("%s", err)
 	}
-	sh.exit(sh.faultStatus(1))
+	sh.exit(status)
 }
 
 func (sh *interpreter) expandWith(how func(*expand.Config, *syntax.Word) (string, error), word *syntax.Word) string {
@@ -46,13 +51,13 @@ func (sh *interpreter) expandWith(how func(*expand.Config, *syntax.Word) (string
 		return ""
 	}
 	text, err := how(sh.expansion(), word)
-	sh.expanded(err)
+	sh.exitOnError(err)
 	return text
 }
 
 func (sh *interpreter) arithmetic(expr syntax.ArithmExpr) int {
 	value, err := expand.Arithm(sh.expansion(), expr)
-	sh.expanded(err)
+	sh.exitOnError(err)
 	return value
 }
 
@@ -61,9 +66,11 @@ func (sh *interpreter) fields(words ...*syntax.Word) []string {
 		words = withoutBraces(words)
 	}
 	fields, err := expand.Fields(sh.expansion(), words...)
-	sh.expanded(err)
+	sh.exitOnError(err)
 	return fields
 }
+
+func wordOf(part syntax.WordPart) *syntax.Word { return &syntax.Word{Parts: []syntax.WordPart{part}} }
 
 // withoutBraces escapes the braces that Bash alone would expand, as in {1..3}.
 func withoutBraces(words []*syntax.Word) []*syntax.Word {
@@ -82,7 +89,8 @@ func withoutBraces(words []*syntax.Word) []*syntax.Word {
 
 func (sh *interpreter) readDir(name string) ([]fs.DirEntry, error) {
 	// On Windows the library joins paths with backslashes.
-	infos, err := sh.host.Files.As(sh.user).ReadDir(vfs.Abs(sh.dir, strings.ReplaceAll(name, `\`, "/")))
+	name = strings.ReplaceAll(name, `\`, "/")
+	infos, err := sh.files().ReadDir(vfs.Abs(sh.dir, name))
 	entries := make([]fs.DirEntry, len(infos))
 	for i, info := range infos {
 		entries[i] = info
@@ -93,7 +101,7 @@ func (sh *interpreter) readDir(name string) ([]fs.DirEntry, error) {
 func (sh *interpreter) substitute(output io.Writer, node *syntax.CmdSubst) error {
 	stmts := node.Stmts
 	if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && !sh.dash { // $(<file)
-		cat := &syntax.CallExpr{Args: []*syntax.Word{{Parts: []syntax.WordPart{&syntax.Lit{Value: "cat"}}}}}
+		cat := &syntax.CallExpr{Args: []*syntax.Word{wordOf(&syntax.Lit{Value: "cat"})}}
 		stmts = []*syntax.Stmt{{Cmd: cat, Redirs: stmts[0].Redirs}}
 	}
 	sh.substituted = sh.capture(output, stmts)
@@ -103,7 +111,7 @@ func (sh *interpreter) substitute(output io.Writer, node *syntax.CmdSubst) error
 func (sh *interpreter) capture(output io.Writer, stmts []*syntax.Stmt) int {
 	sub := sh.subshell()
 	sub.streams[1] = stream{writer: output}
-	sub.options["errexit"] = sh.options["errexit"] && (sh.dash || sh.options["inherit_errexit"])
+	sub.options[errexit] = sh.options[errexit] && (sh.dash || sh.options[inheritErrexit])
 	sub.stmts(stmts)
 	return sub.finish()
 }

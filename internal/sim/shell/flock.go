@@ -30,7 +30,12 @@ func (f *openedFile) release() {
 
 // flock locks a file while a command runs, or locks an open descriptor.
 func flock(p *Process) int {
-	options, ok := p.Options("+x|e|exclusive n|nb|nonblock u|unlock w|wait|timeout=")
+	options, ok := p.ParseLeadingOptions(
+		Flag("x", "e", "exclusive"),
+		Flag("n", "nb", "nonblock"),
+		Flag("u", "unlock"),
+		Valued("w", "wait", "timeout"),
+	)
 	switch {
 	case !ok:
 		return 2
@@ -49,7 +54,7 @@ func flock(p *Process) int {
 			return p.Fail("cannot open lock file %s: %s", options.Operands[0], vfs.Reason(err))
 		}
 	}
-	unlock, ok := p.Sim().Lock(lockKey{p.Host.Files, name}, patience(options))
+	unlock, ok := p.Sim().Lock(lockKey{p.Host.Files, name}, lockTimeout(options))
 	if !ok {
 		return 1
 	}
@@ -66,19 +71,24 @@ func flockDescriptor(p *Process, options Options) int {
 		return p.NotSimulated("flock on a descriptor that this script did not open")
 	}
 	file := p.descriptors[fd].file
-	ok := true
 	if options.Has("u") {
 		file.release()
-	} else if file.unlock == nil {
-		file.unlock, ok = p.Sim().Lock(lockKey{p.Host.Files, file.name}, patience(options))
+		return 0
 	}
-	return statusOf(ok)
+	if file.unlock != nil {
+		return 0
+	}
+	unlock, locked := p.Sim().Lock(lockKey{p.Host.Files, file.name}, lockTimeout(options))
+	file.unlock = unlock
+	return statusOf(locked)
 }
 
-func patience(options Options) time.Duration {
+func lockTimeout(options Options) time.Duration {
 	if !options.Has("n") && !options.Has("w") {
 		return sim.Forever
 	}
 	seconds, _ := strconv.ParseFloat(options.Value("w"), 64)
-	return time.Duration(min(max(seconds, 0), 1e9) * float64(time.Second))
+	const longest = 1e9 // much more would overflow a Duration
+	seconds = min(max(seconds, 0), longest)
+	return time.Duration(seconds * float64(time.Second))
 }

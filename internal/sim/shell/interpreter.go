@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
 // interpreter is one shell process.
@@ -23,7 +24,7 @@ type interpreter struct {
 	dirStack []string
 	umask    fs.FileMode
 	onCreate func(name string)
-	began    time.Duration
+	began    time.Duration // when $SECONDS was 0
 	terminal bool
 	detached bool
 	depth    int
@@ -37,7 +38,7 @@ type interpreter struct {
 	vars      map[string]expand.Variable
 	frames    []map[string]expand.Variable // for each running function, what its locals hide
 	functions map[string]*syntax.Stmt
-	options   map[string]bool
+	options   map[shellOption]bool
 	traps     map[string]string
 	streams   streams
 	closers   []func()
@@ -54,6 +55,7 @@ type interpreter struct {
 	loops   int // how many loops a break or continue has yet to leave
 }
 
+// leaving says why the statements that follow are being skipped.
 type leaving int
 
 const (
@@ -68,11 +70,22 @@ const maxDepth = 200
 
 func newInterpreter(p *Process, dash bool, script string) *interpreter {
 	sh := &interpreter{
-		host: p.Host, user: p.User, dir: p.Dir, terminal: p.Terminal, depth: p.depth, dash: dash, script: script,
-		detached: p.Background, umask: p.umask, onCreate: p.OnCreate, began: p.Sim().Elapsed(),
+		host:      p.Host,
+		user:      p.User,
+		dir:       p.Dir,
+		umask:     p.umask,
+		onCreate:  p.OnCreate,
+		began:     p.Sim().Elapsed(),
+		terminal:  p.Terminal,
+		detached:  p.Background,
+		depth:     p.depth,
+		dash:      dash,
+		script:    script,
 		vars:      make(map[string]expand.Variable, len(p.Env)),
-		functions: map[string]*syntax.Stmt{}, options: map[string]bool{}, traps: map[string]string{},
-		streams: streams{{reader: p.Stdin}, {writer: p.Stdout}, {writer: p.Stderr}},
+		functions: map[string]*syntax.Stmt{},
+		options:   map[shellOption]bool{},
+		traps:     map[string]string{},
+		streams:   streams{{reader: p.Stdin}, {writer: p.Stdout}, {writer: p.Stderr}},
 	}
 	for name, value := range p.Env {
 		sh.vars[name] = expand.Variable{Set: true, Exported: true, Kind: expand.String, Str: value}
@@ -81,6 +94,9 @@ func newInterpreter(p *Process, dash bool, script string) *interpreter {
 }
 
 func (sh *interpreter) sim() *sim.Sim { return sh.host.Sim }
+
+// files is the disk, with the rights of the shell's user.
+func (sh *interpreter) files() *vfs.FS { return sh.host.Files.As(sh.user) }
 
 func (sh *interpreter) subshell() *interpreter {
 	sub := *sh
@@ -95,7 +111,7 @@ func (sh *interpreter) subshell() *interpreter {
 	sub.closers = nil
 	sub.jobs = nil
 	sub.depth++
-	delete(sub.options, "c")
+	delete(sub.options, commandFromArgument)
 	return &sub
 }
 
@@ -107,20 +123,6 @@ func (sh *interpreter) finish() int {
 		closer()
 	}
 	return sh.status
-}
-
-func (sh *interpreter) runTrap(name string) {
-	text := sh.traps[name]
-	status := sh.status
-	if text == "" {
-		return
-	}
-	delete(sh.traps, name) // a trap does not set itself off
-	sh.source(text)
-	sh.traps[name] = text
-	if sh.leave != exiting {
-		sh.status = status
-	}
 }
 
 // source runs text statement by statement, so that what comes before a syntax error takes effect.
@@ -160,7 +162,9 @@ func asDashReads(text string) string {
 		if !ok {
 			break
 		}
-		switch before, from := text[:bashism.Pos.Offset()], text[bashism.Pos.Offset():]; {
+		before := text[:bashism.Pos.Offset()]
+		from := text[bashism.Pos.Offset():]
+		switch {
 		case strings.HasPrefix(from, "[["):
 			text = before + `\` + from
 		case strings.HasPrefix(from, "&>"):
@@ -172,6 +176,7 @@ func asDashReads(text string) string {
 	return text
 }
 
+// descend counts one more level of calls, or ends the shell if there are too many. The caller undoes it.
 func (sh *interpreter) descend() bool {
 	if sh.depth >= maxDepth {
 		sh.sim().TooLarge("scripts and functions that call each other more than %d deep", maxDepth)
@@ -200,6 +205,14 @@ func (sh *interpreter) exit(status int) {
 	sh.leave = exiting
 }
 
+// faultStatus is Bash's status for a fault of the shell's own. dash has one for them all.
+func (sh *interpreter) faultStatus(bash int) int {
+	if sh.dash {
+		return 2
+	}
+	return bash
+}
+
 func (sh *interpreter) notSimulated(format string, args ...any) int {
 	sh.sim().NotSimulated(format, args...)
 	sh.exit(1)
@@ -219,117 +232,11 @@ func (sh *interpreter) complain(format string, args ...any) int {
 	return 1
 }
 
-func (sh *interpreter) stmts(list []*syntax.Stmt) {
-	if len(list) == 0 {
-		sh.status = 0
-	}
-	for _, stmt := range list {
-		sh.stmt(stmt)
-		if sh.leave != staying {
-			return
-		}
-	}
-}
-
-func (sh *interpreter) stmt(stmt *syntax.Stmt) {
-	if !sh.sim().Step() {
-		sh.exit(1)
-		return
-	}
-	sh.line = stmt.Pos().Line()
-	switch {
-	case stmt.Background:
-		sh.background(stmt)
-	case stmt.Negated:
-		sh.testing(func() { sh.redirected(stmt) })
-		if sh.leave == staying {
-			sh.status = statusOf(sh.status != 0)
-		}
-	default:
-		ran := sh.redirected(stmt)
-		if sh.status != 0 && sh.leave == staying && sh.tested == 0 && (!ran || failsItself(stmt.Cmd)) {
-			sh.runTrap("ERR")
-			if sh.options["errexit"] {
-				sh.leave = exiting
-			}
-		}
-	}
-}
-
-// failsItself is false for compound commands, whose failing part has met set -e or was exempt.
-func failsItself(cmd syntax.Command) bool {
-	switch cmd := cmd.(type) {
-	case *syntax.Block, *syntax.IfClause, *syntax.WhileClause, *syntax.ForClause, *syntax.CaseClause:
-		return false
-	case *syntax.BinaryCmd:
-		return isPipe(cmd)
-	}
-	return true
-}
-
 func statusOf(success bool) int {
 	if success {
 		return 0
 	}
 	return 1
-}
-
-// testing runs a condition, and reports whether it held.
-func (sh *interpreter) testing(run func()) bool {
-	sh.tested++
-	run()
-	sh.tested--
-	return sh.status == 0
-}
-
-func (sh *interpreter) command(cmd syntax.Command) {
-	switch cmd := cmd.(type) {
-	case nil:
-		sh.status = 0
-	case *syntax.CallExpr:
-		sh.call(cmd)
-	case *syntax.Block:
-		sh.stmts(cmd.Stmts)
-	case *syntax.Subshell:
-		sub := sh.subshell()
-		sub.stmts(cmd.Stmts)
-		sh.status = sub.finish()
-	case *syntax.BinaryCmd:
-		if isPipe(cmd) {
-			sh.pipeline(cmd)
-		} else if held := sh.testing(func() { sh.stmt(cmd.X) }); sh.leave == staying && held == (cmd.Op == syntax.AndStmt) {
-			sh.stmt(cmd.Y)
-		}
-	case *syntax.IfClause:
-		sh.ifClause(cmd)
-	case *syntax.WhileClause:
-		sh.loop(cmd.Do, func() bool { return sh.testing(func() { sh.stmts(cmd.Cond) }) != cmd.Until })
-	case *syntax.ForClause:
-		sh.forClause(cmd)
-	case *syntax.CaseClause:
-		sh.caseClause(cmd)
-	case *syntax.FuncDecl:
-		if cmd.Name == nil { // the parser lets zsh's anonymous functions through
-			sh.syntaxError(syntax.ParseError{Pos: cmd.Pos(), Text: "a function needs a name"})
-			return
-		}
-		sh.functions[cmd.Name.Value] = cmd.Body
-		sh.status = 0
-	case *syntax.DeclClause:
-		sh.setStatus(sh.declareClause(cmd))
-	case *syntax.TestClause:
-		sh.setStatus(statusOf(sh.condition(cmd.X)))
-	case *syntax.ArithmCmd:
-		sh.setStatus(statusOf(sh.arithmetic(cmd.X) != 0))
-	case *syntax.LetClause:
-		for _, expr := range cmd.Exprs {
-			sh.setStatus(statusOf(sh.arithmetic(expr) != 0))
-		}
-	case *syntax.TimeClause:
-		sh.timeClause(cmd)
-	default:
-		sh.notSimulated("the shell syntax on line %d", sh.line)
-	}
 }
 
 // setStatus keeps the status of an error that is ending the shell.

@@ -2,12 +2,8 @@ package shell
 
 import (
 	"io"
-	"maps"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
@@ -15,31 +11,32 @@ import (
 // runShell is sh, dash and bash as programs.
 func runShell(p *Process) int {
 	name := p.Args[0]
-	sh := newInterpreter(p, name == "dash" || name == "sh" && !p.Host.ShIsBash, name)
+	isDash := name == "dash" || name == "sh" && !p.Host.ShIsBash
+	sh := newInterpreter(p, isDash, name)
 	if name != "bash" {
 		sh.script = "/bin/" + name
 	}
 	args := slices.DeleteFunc(slices.Clone(p.Args[1:]), func(arg string) bool {
 		return arg == "--noprofile" || arg == "--norc" || arg == "--login"
 	})
-	args, ok := sh.setOptions(args, "csl")
+	args, ok := sh.setOptions(args, startupOptionLetters)
 	if !ok {
 		return 2
 	}
 	var script []byte
 	var err error
 	switch {
-	case sh.options["c"] && len(args) == 0:
+	case sh.options[commandFromArgument] && len(args) == 0:
 		p.Fail("-c: option requires an argument")
 		return 2
-	case sh.options["c"]:
+	case sh.options[commandFromArgument]:
 		script = []byte(args[0])
 		args = args[1:]
 		if len(args) > 0 {
 			sh.script = args[0]
 			args = args[1:]
 		}
-	case len(args) == 0 || sh.options["s"]:
+	case len(args) == 0 || sh.options[commandsFromStdin]:
 		script, err = io.ReadAll(p.Stdin)
 	default:
 		script, err = p.ReadInput(args[0])
@@ -55,76 +52,5 @@ func runShell(p *Process) int {
 	return sh.finish()
 }
 
-// Session is what a console remembers from one line to the next.
-type Session struct {
-	Dir       string              `json:"dir,omitempty"`
-	Variables map[string]Variable `json:"variables,omitempty"`
-	// Functions holds the text of each body.
-	Functions map[string]string `json:"functions,omitempty"`
-	// Status is $?.
-	Status int `json:"status,omitempty"`
-}
-
-// Variable is a string variable of a Session.
-type Variable struct {
-	Value    string `json:"value"`
-	Exported bool   `json:"exported,omitempty"`
-}
-
-// Continue runs Bash text where session left off.
-// It returns the status and the session after, and leaves the given one as it was.
-func (p *Process) Continue(session Session, script string) (int, Session) {
-	sh := newInterpreter(p, false, "")
-	if p.Files().IsDir(session.Dir) && session.Dir != "" {
-		sh.dir = session.Dir
-	}
-	for name, variable := range session.Variables {
-		sh.vars[name] = expand.Variable{Set: true, Kind: expand.String, Str: variable.Value, Exported: variable.Exported}
-	}
-	for _, name := range slices.Sorted(maps.Keys(session.Functions)) {
-		sh.source(name + "() " + session.Functions[name])
-	}
-	sh.status = session.Status
-	sh.source(script)
-	status := sh.finish()
-	after := sh.session(p.Env)
-	after.Status = status
-	return status, after
-}
-
-// session leaves out what the shell merely inherited.
-func (sh *interpreter) session(inherited map[string]string) Session {
-	session := Session{Dir: sh.dir, Variables: map[string]Variable{}, Functions: map[string]string{}}
-	for name, variable := range sh.vars {
-		if given, ok := inherited[name]; variable.Set && variable.Kind == expand.String && (!ok || given != variable.Str) {
-			session.Variables[name] = Variable{Value: variable.Str, Exported: variable.Exported}
-		}
-	}
-	for name, body := range sh.functions {
-		var printed strings.Builder
-		if syntax.NewPrinter().Print(&printed, body) == nil {
-			session.Functions[name] = printed.String()
-		}
-	}
-	return session
-}
-
 // Quote returns text as one word that the shell takes literally.
 func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-
-// Incomplete reports whether a console should wait for more lines before it runs text.
-func Incomplete(text string) bool {
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	return syntax.IsIncomplete(err) || strings.HasSuffix(text, "\\\n") || err == nil && hasOpenHeredoc(file)
-}
-
-// hasOpenHeredoc is needed because the parser, as Bash does in a script, ends a heredoc where the text ends.
-func hasOpenHeredoc(file *syntax.File) bool {
-	for node := range syntax.Preorder(file) {
-		redirect, ok := node.(*syntax.Redirect)
-		if ok && (redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc) && !redirect.ClosePos.IsValid() {
-			return true
-		}
-	}
-	return false
-}

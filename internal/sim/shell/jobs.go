@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"errors"
-	"io"
 	"slices"
 	"strconv"
 
@@ -49,6 +47,7 @@ func (sh *interpreter) background(stmt *syntax.Stmt) {
 	sh.status = 0
 }
 
+// jobNamed finds a job by its process id or as %1. Ids count up from the shell's own.
 func (sh *interpreter) jobNamed(name string) *job {
 	number, err := strconv.Atoi(name)
 	number -= shellPID
@@ -79,7 +78,7 @@ func (sh *interpreter) wait(args []string) (status int) {
 }
 
 func (sh *interpreter) kill(args []string) int {
-	probe := slices.Contains(args, "-0")
+	probe := slices.Contains(args, "-0") // only asks whether the job still runs
 	for _, name := range args {
 		if name == "" || name[0] == '-' {
 			continue
@@ -94,108 +93,4 @@ func (sh *interpreter) kill(args []string) int {
 		}
 	}
 	return 0
-}
-
-func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }
-
-type stage struct {
-	stmt       *syntax.Stmt
-	withStderr bool
-}
-
-func stages(cmd *syntax.BinaryCmd) []stage {
-	side := func(stmt *syntax.Stmt) []stage {
-		if inner, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && isPipe(inner) {
-			return stages(inner)
-		}
-		return []stage{{stmt: stmt}}
-	}
-	left := side(cmd.X)
-	left[len(left)-1].withStderr = cmd.Op == syntax.PipeAll
-	return append(left, side(cmd.Y)...)
-}
-
-func (sh *interpreter) pipeline(cmd *syntax.BinaryCmd) {
-	var started []*job
-	defer func() { // if this shell is killed, so are its stages
-		for _, stage := range started {
-			stage.task.Kill()
-		}
-	}()
-	var input *pipe
-	all := stages(cmd)
-	for i, stage := range all {
-		sub := sh.subshell()
-		if input != nil {
-			sub.readFrom(input)
-		}
-		if i < len(all)-1 {
-			input = &pipe{sim: sh.sim()}
-			sub.streams[1] = stream{writer: input}
-			sub.closers = append(sub.closers, input.close)
-			if stage.withStderr {
-				sub.streams[2] = sub.streams[1]
-			}
-		}
-		started = append(started, sub.start(stage.stmt))
-	}
-	statuses := make([]string, len(started))
-	sh.status = 0
-	for i, stage := range started {
-		status := stage.wait()
-		statuses[i] = strconv.Itoa(status)
-		if status != 0 || !sh.options["pipefail"] {
-			sh.status = status
-		}
-	}
-	sh.pipeStatus = statuses
-}
-
-func (sh *interpreter) readFrom(input *pipe) {
-	sh.streams[0] = stream{reader: input}
-	sh.terminal = false
-	sh.closers = append(sh.closers, input.abandon)
-}
-
-// pipe joins two tasks. As with a real one, the writer waits while it is full.
-type pipe struct {
-	sim               *sim.Sim
-	changed           sim.Signal
-	held              []byte
-	closed, abandoned bool
-}
-
-const pipeSize = 64 << 10
-
-var errBrokenPipe = errors.New("broken pipe")
-
-func (p *pipe) Write(data []byte) (int, error) {
-	p.sim.Await(&p.changed, sim.Forever, func() bool { return len(p.held) < pipeSize || p.abandoned })
-	if p.abandoned {
-		return 0, errBrokenPipe
-	}
-	p.held = append(p.held, data...)
-	p.sim.Notify(&p.changed)
-	return len(data), nil
-}
-
-func (p *pipe) Read(into []byte) (int, error) {
-	p.sim.Await(&p.changed, sim.Forever, func() bool { return len(p.held) > 0 || p.closed })
-	if len(p.held) == 0 {
-		return 0, io.EOF
-	}
-	n := copy(into, p.held)
-	p.held = p.held[n:]
-	p.sim.Notify(&p.changed)
-	return n, nil
-}
-
-func (p *pipe) close() {
-	p.closed = true
-	p.sim.Notify(&p.changed)
-}
-
-func (p *pipe) abandon() {
-	p.abandoned = true
-	p.sim.Notify(&p.changed)
 }

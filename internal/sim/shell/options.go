@@ -102,39 +102,55 @@ func (p *Process) parseOptions(modelled []Option, leading bool) (options Options
 
 // take reads one long option or one cluster of short ones, and returns the arguments left.
 func (o *Options) take(p *Process, modelled []Option, arg string, rest []string) ([]string, bool) {
-	for letters := arg[1:]; letters != ""; {
-		dashes := "-"
-		spelling := letters[:1]
-		value := letters[1:]
-		attached := len(letters) > 1
-		letters = value
-		if long, isLong := strings.CutPrefix(arg, "--"); isLong {
-			dashes = "--"
-			letters = ""
-			spelling, value, attached = strings.Cut(long, "=")
-		}
-		name, takesValue := findOption(modelled, spelling)
+	if long, isLong := strings.CutPrefix(arg, "--"); isLong {
+		return o.takeLong(p, modelled, long, rest)
+	}
+	return o.takeShort(p, modelled, arg[1:], rest)
+}
+
+func (o *Options) takeLong(p *Process, modelled []Option, long string, rest []string) ([]string, bool) {
+	spelling, value, attached := strings.Cut(long, "=")
+	name, takesValue := findOption(modelled, spelling)
+	switch {
+	case name == "":
+		p.NotSimulated("the option --%s of %s", spelling, p.Args[0])
+		return nil, false
+	case takesValue && !attached:
+		return o.takeValue(p, name, "--"+spelling, rest)
+	}
+	o.add(name, value)
+	return rest, true
+}
+
+func (o *Options) takeShort(p *Process, modelled []Option, letters string, rest []string) ([]string, bool) {
+	for letters != "" {
+		letter := letters[:1]
+		letters = letters[1:]
+		name, takesValue := findOption(modelled, letter)
 		switch {
 		case name == "":
-			p.NotSimulated("the option %s%s of %s", dashes, spelling, p.Args[0])
+			p.NotSimulated("the option -%s of %s", letter, p.Args[0])
 			return nil, false
 		case !takesValue:
-			if dashes == "-" {
-				value = ""
-			}
-			o.add(name, value)
-			continue
-		case !attached && len(rest) == 0:
-			p.Fail("option %s%s requires an argument", dashes, spelling)
-			return nil, false
-		case !attached:
-			value = rest[0]
-			rest = rest[1:]
+			o.add(name, "")
+		case letters == "":
+			return o.takeValue(p, name, "-"+letter, rest)
+		default:
+			o.add(name, letters)
+			return rest, true
 		}
-		o.add(name, value)
-		break
 	}
 	return rest, true
+}
+
+// takeValue gives an option the next argument as its value.
+func (o *Options) takeValue(p *Process, name, typed string, rest []string) ([]string, bool) {
+	if len(rest) == 0 {
+		p.Fail("option %s requires an argument", typed)
+		return nil, false
+	}
+	o.add(name, rest[0])
+	return rest[1:], true
 }
 
 func findOption(modelled []Option, spelling string) (name string, takesValue bool) {

@@ -41,10 +41,7 @@ func (sh *interpreter) redirected(stmt *syntax.Stmt) bool {
 	outer := sh.streams
 	terminal := sh.terminal
 	open := len(sh.closers)
-	ok := true
-	for _, redirect := range stmt.Redirs {
-		ok = ok && sh.redirect(redirect) && sh.leave == staying
-	}
+	ok := sh.redirectAll(stmt.Redirs)
 	if ok {
 		sh.command(stmt.Cmd)
 	} else {
@@ -66,26 +63,36 @@ func (sh *interpreter) redirected(stmt *syntax.Stmt) bool {
 	return ok
 }
 
+// redirectAll stops at the first redirection that fails.
+func (sh *interpreter) redirectAll(redirects []*syntax.Redirect) bool {
+	for _, redirect := range redirects {
+		ok := sh.redirect(redirect)
+		if !ok || sh.leave != staying {
+			return false
+		}
+	}
+	return true
+}
+
 // releaseClosed unlocks the files that this shell had open before, and has no longer.
 func (sh *interpreter) releaseClosed(before streams) {
 	for _, old := range before {
-		if old.file != nil && old.file.owner == sh && !slices.ContainsFunc(sh.streams[:], func(s stream) bool { return s.file == old.file }) {
+		if old.file == nil || old.file.owner != sh {
+			continue
+		}
+		stillOpen := slices.ContainsFunc(sh.streams[:], func(s stream) bool { return s.file == old.file })
+		if !stillOpen {
 			old.file.release()
 		}
 	}
 }
 
-// faultStatus is Bash's status for a fault of the shell's own. dash has one for them all.
-func (sh *interpreter) faultStatus(bash int) int {
-	if sh.dash {
-		return 2
-	}
-	return bash
-}
-
 func (sh *interpreter) redirect(r *syntax.Redirect) bool {
 	op := r.Op.String()
-	fd := statusOf(op[0] == '<')
+	fd := 1
+	if strings.HasPrefix(op, "<") {
+		fd = 0
+	}
 	if r.N != nil {
 		var err error
 		fd, err = strconv.Atoi(r.N.Value)
@@ -94,15 +101,18 @@ func (sh *interpreter) redirect(r *syntax.Redirect) bool {
 			return false
 		}
 	}
-	sh.terminal = sh.terminal && fd != 0
-	opened, ok := sh.open(op, r)
-	if ok {
-		sh.streams[fd] = opened
-		if op[0] == '&' {
-			sh.streams[2] = opened
-		}
+	if fd == 0 {
+		sh.terminal = false
 	}
-	return ok
+	opened, ok := sh.open(op, r)
+	if !ok {
+		return false
+	}
+	sh.streams[fd] = opened
+	if strings.HasPrefix(op, "&") {
+		sh.streams[2] = opened
+	}
+	return true
 }
 
 func (sh *interpreter) open(op string, r *syntax.Redirect) (stream, bool) {
@@ -146,7 +156,7 @@ func (sh *interpreter) feed(stmts []*syntax.Stmt) stream {
 
 func (sh *interpreter) openFile(op, name string) (stream, bool) {
 	if strings.HasPrefix(name, "/dev/tcp/") || strings.HasPrefix(name, "/dev/udp/") {
-		sh.notSimulated("Bash's %s", name[:8])
+		sh.notSimulated("Bash's %s", name[:len("/dev/tcp")])
 		return stream{}, false
 	}
 	p := sh.process([]string{""})
@@ -171,6 +181,7 @@ func (sh *interpreter) openFile(op, name string) (stream, bool) {
 	return opened, true
 }
 
+// literalName keeps "-" from being read as a standard stream, which it is to programs but not to the shell.
 func literalName(name string) string {
 	if name == "-" {
 		return "./-"
@@ -202,33 +213,4 @@ func withoutIndent(text string, startsLine bool) string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Create opens a file or a device for writing, as > and >> do.
-func (p *Process) Create(name string, appending bool) (io.Writer, error) {
-	switch name {
-	case "/dev/null", "/dev/console":
-		return io.Discard, nil
-	case "-", "/dev/stdout":
-		return p.Stdout, nil
-	case "/dev/stderr", "/dev/tty":
-		return p.Stderr, nil
-	}
-	file := fileWriter{files: p.Host.Files.As(vfs.Root), name: p.Abs(name)} // rights count only when it is opened
-	if appending {
-		return file, p.Files().AppendFile(file.name, nil)
-	}
-	return file, p.Files().WriteFile(file.name, nil, p.newFileMode())
-}
-
-type fileWriter struct {
-	files *vfs.FS
-	name  string
-}
-
-func (f fileWriter) Write(data []byte) (int, error) {
-	if err := f.files.AppendFile(f.name, data); err != nil {
-		return 0, err
-	}
-	return len(data), nil
 }

@@ -5,15 +5,47 @@ import (
 	"strings"
 )
 
-var optionLetters = map[rune]string{
-	'e': "errexit", 'u': "nounset", 'x': "xtrace", 'f': "noglob", 'a': "allexport", 'E': "errtrace", 'v': "verbose",
+// shellOption is an option of set, shopt or the shell's command line, by its name there.
+type shellOption string
+
+const (
+	allexport shellOption = "allexport"
+	errexit   shellOption = "errexit"
+	errtrace  shellOption = "errtrace"
+	noglob    shellOption = "noglob"
+	nounset   shellOption = "nounset"
+	pipefail  shellOption = "pipefail"
+	verbose   shellOption = "verbose"
+	xtrace    shellOption = "xtrace"
+
+	dotglob        shellOption = "dotglob"
+	globstar       shellOption = "globstar"
+	inheritErrexit shellOption = "inherit_errexit"
+	nullglob       shellOption = "nullglob"
+
+	commandFromArgument shellOption = "c"
+	commandsFromStdin   shellOption = "s"
+	loginShell          shellOption = "l"
+)
+
+var (
+	posixOptions = []shellOption{allexport, errexit, noglob, nounset, verbose, xtrace}
+	bashOptions  = []shellOption{errtrace, pipefail}
+	shoptOptions = []shellOption{dotglob, globstar, inheritErrexit, nullglob}
+)
+
+var optionLetters = map[rune]shellOption{
+	'a': allexport, 'e': errexit, 'E': errtrace, 'f': noglob, 'u': nounset, 'v': verbose, 'x': xtrace,
 }
+
+// startupOptionLetters are those that the shell's command line takes and set does not.
+var startupOptionLetters = map[rune]shellOption{'c': commandFromArgument, 's': commandsFromStdin, 'l': loginShell}
 
 func (sh *interpreter) set(args []string) int {
 	if len(args) == 0 {
 		return sh.notSimulated("set with no option; env lists the environment")
 	}
-	params, ok := sh.setOptions(args, "")
+	params, ok := sh.setOptions(args, nil)
 	if !ok {
 		if sh.dash {
 			sh.exit(2)
@@ -26,43 +58,43 @@ func (sh *interpreter) set(args []string) int {
 	return 0
 }
 
-// setOptions reads the options of set and sh, and returns the operands. Each of the extra letters
-// is an option that goes by that letter.
-func (sh *interpreter) setOptions(args []string, extra string) ([]string, bool) {
-	for len(args) > 0 && args[0] != "" && strings.Contains("-+", args[0][:1]) {
-		flags := args[0]
+// setOptions reads the options of set and sh, with any extra letters, and returns the operands.
+func (sh *interpreter) setOptions(args []string, extra map[rune]shellOption) ([]string, bool) {
+	for len(args) > 0 && (strings.HasPrefix(args[0], "-") || strings.HasPrefix(args[0], "+")) {
+		cluster := args[0]
 		args = args[1:]
-		if flags == "--" || flags == "-" {
+		if cluster == "--" || cluster == "-" {
 			break
 		}
-		for _, letter := range flags[1:] {
-			name := optionLetters[letter]
+		on := cluster[0] == '-'
+		for _, letter := range cluster[1:] {
+			if option, isExtra := extra[letter]; isExtra {
+				sh.options[option] = on
+				continue
+			}
+			option := optionLetters[letter]
 			spelled := "-" + string(letter)
-			switch {
-			case strings.ContainsRune(extra, letter):
-				name = string(letter)
-			case letter == 'o' && len(args) > 0:
-				name = args[0]
+			if letter == 'o' && len(args) > 0 {
+				option = shellOption(args[0])
 				spelled = "-o " + args[0]
 				args = args[1:]
-				if !sh.knowsOption(name, spelled) {
-					return nil, false
-				}
-			case !sh.knowsOption(name, spelled):
+			}
+			if !sh.checkOption(option, spelled) {
 				return nil, false
 			}
-			sh.options[name] = flags[0] == '-'
+			sh.options[option] = on
 		}
 	}
 	return args, true
 }
 
-func (sh *interpreter) knowsOption(name, spelled string) bool {
-	bashOnly := name == "pipefail" || name == "errtrace"
+// checkOption reports an option that this shell lacks, and returns whether it has it.
+func (sh *interpreter) checkOption(option shellOption, spelled string) bool {
+	bashOnly := slices.Contains(bashOptions, option)
 	switch {
 	case sh.dash && bashOnly, strings.Contains(spelled, "\r"):
 		sh.complain("set: Illegal option %s", strings.ReplaceAll(spelled, "\r", "^M"))
-	case bashOnly, slices.Contains([]string{"errexit", "nounset", "xtrace", "noglob", "allexport", "verbose"}, name):
+	case bashOnly, slices.Contains(posixOptions, option):
 		return true
 	default:
 		sh.notSimulated("the shell option %s", spelled)
@@ -71,15 +103,15 @@ func (sh *interpreter) knowsOption(name, spelled string) bool {
 }
 
 func (sh *interpreter) shopt(args []string) int {
-	modelled := []string{"nullglob", "dotglob", "globstar", "inherit_errexit"}
 	if len(args) < 2 || args[0] != "-s" && args[0] != "-u" {
 		return sh.notSimulated("shopt without -s or -u")
 	}
 	for _, name := range args[1:] {
-		if !slices.Contains(modelled, name) {
+		option := shellOption(name)
+		if !slices.Contains(shoptOptions, option) {
 			return sh.notSimulated("the shell option %s", name)
 		}
-		sh.options[name] = args[0] == "-s"
+		sh.options[option] = args[0] == "-s"
 	}
 	return 0
 }

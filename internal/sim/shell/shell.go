@@ -59,10 +59,6 @@ type Process struct {
 	descriptors *streams
 }
 
-const usualUmask = 0o022
-
-func (p *Process) newFileMode() fs.FileMode { return 0o666 &^ (usualUmask | p.umask) }
-
 // Login returns a process with user's usual environment, in their home folder, with no input and
 // its output discarded. Set what differs, then call Run.
 func (h *Host) Login(user string) *Process {
@@ -117,26 +113,4 @@ func (p *Process) Fail(format string, args ...any) int {
 func (p *Process) NotSimulated(format string, args ...any) int {
 	p.Sim().NotSimulated(format, args...)
 	return 1
-}
-
-// ReadInput returns a file's content, or standard input for "-".
-func (p *Process) ReadInput(name string) ([]byte, error) {
-	switch name {
-	case "-", "/dev/stdin":
-		return io.ReadAll(p.Stdin)
-	case "/dev/null":
-		return nil, nil
-	case "/dev/urandom", "/dev/random", "/dev/zero":
-		return nil, p.Sim().NotSimulated("the device %s", name)
-	}
-	return p.Files().ReadFile(p.Abs(name))
-}
-
-// WriteOutput sets a file's content, or writes to standard output for "-".
-func (p *Process) WriteOutput(name string, data []byte) error {
-	output, err := p.Create(name, false)
-	if err == nil {
-		_, err = output.Write(data)
-	}
-	return err
 }

@@ -51,6 +51,15 @@ func run(t testing.TB, dialect, script string) outcome {
 	return outcome{stdout.String(), stderr.String(), status, p.Sim()}
 }
 
+// runRealShell returns the output and the exit status in the form that testdata holds.
+func runRealShell(t *testing.T, dialect, script string) []byte {
+	command := exec.Command(dialect, "-c", script)
+	command.Dir = t.TempDir()
+	command.Env = []string{"PATH=" + os.Getenv("PATH")}
+	stdout, _ := command.Output()
+	return fmt.Appendf(stdout, "[exit %d]\n", command.ProcessState.ExitCode())
+}
+
 // Each script in testdata, named for its dialect, is followed by what the real shell printed.
 func TestAgreesWithRealShells(t *testing.T) {
 	for _, name := range fixture.Glob(t, "testdata/*.txtar") {
@@ -64,11 +73,7 @@ func TestAgreesWithRealShells(t *testing.T) {
 			dialect := strings.TrimPrefix(filepath.Ext(script.Name), ".")
 			t.Run(script.Name, func(t *testing.T) {
 				if *record {
-					real := exec.Command(dialect, "-c", string(script.Data))
-					real.Dir = t.TempDir()
-					real.Env = []string{"PATH=" + os.Getenv("PATH")}
-					stdout, _ := real.Output()
-					want.Data = fmt.Appendf(stdout, "[exit %d]\n", real.ProcessState.ExitCode())
+					want.Data = runRealShell(t, dialect, string(script.Data))
 				}
 				got := run(t, dialect, string(script.Data))
 				if text := fmt.Sprintf("%s[exit %d]\n", got.stdout, got.status); text != string(want.Data) {
@@ -92,10 +97,13 @@ func TestNothingReachesTheHost(t *testing.T) {
 	}
 	t.Setenv("HOST_SECRET", "LEAK")
 	for _, script := range []string{
-		"cat FILE", "echo $(<FILE)", "source FILE", ". FILE", "FILE", "bash FILE", "read x <FILE; echo $x", "cat ../../../FILE",
+		"cat FILE", "echo $(<FILE)", "source FILE", ". FILE", "FILE", "bash FILE", "read x <FILE; echo $x",
+		"cat ../../../FILE",
 		"ln -s FILE link; cat link", "test -e FILE && echo LEAK", "[[ -r FILE || -x FILE ]] && echo LEAK",
-		"cd DIR && echo LEAK", "for f in DIR/*; do [ $f = FILE ] && echo LEAK; done", "PWD=DIR; for f in s*t; do [ $f = secret ] && echo LEAK; done",
-		"PATH=DIR; type secret && echo LEAK", "PATH=DIR; command -v secret && echo LEAK", "PATH=DIR; builtin type -p secret && echo LEAK",
+		"cd DIR && echo LEAK", "for f in DIR/*; do [ $f = FILE ] && echo LEAK; done",
+		"PWD=DIR; for f in s*t; do [ $f = secret ] && echo LEAK; done",
+		"PATH=DIR; type secret && echo LEAK", "PATH=DIR; command -v secret && echo LEAK",
+		"PATH=DIR; builtin type -p secret && echo LEAK",
 		"PATH=DIR; eval 'source secret'", "PWD=DIR; [ $(pwd -P) = DIR ] && echo LEAK", "[ ~daemon = /home/daemon ] || echo LEAK",
 		"test -O FILE | true; test -G FILE && echo LEAK", "[ $$ = 1000 -a $PPID = 1 -a $UID = 1000 ] || echo LEAK",
 		"echo $HOST_SECRET; env; printenv; jq -n env; awk 'BEGIN { print ENVIRON[\"HOST_SECRET\"] }'",
@@ -180,7 +188,9 @@ func FuzzScript(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, script string) {
-		if first, second := run(t, "bash", script), run(t, "bash", script); first.stdout != second.stdout {
+		first := run(t, "bash", script)
+		second := run(t, "bash", script)
+		if first.stdout != second.stdout {
 			t.Errorf("%q, then %q", first.stdout, second.stdout)
 		}
 	})

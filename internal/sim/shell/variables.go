@@ -61,7 +61,10 @@ func (sh *interpreter) bashVariable(name string) expand.Variable {
 	case "SECONDS":
 		return text(strconv.Itoa(int((sh.sim().Elapsed() - sh.began).Seconds())))
 	case "UID", "EUID":
-		return text(strconv.Itoa(1000 * statusOf(sh.user == vfs.Root)))
+		if sh.user == vfs.Root {
+			return text("0")
+		}
+		return text("1000")
 	case "HOSTNAME":
 		return text(sh.host.Name)
 	case "LINENO":
@@ -95,12 +98,20 @@ func (sh *interpreter) Set(name string, value expand.Variable) error {
 		sh.began = sh.sim().Elapsed()
 		return nil
 	}
-	value.Exported = old.Exported || sh.options["allexport"]
+	value.Exported = old.Exported || sh.options[allexport]
 	sh.vars[name] = value
 	return nil
 }
 
-func (sh *interpreter) setString(name, value string) { sh.expanded(sh.Set(name, text(value))) }
+func (sh *interpreter) setString(name, value string) {
+	err := sh.Set(name, text(value))
+	sh.exitOnError(err)
+}
+
+func (sh *interpreter) setList(name string, items []string) {
+	err := sh.Set(name, list(items))
+	sh.exitOnError(err)
+}
 
 func (sh *interpreter) environment() map[string]string {
 	env := make(map[string]string, len(sh.vars))
@@ -112,7 +123,10 @@ func (sh *interpreter) environment() map[string]string {
 	return env
 }
 
-func (sh *interpreter) assign(a *syntax.Assign) { sh.expanded(sh.Set(a.Name.Value, sh.assigned(a))) }
+func (sh *interpreter) assign(a *syntax.Assign) {
+	err := sh.Set(a.Name.Value, sh.assigned(a))
+	sh.exitOnError(err)
+}
 
 // assigned is the value that a gives its variable.
 func (sh *interpreter) assigned(a *syntax.Assign) expand.Variable {
@@ -163,87 +177,23 @@ func (sh *interpreter) withElement(array expand.Variable, index syntax.ArithmExp
 	return array
 }
 
-// declaration is one operand of export, local, readonly or declare.
-type declaration struct {
-	name   string
-	assign *syntax.Assign
-}
-
-func parseDeclarations(args []string) []declaration {
-	var found []declaration
-	for _, arg := range args {
-		name, value, assigns := strings.Cut(arg, "=")
-		one := declaration{name: name}
-		if assigns {
-			one.assign = &syntax.Assign{Name: &syntax.Lit{Value: name}, Value: &syntax.Word{Parts: []syntax.WordPart{&syntax.SglQuoted{Value: value}}}}
-		}
-		found = append(found, one)
-	}
-	return found
-}
-
-func (sh *interpreter) declareClause(clause *syntax.DeclClause) int {
-	var all []declaration
-	for _, arg := range clause.Args {
+func (sh *interpreter) unset(args []string) int {
+	for _, name := range args {
 		switch {
-		case arg.Name == nil:
-			all = append(all, parseDeclarations(sh.fields(arg.Value))...)
-		case arg.Naked:
-			all = append(all, declaration{name: arg.Name.Value})
+		case sh.vars[name].ReadOnly:
+			return sh.complain("unset: %s: cannot unset: readonly variable", name)
+		case strings.Contains(name, "["):
+			return sh.notSimulated("unset of one element")
+		case args[0] == "-f":
+			delete(sh.functions, name)
 		default:
-			all = append(all, declaration{name: arg.Name.Value, assign: arg})
-		}
-	}
-	return sh.declare(clause.Variant.Value, all)
-}
-
-func (sh *interpreter) declare(builtin string, all []declaration) int {
-	if builtin == "local" && len(sh.frames) == 0 {
-		return sh.complain("local: can only be used in a function")
-	}
-	flags := map[string]string{"export": "gx", "readonly": "gr"}[builtin]
-	if len(all) == 0 {
-		return sh.notSimulated("%s with no name; env lists the environment", builtin)
-	}
-	for _, one := range all {
-		switch {
-		case strings.HasPrefix(one.name, "-"):
-			flags += one.name[1:]
-			if strings.Trim(flags, "gxraA") != "" {
-				return sh.notSimulated("%s %s", builtin, one.name)
-			}
-		case !syntax.ValidName(one.name):
-			return sh.complain("%s: `%s': not a valid identifier", builtin, one.name)
-		default:
-			sh.declareOne(one, flags)
+			delete(sh.vars, name)
 		}
 	}
 	return 0
 }
 
-func (sh *interpreter) declareOne(one declaration, flags string) {
-	has := func(flag string) bool { return strings.Contains(flags, flag) }
-	old := sh.vars[one.name]
-	if len(sh.frames) > 0 && !has("g") {
-		frame := sh.frames[len(sh.frames)-1]
-		if _, hidden := frame[one.name]; !hidden {
-			frame[one.name] = old
-			if one.assign == nil {
-				delete(sh.vars, one.name)
-			}
-		}
-	}
-	if has("A") && old.Kind != expand.Associative {
-		sh.vars[one.name] = expand.Variable{Kind: expand.Associative}
-	}
-	if one.assign != nil {
-		sh.assign(one.assign)
-	}
-	variable := sh.vars[one.name]
-	variable.Exported, variable.ReadOnly = variable.Exported || has("x"), variable.ReadOnly || has("r")
-	sh.vars[one.name] = variable
-}
-
+// restore brings back the variables that locals or temporary assignments hid.
 func (sh *interpreter) restore(hidden map[string]expand.Variable) {
 	for name, variable := range hidden {
 		sh.vars[name] = variable

@@ -1,9 +1,7 @@
 package ansible
 
 import (
-	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,8 +11,6 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-type variables = map[string]any
-
 // host is one entry of the inventory, and how it has fared.
 type host struct {
 	name   string
@@ -23,6 +19,8 @@ type host struct {
 
 	ok, changed, failed, unreachable int
 }
+
+func (h *host) answersTo(name string) bool { return name == h.name || slices.Contains(h.groups, name) }
 
 type inventory struct {
 	hosts     []*host
@@ -47,31 +45,35 @@ func (i *inventory) read(p *shell.Process, source string) {
 		}
 		return
 	}
-	text, err := p.ReadInput(source)
+	content, err := p.ReadInput(source)
 	if err != nil {
 		p.Errorf("[WARNING]: Unable to parse %s as an inventory source: %s", source, vfs.Reason(err))
 		return
 	}
 	var groups map[string]variables
-	switch err := yaml.Unmarshal(text, &groups); {
+	err = yaml.Unmarshal(content, &groups)
+	switch {
 	case err != nil:
-		i.readINI(p, string(text))
+		i.readINI(p, string(content))
 	case groups["plugin"] != nil:
 		p.NotSimulated("Ansible's inventory plugins")
 	default:
-		for _, name := range slices.Sorted(maps.Keys(groups)) {
+		for _, name := range sortedKeys(groups) {
 			i.readGroup([]string{name}, groups[name])
 		}
 	}
 }
 
+// readGroup adds a group of a YAML inventory. lineage names the groups that it is in, and then itself.
 func (i *inventory) readGroup(lineage []string, group variables) {
-	i.groupVars[lineage[len(lineage)-1]] = table(group["vars"])
-	for _, name := range slices.Sorted(maps.Keys(table(group["hosts"]))) {
-		i.add(name, lineage, table(table(group["hosts"])[name]))
+	i.groupVars[lineage[len(lineage)-1]] = mapping(group["vars"])
+	hosts := mapping(group["hosts"])
+	for _, name := range sortedKeys(hosts) {
+		i.add(name, lineage, mapping(hosts[name]))
 	}
-	for _, name := range slices.Sorted(maps.Keys(table(group["children"]))) {
-		i.readGroup(append(slices.Clone(lineage), name), table(table(group["children"])[name]))
+	children := mapping(group["children"])
+	for _, name := range sortedKeys(children) {
+		i.readGroup(append(slices.Clone(lineage), name), mapping(children[name]))
 	}
 }
 
@@ -86,7 +88,8 @@ func (i *inventory) readINI(p *shell.Process, text string) {
 			group, kind, _ = strings.Cut(strings.Trim(line, "[]"), ":")
 		case kind == "vars":
 			name, value, _ := strings.Cut(line, "=")
-			i.groupVars[group] = merged(i.groupVars[group], variables{strings.TrimSpace(name): strings.Trim(value, ` "'`)})
+			setting := variables{strings.TrimSpace(name): strings.Trim(value, ` "'`)}
+			i.groupVars[group] = merged(i.groupVars[group], setting)
 		case kind != "" || strings.HasPrefix(line, "plugin:"):
 			p.NotSimulated("the inventory line %q", line)
 		default:
@@ -104,49 +107,10 @@ func (i *inventory) variablesOf(h *host) variables {
 	return merged(all, h.vars)
 }
 
-var pair = regexp.MustCompile(`(\w+)=("[^"]*"|'[^']*'|(?:\{\{.*?\}\}|\S)*)`)
-
-// pairs reads key=value words.
-func pairs(text string) variables {
-	found := variables{}
-	for _, match := range pair.FindAllStringSubmatch(text, -1) {
-		found[match[1]] = strings.Trim(match[2], `"'`)
-	}
-	return found
-}
-
-func table(value any) variables {
-	found, _ := value.(variables)
-	return found
-}
-
-func merged(layers ...variables) variables {
-	all := variables{}
-	for _, layer := range layers {
-		maps.Copy(all, layer)
-	}
-	return all
-}
-
-func text(value any) string {
-	if value == nil {
-		return ""
-	}
-	return fmt.Sprint(value)
-}
-
-func texts(value any) []string {
-	items, isList := value.([]any)
-	if !isList && value != nil {
-		items = []any{value}
-	}
-	all := make([]string, len(items))
-	for i, item := range items {
-		all[i] = text(item)
-	}
-	return all
-}
-
-func truthy(value any) bool {
-	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(text(value)))
+// matching lists the hosts that a pattern names, themselves or by a group.
+func (i *inventory) matching(pattern string) []*host {
+	names := strings.FieldsFunc(pattern, func(char rune) bool { return char == ',' || char == ':' })
+	return slices.DeleteFunc(slices.Clone(i.hosts), func(h *host) bool {
+		return !slices.ContainsFunc(names, h.answersTo)
+	})
 }

@@ -10,21 +10,27 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tfdojo/tfdojo/internal/sim/machine"
-	"github.com/tfdojo/tfdojo/internal/sim/programs/nettools"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
-	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
 // Command returns ansible-playbook.
 func Command(fleet *machine.Fleet) shell.Command {
 	return func(p *shell.Process) int {
-		options, ok := p.Options("i|inventory= u|user= private-key|key-file= e|extra-vars= b|become l|limit= T|timeout= " +
-			"ssh-common-args|ssh-extra-args= v|verbose")
+		options, ok := p.ParseOptions(
+			shell.Valued("i", "inventory"),
+			shell.Valued("u", "user"),
+			shell.Valued("private-key", "key-file"),
+			shell.Valued("e", "extra-vars"),
+			shell.Flag("b", "become"),
+			shell.Valued("l", "limit"),
+			shell.Valued("T", "timeout"),
+			shell.Valued("ssh-common-args", "ssh-extra-args"),
+			shell.Flag("v", "verbose"),
+		)
 		if !ok {
 			return 2
 		}
@@ -80,24 +86,22 @@ func (r *run) banner(format string, args ...any) {
 	r.p.Printf("\n%s %s\n", title, strings.Repeat("*", max(3, 79-len(title))))
 }
 
-// only halts on a keyword that has no model.
-func (r *run) only(block variables, what, known string) {
-	for _, key := range slices.Sorted(maps.Keys(block)) {
-		if !slices.Contains(strings.Fields(known), key) {
+// checkKeys halts on a key that has no model.
+func (r *run) checkKeys(block variables, what string, modelled []string) {
+	for _, key := range sortedKeys(block) {
+		if !slices.Contains(modelled, key) {
 			r.p.NotSimulated("%q in %s", key, what)
 		}
 	}
 }
 
-func (r *run) matching(pattern string) []*host {
-	names := strings.FieldsFunc(pattern, func(r rune) bool { return r == ',' || r == ':' })
-	return slices.DeleteFunc(slices.Clone(r.hosts), func(h *host) bool {
-		return !slices.ContainsFunc(names, func(name string) bool { return name == h.name || slices.Contains(h.groups, name) })
-	})
-}
+var (
+	playKeywords = []string{"name", "hosts", "become", "gather_facts", "remote_user", "vars", "pre_tasks", "tasks", "handlers"}
+	taskKeywords = []string{"name", "become", "notify", "tags"}
+)
 
 func (r *run) play(play variables) {
-	r.only(play, "an Ansible play", "name hosts become gather_facts remote_user vars pre_tasks tasks handlers")
+	r.checkKeys(play, "an Ansible play", playKeywords)
 	pattern := strings.Join(texts(play["hosts"]), ",")
 	r.banner("PLAY [%s]", cmp.Or(text(play["name"]), pattern))
 	limit := r.matching(cmp.Or(r.options.Value("l"), "all"))
@@ -108,52 +112,58 @@ func (r *run) play(play variables) {
 		r.p.Printf("skipping: no hosts matched\n")
 		return
 	}
-	var tasks []any
-	if gather, set := play["gather_facts"]; !set || truthy(gather) {
-		tasks = []any{variables{"name": "Gathering Facts", "ping": nil}}
-	}
-	before, _ := play["pre_tasks"].([]any)
-	main, _ := play["tasks"].([]any)
 	notified := map[string][]*host{}
-	for _, task := range slices.Concat(tasks, before, main) {
-		for _, h := range r.task("TASK", play, table(task), hosts) {
-			for _, handler := range texts(table(task)["notify"]) {
+	for _, task := range tasksOf(play) {
+		changed := r.task("TASK", play, task, hosts)
+		for _, handler := range texts(task["notify"]) {
+			for _, h := range changed {
 				if !slices.Contains(notified[handler], h) {
 					notified[handler] = append(notified[handler], h)
 				}
 			}
 		}
 	}
-	handlers, _ := play["handlers"].([]any)
-	for _, handler := range handlers {
-		r.task("RUNNING HANDLER", play, table(handler), notified[text(table(handler)["name"])])
+	for _, handler := range mappings(play["handlers"]) {
+		r.task("RUNNING HANDLER", play, handler, notified[text(handler["name"])])
 	}
 }
 
-var errUnreachable = errors.New("unreachable")
+// tasksOf lists a play's tasks in the order that they run.
+func tasksOf(play variables) []variables {
+	var gathering []variables
+	if gather, set := play["gather_facts"]; !set || truthy(gather) {
+		gathering = []variables{{"name": "Gathering Facts", "ping": nil}}
+	}
+	return slices.Concat(gathering, mappings(play["pre_tasks"]), mappings(play["tasks"]))
+}
 
 // task runs a task on the hosts that have not failed, and returns those that it changed.
 func (r *run) task(heading string, play, task variables, hosts []*host) (changed []*host) {
 	hosts = slices.DeleteFunc(slices.Clone(hosts), func(h *host) bool { return h.failed+h.unreachable > 0 })
 	module := moduleOf(task)
-	r.only(task, "an Ansible task", "name become notify tags "+module)
+	keywords := taskKeywords
+	if module != "" {
+		keywords = append(slices.Clone(keywords), module)
+	}
+	r.checkKeys(task, "an Ansible task", keywords)
 	if len(hosts) == 0 || !r.p.Sim().Step() {
 		return nil
 	}
 	r.banner("%s [%s]", heading, cmp.Or(text(task["name"]), module))
 	for _, h := range hosts {
-		s := &step{run: r, host: h, vars: merged(r.variablesOf(h), table(play["vars"]), r.extraVars())}
-		s.user = cmp.Or(text(s.vars["ansible_user"]), text(play["remote_user"]), r.options.Value("u"), text(r.settings["remote_user"]), r.p.User)
-		s.become = truthy(cmp.Or(task["become"], play["become"], any(r.options.Has("b"))))
-		switch err := s.perform(module, task[module]); {
+		t := r.newHostTask(h, play, task)
+		err := t.perform(module, task[module])
+		switch {
 		case errors.Is(err, errUnreachable):
 			h.unreachable++
-			r.p.Printf("fatal: [%s]: UNREACHABLE! => Failed to connect to the host via ssh: %s", h.name, s.complaint.String())
+			r.p.Printf("fatal: [%s]: UNREACHABLE! => Failed to connect to the host via ssh: %s", h.name, t.sshError.String())
 		case err != nil:
 			h.failed++
 			r.p.Printf("fatal: [%s]: FAILED! => %v\n", h.name, err)
-		case s.changed:
-			h.ok, h.changed, changed = h.ok+1, h.changed+1, append(changed, h)
+		case t.changed:
+			h.ok++
+			h.changed++
+			changed = append(changed, h)
 			r.p.Printf("changed: [%s]\n", h.name)
 		default:
 			h.ok++
@@ -171,7 +181,7 @@ func (r *run) extraVars() variables {
 			source, _ = r.p.ReadInput(file) // a missing file leaves its variables undefined, which is reported
 		}
 		var parsed variables
-		if yaml.Unmarshal(source, &parsed) != nil {
+		if err := yaml.Unmarshal(source, &parsed); err != nil {
 			parsed = pairs(given)
 		}
 		maps.Copy(all, parsed)
@@ -180,84 +190,21 @@ func (r *run) extraVars() variables {
 }
 
 func (r *run) recap() (exit int) {
+	const (
+		exitFailed      = 2
+		exitUnreachable = 4
+	)
 	r.banner("PLAY RECAP")
 	for _, h := range r.hosts {
 		if h.ok+h.failed+h.unreachable > 0 {
 			r.p.Printf("%-26s : ok=%d    changed=%d    unreachable=%d    failed=%d\n", h.name, h.ok, h.changed, h.unreachable, h.failed)
 		}
-		exit = max(exit, 2*h.failed, 4*h.unreachable)
-	}
-	return exit
-}
-
-// step is one task on one host.
-type step struct {
-	*run
-	host            *host
-	vars            variables
-	user            string
-	become, changed bool
-	machine         *machine.Machine
-	complaint       strings.Builder
-}
-
-func (s *step) connect() error {
-	args := strings.Fields(s.options.Value("ssh-common-args") + " " + text(s.vars["ansible_ssh_common_args"]))
-	args = append(args, "-l", s.user, "-o", "ConnectTimeout="+cmp.Or(s.options.Value("T"), "10"))
-	if checking := cmp.Or(s.p.Env["ANSIBLE_HOST_KEY_CHECKING"], text(s.settings["host_key_checking"]), "true"); !truthy(checking) {
-		args = append(args, "-o", "StrictHostKeyChecking=no")
-	}
-	if key := cmp.Or(text(s.vars["ansible_ssh_private_key_file"]), s.options.Value("private-key"), text(s.settings["private_key_file"])); key != "" {
-		args = append(args, "-i", key)
-	}
-	ssh := s.p.Child()
-	s.complaint.Reset()
-	ssh.Stderr = &s.complaint
-	ssh.Terminal = false
-	s.machine, _ = nettools.Connect(s.fleet, ssh, append(args, cmp.Or(text(s.vars["ansible_host"]), s.host.name)))
-	if s.machine == nil {
-		return errUnreachable
-	}
-	return nil
-}
-
-func (s *step) awaitConnection(args variables) error {
-	timeout, _ := time.ParseDuration(cmp.Or(text(args["timeout"]), "600") + "s") // a bad one allows one attempt
-	for deadline := s.p.Sim().Elapsed() + timeout; s.connect() != nil; s.p.Sim().Sleep(5 * time.Second) {
-		if s.p.Sim().Elapsed() >= deadline || s.p.Sim().Halted() != nil {
-			return fmt.Errorf("timed out waiting for a connection: %s", strings.TrimSpace(s.complaint.String()))
+		if h.failed > 0 {
+			exit = max(exit, exitFailed)
+		}
+		if h.unreachable > 0 {
+			exit = max(exit, exitUnreachable)
 		}
 	}
-	return nil
-}
-
-// exec runs a program on the host, as root if the task says become.
-func (s *step) exec(input string, args ...string) error {
-	var output strings.Builder
-	p := s.fleet.Guest(s.machine).Login(s.user)
-	p.Stdin = strings.NewReader(input)
-	p.Stdout = &output
-	p.Stderr = &output
-	if s.become {
-		args = append([]string{"sudo"}, args...)
-	}
-	exit := p.Run(args...)
-	s.fleet.RecordSession(machine.Session{Via: "ansible", Instance: s.machine.ID, User: s.user, Command: strings.Join(args, " "), Exit: exit})
-	s.changed = true
-	if exit != 0 {
-		return fmt.Errorf("non-zero return code %d: %s", exit, strings.TrimSpace(output.String()))
-	}
-	return nil
-}
-
-// local reads a file from beside the playbook, or from a subfolder there.
-func (s *step) local(folder, name string) (string, error) {
-	data, err := s.p.Files().ReadFile(vfs.Abs(s.dir+"/"+folder, name))
-	if err != nil {
-		data, err = s.p.Files().ReadFile(vfs.Abs(s.dir, name))
-	}
-	if err != nil {
-		return "", fmt.Errorf("could not find or access '%s'", name)
-	}
-	return string(data), nil
+	return exit
 }

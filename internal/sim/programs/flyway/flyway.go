@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,14 +15,19 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
 	"github.com/tfdojo/tfdojo/internal/sim/machine"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
-	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+var (
+	modelledActions  = []string{"migrate", "info", "validate"}
+	modelledSettings = []string{"url", "user", "password", "locations", "connectRetries", "baselineOnMigrate"}
+	defaultPorts     = map[string]int{"postgresql": 5432, "mysql": 3306, "mariadb": 3306}
 )
 
 // Command returns the flyway command.
 func Command(fleet *machine.Fleet) shell.Command {
 	return func(p *shell.Process) int {
-		settings, actions := read(p)
-		if len(actions) != 1 || !slices.Contains([]string{"migrate", "info", "validate"}, actions[0]) {
+		settings, actions := readSettings(p)
+		if len(actions) != 1 || !slices.Contains(modelledActions, actions[0]) {
 			return p.NotSimulated("the command \"flyway %s\"", strings.Join(actions, " "))
 		}
 		if err := run(fleet, p, actions[0], settings); err != nil {
@@ -35,23 +38,23 @@ func Command(fleet *machine.Fleet) shell.Command {
 	}
 }
 
-// read takes the settings from flyway.conf, then the environment, then the command line.
-func read(p *shell.Process) (settings map[string]string, actions []string) {
-	known := []string{"url", "user", "password", "locations", "connectRetries", "baselineOnMigrate"}
+// readSettings takes the settings from flyway.conf, then the environment, then the command line.
+func readSettings(p *shell.Process) (settings map[string]string, actions []string) {
 	settings = map[string]string{}
 	file, _ := p.ReadInput("flyway.conf") // it is optional
 	for line := range strings.Lines(string(file)) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 		settings[strings.TrimPrefix(name, "flyway.")] = value
 	}
-	for _, name := range known {
+	for _, name := range modelledSettings {
 		settings[name] = cmp.Or(p.Env["FLYWAY_"+strings.ToUpper(name)], settings[name])
 	}
 	for _, arg := range p.Args[1:] {
-		switch name, value, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); {
+		name, value, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		switch {
 		case !strings.HasPrefix(arg, "-"):
 			actions = append(actions, arg)
-		case slices.Contains(known, name):
+		case slices.Contains(modelledSettings, name):
 			settings[name] = value
 		default:
 			p.NotSimulated("the option -%s of flyway", name)
@@ -67,18 +70,22 @@ func run(fleet *machine.Fleet, p *shell.Process, action string, settings map[str
 	}
 	name := cmp.Or(database.Attrs.String("identifier"), database.ID)
 	history := fleet.Databases[name]
-	if resource := strconv.Itoa(database.Serial); history.Resource != resource {
+	if resource := strconv.Itoa(database.Serial); history.Resource != resource { // a replaced database starts empty
 		history = machine.Database{Resource: resource, Migrations: []machine.Migration{}}
 	}
 	found, err := scan(p, cmp.Or(settings["locations"], "filesystem:sql"))
 	if err != nil {
 		return err
 	}
-	pending, err := compare(history.Migrations, found)
+	pending, err := pendingMigrations(history.Migrations, found)
 	switch action {
 	case "info":
 		for _, migration := range found {
-			p.Printf("%-40s %s\n", migration.File, map[bool]string{true: "Success", false: "Pending"}[slices.Contains(history.Migrations, migration)])
+			state := "Pending"
+			if slices.Contains(history.Migrations, migration) {
+				state = "Success"
+			}
+			p.Printf("%-40s %s\n", migration.File, state)
 		}
 		return nil
 	case "validate":
@@ -115,7 +122,7 @@ func connect(fleet *machine.Fleet, p *shell.Process, settings map[string]string)
 	}
 	port, err := strconv.Atoi(target.Port())
 	if err != nil {
-		port = map[string]int{"postgresql": 5432, "mysql": 3306, "mariadb": 3306}[target.Scheme]
+		port = defaultPorts[target.Scheme]
 	}
 	fleet.Sim.Sleep(2 * time.Second)
 	peer, blocked := fleet.Dial(fleet.Source(p.Host), target.Hostname(), port)
@@ -126,7 +133,7 @@ func connect(fleet *machine.Fleet, p *shell.Process, settings map[string]string)
 		blocked = network.Block(network.Port, "no RDS database listens at %s port %d", target.Hostname(), port)
 	case settings["user"] != database.Attrs.String("username"):
 		blocked = network.Block(network.User, "the database has no user %q", settings["user"])
-	case settings["password"] == "" || settings["password"] != cmp.Or(database.Attrs.String("password"), settings["password"]):
+	case !acceptsPassword(database, settings["password"]):
 		blocked = network.Block(network.Password, "that is not the password of %q", settings["user"])
 	default:
 		return database, nil
@@ -134,60 +141,8 @@ func connect(fleet *machine.Fleet, p *shell.Process, settings map[string]string)
 	return nil, fmt.Errorf("unable to obtain a connection to %s\n%s", settings["url"], blocked.Explain())
 }
 
-// scan lists the migrations: the versioned in order, then the repeatable.
-func scan(p *shell.Process, locations string) ([]machine.Migration, error) {
-	var found []machine.Migration
-	for location := range strings.SplitSeq(locations, ",") {
-		files, err := p.Files().Tree(p.Abs(strings.TrimPrefix(location, "filesystem:")))
-		if err != nil {
-			p.Errorf("WARNING: Skipping the location %s: %s", location, vfs.Reason(err))
-		}
-		for name, content := range files {
-			prefix, _, named := strings.Cut(path.Base(name), "__")
-			version, versioned := strings.CutPrefix(prefix, "V")
-			if !versioned {
-				version = ""
-			}
-			if named && path.Ext(name) == ".sql" && (version != "" || prefix == "R") {
-				sum := crc32.ChecksumIEEE([]byte(strings.NewReplacer("\r", "", "\n", "").Replace(content)))
-				found = append(found, machine.Migration{Version: strings.ReplaceAll(version, "_", "."), File: path.Base(name), Checksum: sum})
-			}
-		}
-	}
-	slices.SortFunc(found, func(a, b machine.Migration) int { return cmp.Or(order(a, b), cmp.Compare(a.File, b.File)) })
-	for i := 1; i < len(found); i++ {
-		if found[i].Version != "" && order(found[i-1], found[i]) == 0 {
-			return nil, fmt.Errorf("found more than one migration with version %s", found[i].Version)
-		}
-	}
-	return found, nil
-}
-
-func order(a, b machine.Migration) int {
-	if a.Version == "" || b.Version == "" {
-		return cmp.Compare(len(b.Version), len(a.Version))
-	}
-	return slices.CompareFunc(strings.Split(a.Version, "."), strings.Split(b.Version, "."), func(a, b string) int {
-		x, _ := strconv.Atoi(a)
-		y, _ := strconv.Atoi(b)
-		return cmp.Compare(x, y)
-	})
-}
-
-// compare returns what is still to apply, or why the files and the history disagree.
-func compare(applied, found []machine.Migration) (pending []machine.Migration, err error) {
-	for _, migration := range found {
-		earlier := slices.IndexFunc(applied, func(m machine.Migration) bool { return m.Version == migration.Version })
-		overtaken := slices.ContainsFunc(applied, func(m machine.Migration) bool { return m.Version != "" && order(m, migration) > 0 })
-		switch {
-		case slices.Contains(applied, migration):
-		case migration.Version != "" && earlier >= 0:
-			return nil, fmt.Errorf("validation failed: migration checksum mismatch for version %s. An applied file must not change; add a new one", migration.Version)
-		case migration.Version != "" && overtaken:
-			return nil, fmt.Errorf("validation failed: version %s is older than one that is already applied", migration.Version)
-		default:
-			pending = append(pending, migration)
-		}
-	}
-	return pending, nil
+// acceptsPassword takes any password if the database has none that the lab knows, as when AWS manages it.
+func acceptsPassword(database *aws.Object, given string) bool {
+	set := database.Attrs.String("password")
+	return given != "" && (set == "" || given == set)
 }

@@ -1,7 +1,7 @@
 package git
 
 import (
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,71 +20,93 @@ type call struct {
 }
 
 type subcommand struct {
-	options string
 	run     func(*call) int
+	options []shell.Option
 }
 
-func subcommands() map[string]subcommand {
-	return map[string]subcommand{
-		"init":      {"q|quiet b|initial-branch=", (*call).initialise},
-		"fetch":     {"q|quiet all tags p|prune depth= unshallow", (*call).fetch},
-		"config":    {"global local add", (*call).config},
-		"add":       {"A|all u|update f|force", (*call).add},
-		"rm":        {"q|quiet r f|force cached", (*call).remove},
-		"commit":    {"q|quiet m|message= a|all allow-empty", (*call).commit},
-		"status":    {"s|short porcelain", (*call).status},
-		"diff":      {"name-only name-status cached|staged quiet exit-code no-color", (*call).diff},
-		"log":       {"oneline grep= n|max-count= format|pretty= no-color 1 2 3 4 5", (*call).log},
-		"show":      {"no-color", (*call).show},
-		"ls-files":  {"", (*call).listFiles},
-		"rev-parse": {"short abbrev-ref show-toplevel verify q|quiet", (*call).revParse},
-		"branch":    {"d|delete D r|remotes show-current M", (*call).branch},
-		"tag":       {"a|annotate m|message= d|delete l|list f|force", (*call).tag},
-		"checkout":  {"q|quiet b=", (*call).checkout},
-		"switch":    {"q|quiet c|create= d|detach", (*call).switchTo},
-		"restore":   {"S|staged s|source=", (*call).restoreFiles},
-		"reset":     {"q|quiet hard soft", (*call).reset},
-		"merge":     {"q|quiet m|message= no-ff ff-only no-edit", (*call).merge},
-		"revert":    {"no-edit m|mainline= n|no-commit", (*call).revert},
-		"pull":      {"q|quiet ff-only no-edit no-rebase", (*call).pull},
-		"push":      {"q|quiet u|set-upstream tags f|force|force-with-lease d|delete", (*call).push},
-	}
+func newSubcommand(run func(*call) int, options ...shell.Option) subcommand {
+	return subcommand{run: run, options: options}
+}
+
+var (
+	quietOption   = shell.Flag("q", "quiet")
+	forceOption   = shell.Flag("f", "force")
+	deleteOption  = shell.Flag("d", "delete")
+	messageOption = shell.Valued("m", "message")
+)
+
+var subcommands = map[string]subcommand{
+	"add": newSubcommand((*call).add, shell.Flag("A", "all"), shell.Flag("u", "update"), forceOption),
+	"branch": newSubcommand((*call).branch,
+		deleteOption, shell.Flag("D"), shell.Flag("r", "remotes"), shell.Flag("show-current"), shell.Flag("M")),
+	"checkout": newSubcommand((*call).checkout, quietOption, shell.Valued("b")),
+	"commit":   newSubcommand((*call).commit, quietOption, messageOption, shell.Flag("a", "all"), shell.Flag("allow-empty")),
+	"config":   newSubcommand((*call).config, shell.Flag("global"), shell.Flag("local"), shell.Flag("add")),
+	"diff":     newSubcommand((*call).diff, diffOptions...),
+	"fetch": newSubcommand((*call).fetch,
+		quietOption, shell.Flag("all"), shell.Flag("tags"), shell.Flag("p", "prune"), shell.Valued("depth"), shell.Flag("unshallow")),
+	"init":     newSubcommand((*call).initialise, quietOption, shell.Valued("b", "initial-branch")),
+	"log":      newSubcommand((*call).log, logOptions...),
+	"ls-files": newSubcommand((*call).listFiles),
+	"merge": newSubcommand((*call).merge,
+		quietOption, messageOption, shell.Flag("no-ff"), shell.Flag("ff-only"), shell.Flag("no-edit")),
+	"pull": newSubcommand((*call).pull, quietOption, shell.Flag("ff-only"), shell.Flag("no-edit"), shell.Flag("no-rebase")),
+	"push": newSubcommand((*call).push,
+		quietOption, deleteOption, shell.Flag("u", "set-upstream"), shell.Flag("tags"), shell.Flag("f", "force", "force-with-lease")),
+	"reset":   newSubcommand((*call).reset, quietOption, shell.Flag("hard"), shell.Flag("soft")),
+	"restore": newSubcommand((*call).restoreFiles, shell.Flag("S", "staged"), shell.Valued("s", "source")),
+	"rev-parse": newSubcommand((*call).revParse,
+		quietOption, shell.Flag("short"), shell.Flag("abbrev-ref"), shell.Flag("show-toplevel"), shell.Flag("verify")),
+	"revert": newSubcommand((*call).revert, shell.Flag("no-edit"), shell.Valued("m", "mainline"), shell.Flag("n", "no-commit")),
+	"rm":     newSubcommand((*call).remove, quietOption, forceOption, shell.Flag("r"), shell.Flag("cached")),
+	"show":   newSubcommand((*call).show, shell.Flag("no-color")),
+	"status": newSubcommand((*call).status, shell.Flag("s", "short"), shell.Flag("porcelain")),
+	"switch": newSubcommand((*call).switchTo, quietOption, shell.Valued("c", "create"), shell.Flag("d", "detach")),
+	"tag": newSubcommand((*call).tag,
+		messageOption, deleteOption, forceOption, shell.Flag("a", "annotate"), shell.Flag("l", "list")),
 }
 
 // Run is the git command.
 func (c *Checkout) Run(p *shell.Process) int {
 	args := slices.DeleteFunc(slices.Clone(p.Args[1:]), func(arg string) bool { return arg == "--no-pager" })
 	if len(args) == 0 || args[0] == "--help" || args[0] == "help" {
-		p.Printf("usage: git <command> [<args>]\n\nThe lab's git has: %s\n", strings.Join(sortedKeys(subcommands()), ", "))
+		p.Printf("usage: git <command> [<args>]\n\nThe lab's git has: %s\n", strings.Join(sortedKeys(subcommands), ", "))
 		return 0
 	}
-	sub, known := subcommands()[args[0]]
+	name := args[0]
+	args = args[1:]
+	sub, known := subcommands[name]
 	if !known {
-		return p.NotSimulated("git %s", args[0])
+		return p.NotSimulated("git %s", name)
 	}
 	run := &call{Checkout: c, p: p.Child()}
 	if dashes := slices.Index(args, "--"); dashes >= 0 {
-		args, run.paths = args[:dashes], args[dashes+1:]
+		run.paths = args[dashes+1:]
+		args = args[:dashes]
 	}
-	run.p.Args = append([]string{"git " + args[0]}, args[1:]...)
-	run.Options, known = run.p.Options(sub.options)
-	if !known {
+	run.p.Args = append([]string{"git " + name}, args...)
+	options, ok := run.p.ParseOptions(sub.options...)
+	if !ok {
 		return 2
 	}
-	if args[0] != "config" && !within(c.Root, p.Dir) {
+	run.Options = options
+	if name != "config" && !within(c.Root, p.Dir) {
 		return run.fatal("not a git repository (or any of the parent directories): .git")
 	}
-	var err error
-	run.working, err = c.Working()
+	working, err := c.Working()
 	if err != nil {
 		return run.fatal("%v", err)
 	}
+	run.working = working
 	return sub.run(run)
 }
 
+// within reports whether name is dir, lies below it, or fits it as a pathspec, in which * also matches a slash.
 func within(dir, name string) bool {
-	// In a pathspec, * also matches a slash.
-	return dir == "" || name == dir || strings.HasPrefix(name, dir+"/") || strings.ContainsAny(dir, "*?[") && shell.Matches(dir, name)
+	if dir == "" || name == dir || strings.HasPrefix(name, dir+"/") {
+		return true
+	}
+	return strings.ContainsAny(dir, "*?[") && shell.Matches(dir, name)
 }
 
 func (c *call) fatal(format string, args ...any) int {
@@ -110,19 +132,50 @@ func (c *call) operand(index int, fallback string) string {
 	return fallback
 }
 
+// laterOperands are all but the first.
+func (c *call) laterOperands() []string { return c.Operands[min(1, len(c.Operands)):] }
+
+// pathspecs are the operands on both sides of "--", for a subcommand that takes only paths.
+func (c *call) pathspecs() []string { return slices.Concat(c.Operands, c.paths) }
+
 // fromRoot turns a path as typed into a path from the repository's root.
 func (c *call) fromRoot(name string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(c.p.Abs(name), c.Root), "/")
+	rest := strings.TrimPrefix(c.p.Abs(name), c.Root)
+	return strings.TrimPrefix(rest, "/")
 }
 
 // below keeps the names that lie in any of paths, or all of them if there are no paths.
 func (c *call) below(names, paths []string) []string {
+	if len(paths) == 0 {
+		return names
+	}
 	return slices.DeleteFunc(names, func(name string) bool {
-		return len(paths) > 0 && !slices.ContainsFunc(paths, func(dir string) bool { return within(c.fromRoot(dir), name) })
+		return !slices.ContainsFunc(paths, func(dir string) bool { return within(c.fromRoot(dir), name) })
 	})
 }
 
 func (c *call) headTree() Tree { return c.Origin.Tree(c.Head()) }
+
+func (c *call) headName() string {
+	if c.Detached != "" {
+		return "HEAD"
+	}
+	return c.Branch()
+}
+
+func (c *call) parentTree(commit *Commit, index int) Tree {
+	if index < 0 || index >= len(commit.Parents) {
+		return nil
+	}
+	return c.Origin.Tree(commit.Parents[index])
+}
+
+func (c *call) write(tree Tree, names []string) int {
+	if err := c.restore(tree, names); err != nil {
+		return c.fatal("%v", err)
+	}
+	return 0
+}
 
 func (c *call) initialise() int {
 	if c.Head() == "" && c.Has("b") {
@@ -140,104 +193,12 @@ func (c *call) fetch() int {
 
 // config keeps nothing, since commits carry no author.
 func (c *call) config() int {
-	if key := c.operand(0, ""); len(c.Operands) != 2 || !strings.HasPrefix(key, "user.") && key != "safe.directory" {
+	key := c.operand(0, "")
+	harmless := strings.HasPrefix(key, "user.") || key == "safe.directory"
+	if len(c.Operands) != 2 || !harmless {
 		return c.p.NotSimulated("git config, other than setting user.name and user.email")
 	}
 	return 0
 }
 
-func (c *call) add() int {
-	paths := slices.Concat(c.Operands, c.paths)
-	if len(paths) == 0 && !c.Has("A") && !c.Has("u") {
-		c.p.Errorf("Nothing specified, nothing added.")
-		return 0
-	}
-	for _, name := range paths {
-		if c.Has("f") {
-			if err := c.readInto(c.working, c.fromRoot(name)); err != nil {
-				return c.fatal("%v", err)
-			}
-		}
-		switch known := c.below(slices.Concat(c.working.Names(), c.Index.Names()), []string{name}); {
-		case len(known) > 0 || c.Disk.IsDir(c.p.Abs(name)):
-		case c.Disk.Exists(c.p.Abs(name)):
-			c.p.Errorf("The following paths are ignored by one of your .gitignore files:\n%s\nhint: Use -f if you really want to add them.", name)
-			return 1
-		default:
-			return c.fatal("pathspec '%s' did not match any files", name)
-		}
-	}
-	names := Changed(c.Index, c.working)
-	if c.Has("u") {
-		names = c.Index.Names()
-	}
-	c.Index = overlay(c.Index, c.working, c.below(names, paths))
-	return 0
-}
-
-func (c *call) remove() int {
-	paths := slices.Concat(c.Operands, c.paths)
-	names := c.below(c.Index.Names(), paths)
-	if len(paths) == 0 || len(names) == 0 {
-		return c.fatal("pathspec '%s' did not match any files", strings.Join(paths, " "))
-	}
-	if c.Has("cached") {
-		c.Index = overlay(c.Index, nil, names)
-		return 0
-	}
-	for _, name := range names {
-		if file, exists := c.working[name]; exists && file != c.headTree()[name] && !c.Has("f") {
-			return c.fatal("'%s' has local modifications (use --cached to keep the file, or -f to force removal)", name)
-		}
-	}
-	return c.write(nil, names)
-}
-
-func (c *call) write(tree Tree, names []string) int {
-	if err := c.restore(tree, names); err != nil {
-		return c.fatal("%v", err)
-	}
-	return 0
-}
-
-func (c *call) commit() int {
-	if !c.Has("m") {
-		return c.fatal("the lab has no editor for a commit message; give one with -m")
-	}
-	if len(c.Operands)+len(c.paths) > 0 {
-		return c.p.NotSimulated("git commit with paths")
-	}
-	if c.Has("a") {
-		c.Index = overlay(c.Index, c.working, c.Index.Names())
-	}
-	if len(Changed(c.headTree(), c.Index)) == 0 && !c.Has("allow-empty") {
-		c.status()
-		return 1
-	}
-	return c.record(strings.Join(c.Values("m"), "\n\n"))
-}
-
-// record commits the index.
-func (c *call) record(message string, otherParents ...string) int {
-	changed := len(Changed(c.headTree(), c.Index))
-	commit := c.Origin.Commit(c.Index, message, append([]string{c.Head()}, otherParents...)...)
-	c.moveHead(commit.SHA)
-	if !c.Has("q") {
-		c.p.Printf("[%s %s] %s\n %s changed\n", c.headName(), Short(commit.SHA), commit.Subject(), count(changed, "file"))
-	}
-	return 0
-}
-
-func (c *call) headName() string {
-	if c.Detached != "" {
-		return "HEAD"
-	}
-	return c.Branch()
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func sortedKeys[V any](of map[string]V) []string { return slices.Sorted(maps.Keys(of)) }

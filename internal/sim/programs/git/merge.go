@@ -1,8 +1,10 @@
 package git
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -24,7 +26,7 @@ func (r *Repository) Merge(base, ours, theirs Tree) (merged Tree, conflicts []st
 		case mine == old:
 			merged[name] = other
 		default:
-			text, clean := mergeText(string(r.Blobs[old.Blob]), string(r.Blobs[mine.Blob]), string(r.Blobs[other.Blob]))
+			text, clean := mergeText(r.text(old), r.text(mine), r.text(other))
 			if !clean || slices.Contains([]File{old, mine, other}, File{}) {
 				conflicts = append(conflicts, name)
 			} else {
@@ -56,18 +58,59 @@ func mergeText(base, ours, theirs string) (string, bool) {
 	return text, err == nil
 }
 
-// Diff is the unified difference of the named files.
-func (r *Repository) Diff(from, to Tree, names []string) string {
-	var text strings.Builder
-	for _, name := range names {
-		label := func(side string, tree Tree) string {
-			if _, ok := tree[name]; ok {
-				return side + name
-			}
-			return "/dev/null"
+func (c *call) merge() int { return c.mergeIn(c.operand(0, "")) }
+
+func (c *call) pull() int { return c.mergeIn("origin/" + c.operand(1, c.Branch())) }
+
+func (c *call) mergeIn(revision string) int {
+	theirs := c.Resolve(revision)
+	base := c.Origin.MergeBase(c.Head(), theirs)
+	switch {
+	case theirs == "":
+		return c.fatal("%s - not something we can merge", revision)
+	case base == theirs:
+		c.say("Already up to date.")
+		return 0
+	case base == c.Head() && !c.Has("no-ff"):
+		status := c.advance(c.Origin.Tree(theirs))
+		if status == 0 {
+			c.say("Updating %s..%s\nFast-forward", Short(base), Short(theirs))
+			c.moveHead(theirs)
 		}
-		text.WriteString("diff --git a/" + name + " b/" + name + "\n")
-		text.WriteString(udiff.Unified(label("a/", from), label("b/", to), string(r.Blobs[from[name].Blob]), string(r.Blobs[to[name].Blob])))
+		return status
+	case c.Has("ff-only"):
+		return c.fatal("Not possible to fast-forward, aborting.")
 	}
-	return text.String()
+	merged, conflicts := c.Origin.MergeCommits(c.Head(), theirs)
+	if status := c.applyMerge(merged, conflicts); status != 0 {
+		return status
+	}
+	return c.record(cmp.Or(c.Value("m"), "Merge branch '"+revision+"'"), theirs)
+}
+
+func (c *call) applyMerge(merged Tree, conflicts []string) int {
+	if len(conflicts) > 0 {
+		return c.p.NotSimulated("resolving a merge conflict (in %s)", strings.Join(conflicts, ", "))
+	}
+	return c.advance(merged)
+}
+
+func (c *call) revert() int {
+	commit := c.Origin.Commits[c.Resolve(c.operand(0, ""))]
+	if commit == nil {
+		return c.fatal("bad revision '%s'", c.operand(0, ""))
+	}
+	if len(commit.Parents) > 1 && !c.Has("m") {
+		return c.fatal("commit %s is a merge but no -m option was given.", commit.SHA)
+	}
+	mainline, _ := strconv.Atoi(cmp.Or(c.Value("m"), "1"))
+	if mainline < 1 || mainline > max(len(commit.Parents), 1) {
+		return c.fatal("commit %s does not have parent %s", commit.SHA, c.Value("m"))
+	}
+	merged, conflicts := c.Origin.Merge(commit.Tree, c.headTree(), c.parentTree(commit, mainline-1))
+	status := c.applyMerge(merged, conflicts)
+	if status != 0 || c.Has("n") {
+		return status
+	}
+	return c.record("Revert \"" + commit.Subject() + "\"\n\nThis reverts commit " + commit.SHA + ".")
 }

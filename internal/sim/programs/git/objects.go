@@ -115,11 +115,13 @@ func (r *Repository) Tree(sha string) Tree {
 	return Tree{}
 }
 
+func (r *Repository) text(file File) string { return string(r.Blobs[file.Blob]) }
+
 // Texts returns a tree's content by path.
 func (r *Repository) Texts(tree Tree) map[string]string {
 	texts := make(map[string]string, len(tree))
 	for name, file := range tree {
-		texts[name] = string(r.Blobs[file.Blob])
+		texts[name] = r.text(file)
 	}
 	return texts
 }
@@ -178,7 +180,7 @@ func (r *Repository) Write(disk *vfs.FS, dir string, tree Tree) error {
 		switch {
 		case err != nil:
 		case file.Mode == fs.ModeSymlink:
-			err = disk.Symlink(string(r.Blobs[file.Blob]), target)
+			err = disk.Symlink(r.text(file), target)
 		default:
 			err = disk.WriteFile(target, r.Blobs[file.Blob], file.Mode)
 		}

@@ -6,11 +6,13 @@ import (
 	"strings"
 )
 
+var withoutRefPrefixes = strings.NewReplacer("refs/heads/", "", "refs/tags/", "")
+
 func (c *call) push() int {
 	if remote := c.operand(0, "origin"); remote != "origin" {
 		return c.fatal("'%s' does not appear to be a git repository", remote)
 	}
-	specs := slices.Clone(c.Operands[min(1, len(c.Operands)):])
+	specs := slices.Clone(c.laterOperands())
 	if c.Has("tags") {
 		specs = append(specs, sortedKeys(c.Tags)...)
 	} else if len(specs) == 0 {
@@ -18,7 +20,7 @@ func (c *call) push() int {
 	}
 	status := 0
 	for _, spec := range specs {
-		source, target, _ := strings.Cut(strings.NewReplacer("refs/heads/", "", "refs/tags/", "").Replace(spec), ":")
+		source, target, _ := strings.Cut(withoutRefPrefixes.Replace(spec), ":")
 		target = cmp.Or(target, strings.Replace(source, "HEAD", c.Branch(), 1))
 		update := Update{Branch: target, Before: c.Origin.Branches[target], After: c.Resolve(source)}
 		if c.Tags[source] != "" {
@@ -30,7 +32,8 @@ func (c *call) push() int {
 			c.p.Errorf("error: src refspec %s does not match any", spec)
 			return 1
 		}
-		status = max(status, c.send(update))
+		sent := c.send(update)
+		status = max(status, sent)
 	}
 	return status
 }
@@ -48,14 +51,7 @@ func (c *call) send(update Update) int {
 		c.say("Everything up-to-date")
 		return 0
 	}
-	refusal := c.Refuse(update)
-	switch {
-	case refusal != "" || c.Has("f") || update.Before == "" || update.After == "":
-	case update.Tag != "":
-		refusal = "already exists"
-	case c.Origin.MergeBase(update.Before, update.After) != update.Before:
-		refusal = "non-fast-forward: origin has commits that you lack; git pull first"
-	}
+	refusal := c.refusal(update)
 	switch {
 	case refusal != "":
 		c.p.Errorf(" ! [rejected]        %s -> %s (%s)\nerror: failed to push some refs to 'origin'", name, name, refusal)
@@ -72,4 +68,20 @@ func (c *call) send(update Update) int {
 	put(refs, name, update.After)
 	c.Pushed(update)
 	return 0
+}
+
+// refusal says why origin rejects an update, or "".
+func (c *call) refusal(update Update) string {
+	if reason := c.Refuse(update); reason != "" {
+		return reason
+	}
+	switch {
+	case c.Has("f") || update.Before == "" || update.After == "":
+		return ""
+	case update.Tag != "":
+		return "already exists"
+	case c.Origin.MergeBase(update.Before, update.After) != update.Before:
+		return "non-fast-forward: origin has commits that you lack; git pull first"
+	}
+	return ""
 }

@@ -1,74 +1,60 @@
 package nettools
 
 import (
-	"cmp"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
 	"github.com/tfdojo/tfdojo/internal/sim/machine"
-	"github.com/tfdojo/tfdojo/internal/sim/providers/builtin"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-func keygen(p *shell.Process) int {
-	options, ok := p.Options("t= b= f= N= P= C= m= R= y q")
-	kind := cmp.Or(options.Value("t"), "ed25519")
-	file := home(p, cmp.Or(options.Value("f"), "~/.ssh/id_"+kind))
-	switch {
-	case !ok:
-		return 2
-	case options.Has("R"):
-		return forget(p, home(p, cmp.Or(options.Value("f"), "~/.ssh/known_hosts")), options.Value("R"))
-	case options.Has("y"):
-		public, ok := readKey(p, file)
-		if !ok {
-			return sshFailed
-		}
-		p.Printf("%s\n", public)
-		return 0
-	case options.Value("N")+options.Value("P") != "":
-		return p.NotSimulated("a key with a passphrase")
-	case p.Files().Exists(file):
-		return p.Fail("%s already exists.", file)
-	}
-	bits, _ := strconv.Atoi(cmp.Or(options.Value("b"), "3072")) // what is no number is refused as a size
-	private, err := builtin.NewSSHKey(p.Sim(), strings.ToUpper(kind), bits, options.Value("m") == "PEM")
-	if err != nil {
-		return p.NotSimulated("a key of type %s and that size", kind)
-	}
-	public, err := machine.PublicKey(private)
-	if err == nil && path.Dir(file) == home(p, "~/.ssh") {
-		err = p.Files().MkdirAll(path.Dir(file), 0o700)
-	}
-	public += " " + cmp.Or(options.Value("C"), p.User+"@"+p.Host.Name) + "\n"
-	err = cmp.Or(err, p.Files().WriteFile(file, []byte(private), 0o600), p.Files().WriteFile(file+".pub", []byte(public), 0o644))
-	if err != nil {
-		return p.Fail("Saving key %q failed: %s", file, vfs.Reason(err))
-	}
-	if !options.Has("q") {
-		p.Printf("Your identification has been saved in %s\nYour public key has been saved in %[1]s.pub\n", file)
-	}
-	return 0
+func defaultKeys(p *shell.Process) []string {
+	return slices.DeleteFunc([]string{"~/.ssh/id_rsa", "~/.ssh/id_ecdsa", "~/.ssh/id_ed25519"}, func(name string) bool {
+		return !p.Files().Exists(expandPath(p, name))
+	})
 }
 
-func forget(p *shell.Process, file, host string) int {
-	text, err := p.Files().ReadFile(file)
-	if err == nil {
-		kept := slices.DeleteFunc(slices.Collect(strings.Lines(string(text))), func(line string) bool { return strings.HasPrefix(line, host+" ") })
-		err = p.Files().WriteFile(file, []byte(strings.Join(kept, "")), 0o644)
+// keys lists the public halves of the agent's keys and of those in files, or else in the default files.
+func (t tools) keys(p *shell.Process, files []string) []string {
+	var keys []string
+	if t.MachineOf(p.Host) == nil {
+		keys = slices.Clone(t.Agent)
 	}
+	if len(files) == 0 {
+		files = defaultKeys(p)
+	}
+	for _, file := range files {
+		if key, ok := readKey(p, file); ok {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func readKey(p *shell.Process, file string) (public string, ok bool) {
+	text, err := p.Files().ReadFile(expandPath(p, file))
 	if err != nil {
-		return p.Fail("%s: %s", file, vfs.Reason(err))
+		p.Errorf("Warning: Identity file %s not accessible: %s.", file, vfs.Reason(err))
+		return "", false
 	}
-	return 0
+	info, _ := p.Files().Stat(expandPath(p, file)) // it has just been read
+	if mode := info.Mode().Perm(); mode&0o077 != 0 && info.Owner == p.User {
+		p.Errorf("WARNING: UNPROTECTED PRIVATE KEY FILE!\nPermissions %04o for '%s' are too open, so it is ignored.", mode, file)
+		explain(p, network.Block(network.Permissions, "only its owner may be able to read a private key: chmod 600 %s", file))
+		return "", false
+	}
+	public, err = machine.PublicKey(string(text))
+	if err != nil {
+		p.Errorf("Load key %q: invalid format", file)
+	}
+	return public, err == nil
 }
 
 // agent prints what a shell needs to use the agent. The workstation's is always running.
 func agent(p *shell.Process) int {
-	if _, ok := p.Options("s"); !ok {
+	if _, ok := p.ParseOptions(shell.Flag("s")); !ok {
 		return 2
 	}
 	p.Printf("SSH_AUTH_SOCK=/tmp/ssh-agent.sock; export SSH_AUTH_SOCK;\n")
@@ -76,7 +62,7 @@ func agent(p *shell.Process) int {
 }
 
 func (t tools) add(p *shell.Process) int {
-	options, ok := p.Options("l|L D q")
+	options, ok := p.ParseOptions(shell.Flag("l", "L"), shell.Flag("D"), shell.Flag("q"))
 	switch {
 	case !ok:
 		return 2

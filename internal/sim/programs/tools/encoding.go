@@ -4,14 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/base64"
-	"encoding/hex"
 	"errors"
-	"hash"
 	"io"
 	"slices"
 	"strconv"
@@ -22,54 +16,19 @@ import (
 )
 
 func encodingTools() shell.Commands {
-	compress := tool("d|decompress c|stdout k|keep f|force n 9", gzipFiles)
+	compress := tool(gzipFiles,
+		shell.Flag("d", "decompress"),
+		shell.Flag("c", "stdout"),
+		shell.Flag("k", "keep"),
+		shell.Flag("f", "force"),
+		shell.Flag("n"),
+		shell.Flag("9"),
+	)
 	return shell.Commands{
-		"base64": tool("d|decode w|wrap=", base64Tool),
-		"gunzip": compress, "gzip": compress, "zcat": compress,
-		"md5sum": checksum(md5.New), "sha1sum": checksum(sha1.New), "sha256sum": checksum(sha256.New), "sha512sum": checksum(sha512.New),
-	}
-}
-
-func checksum(start func() hash.Hash) shell.Command {
-	digest := func(content string) string {
-		sum := start()
-		io.WriteString(sum, content)
-		return hex.EncodeToString(sum.Sum(nil))
-	}
-	return tool("c|check quiet status", func(c *call) {
-		c.each(c.Operands, func(name, content string) {
-			if c.Has("c") {
-				c.verify(name, content, digest)
-			} else {
-				c.Printf("%s  %s\n", digest(content), name)
-			}
-		})
-	})
-}
-
-// verify compares each file that a list of checksums names.
-func (c *call) verify(name, list string, digest func(string) string) {
-	found := false
-	for _, line := range lines(list) {
-		wanted, file, ok := strings.Cut(line, " ")
-		if !ok || len(wanted) != len(digest("")) {
-			continue
-		}
-		found = true
-		file = strings.TrimPrefix(strings.TrimPrefix(file, " "), "*")
-		verdict := "OK"
-		if data, err := c.ReadInput(file); !c.check(err, file) {
-			verdict = "FAILED open or read"
-		} else if !strings.EqualFold(digest(string(data)), wanted) {
-			verdict = "FAILED"
-			c.status = 1
-		}
-		if !c.Has("status") && (verdict != "OK" || !c.Has("quiet")) {
-			c.Printf("%s: %s\n", file, verdict)
-		}
-	}
-	if !found {
-		c.fail("%s: no properly formatted checksum lines found", name)
+		"base64": tool(base64Tool, shell.Flag("d", "decode"), shell.Valued("w", "wrap")),
+		"gunzip": compress,
+		"gzip":   compress,
+		"zcat":   compress,
 	}
 }
 
@@ -108,7 +67,14 @@ func gzipFiles(c *call) {
 			target = "-"
 		}
 		data, err := convert([]byte(content))
-		if c.check(err, name) && c.check(c.WriteOutput(target, data), target) && target != "-" && target != name && !c.Has("k") {
+		if !c.check(err, name) {
+			return
+		}
+		err = c.WriteOutput(target, data)
+		if !c.check(err, target) {
+			return
+		}
+		if target != "-" && target != name && !c.Has("k") {
 			c.check(c.Files().RemoveAll(c.Abs(name)), name)
 		}
 	})

@@ -21,11 +21,17 @@ type finder struct {
 	*call
 	tests              []func(foundFile) bool
 	minDepth, maxDepth int
-	action             []string
+	// action is the last option with its arguments, or empty for -print.
+	action []string
+}
+
+func newFinder(c *call, tests ...func(foundFile) bool) *finder {
+	const unlimited = -1
+	return &finder{call: c, tests: tests, maxDepth: unlimited}
 }
 
 func find(p *shell.Process) int {
-	f := &finder{call: &call{Process: p}, maxDepth: -1}
+	f := newFinder(&call{Process: p})
 	args := p.Args[1:]
 	var roots []string
 	for len(args) > 0 && !strings.HasPrefix(args[0], "-") && args[0] != "!" && args[0] != "(" {
@@ -48,72 +54,106 @@ func find(p *shell.Process) int {
 
 // parse returns the arguments from the first that it does not model.
 func (f *finder) parse(args []string) []string {
-	for wanted := true; len(args) > 0; {
-		switch {
-		case args[0] == "!" || args[0] == "-not":
-			wanted = !wanted
+	negated := false
+	for len(args) > 0 {
+		if args[0] == "!" || args[0] == "-not" {
+			negated = !negated
 			args = args[1:]
 			continue
-		case args[0] == "-exec" && len(args) > 2, len(args) == 1 && slices.Contains([]string{"-print", "-print0", "-delete"}, args[0]):
+		}
+		if isFindAction(args) {
 			f.action = args
 			return nil
-		case args[0] == "-printf" && len(args) == 2 && !strings.ContainsAny(printed(args[1], "."), `%\`):
-			f.action = args
-			return nil
-		case len(args) == 1:
+		}
+		if len(args) == 1 {
 			return args
 		}
-		var test func(foundFile) bool
-		switch value := args[1]; args[0] {
-		case "-maxdepth":
-			f.maxDepth, _ = strconv.Atoi(value)
-		case "-mindepth":
-			f.minDepth, _ = strconv.Atoi(value)
-		case "-name":
-			test = func(file foundFile) bool { return shell.Matches(value, path.Base(file.name)) }
-		case "-path":
-			test = func(file foundFile) bool { return shell.Matches(value, file.name) }
-		case "-type":
-			test = func(file foundFile) bool {
-				return strings.Replace(modeText(file.info.Mode())[:1], "-", "f", 1) == value
-			}
-		default:
+		modelled := f.addCondition(args[0], args[1], negated)
+		if !modelled {
 			return args
 		}
-		if want := wanted; test != nil {
-			f.tests = append(f.tests, func(file foundFile) bool { return test(file) == want })
-		}
-		wanted = true
+		negated = false
 		args = args[2:]
 	}
 	return nil
 }
 
+// isFindAction reports whether the remaining arguments are one action that has a model.
+func isFindAction(args []string) bool {
+	switch args[0] {
+	case "-exec":
+		return len(args) > 2
+	case "-print", "-print0", "-delete":
+		return len(args) == 1
+	case "-printf":
+		return len(args) == 2 && !strings.ContainsAny(printed(args[1], "."), `%\`)
+	}
+	return false
+}
+
+func (f *finder) addCondition(option, value string, negated bool) (modelled bool) {
+	addTest := func(test func(foundFile) bool) {
+		f.tests = append(f.tests, func(file foundFile) bool { return test(file) != negated })
+	}
+	switch option {
+	case "-maxdepth":
+		f.maxDepth, _ = strconv.Atoi(value)
+	case "-mindepth":
+		f.minDepth, _ = strconv.Atoi(value)
+	case "-name":
+		addTest(func(file foundFile) bool { return shell.Matches(value, path.Base(file.name)) })
+	case "-path":
+		addTest(func(file foundFile) bool { return shell.Matches(value, file.name) })
+	case "-type":
+		addTest(func(file foundFile) bool { return typeLetter(file.info.Mode()) == value })
+	default:
+		return false
+	}
+	return true
+}
+
+// typeLetter is the first letter of ls -l, but f for a regular file.
+func typeLetter(mode fs.FileMode) string {
+	letter := modeText(mode)[:1]
+	if letter == "-" {
+		return "f"
+	}
+	return letter
+}
+
+func (f *finder) accepts(file foundFile) bool {
+	for _, test := range f.tests {
+		if !test(file) {
+			return false
+		}
+	}
+	return true
+}
+
 func (f *finder) search(root string) (names []string) {
 	top := f.Abs(root)
-	f.check(f.Files().Walk(top, func(name string, info vfs.Info) error {
-		file := foundFile{root, info}
+	err := f.Files().Walk(top, func(name string, info vfs.Info) error {
+		file := foundFile{name: root, info: info}
 		depth := 0
 		if below := strings.TrimPrefix(name[len(top):], "/"); below != "" {
 			file.name = strings.TrimSuffix(root, "/") + "/" + below
 			depth = strings.Count(below, "/") + 1
 		}
-		if depth >= f.minDepth && !slices.ContainsFunc(f.tests, func(test func(foundFile) bool) bool { return !test(file) }) {
+		if depth >= f.minDepth && f.accepts(file) {
 			names = append(names, file.name)
 		}
 		if depth == f.maxDepth {
 			return fs.SkipDir
 		}
 		return nil
-	}), quote(root))
+	})
+	f.check(err, quote(root))
 	return names
 }
 
 func (f *finder) act(names []string) {
 	if len(f.action) > 0 && f.action[len(f.action)-1] == "+" {
-		if len(names) > 0 && f.Run(slices.Concat(f.action[1:max(len(f.action)-2, 2)], names)...) != 0 {
-			f.status = 1
-		}
+		f.execOnce(names)
 		return
 	}
 	for _, name := range names {
@@ -132,19 +172,31 @@ func (f *finder) act(names []string) {
 	}
 }
 
+// execOnce is "-exec COMMAND {} +".
+func (f *finder) execOnce(names []string) {
+	if len(names) == 0 {
+		return
+	}
+	placeholder := max(len(f.action)-2, 2)
+	command := slices.Concat(f.action[1:placeholder], names)
+	if status := f.Run(command...); status != 0 {
+		f.status = 1
+	}
+}
+
 // printed fills in the directives of -printf that give parts of a file's name.
 func printed(format, name string) string {
 	dir := "."
 	if slash := strings.LastIndex(name, "/"); slash >= 0 {
 		dir = name[:slash]
 	}
-	return strings.NewReplacer("%p", name, "%h", dir, "%f", path.Base(name), `\n`, "\n", `\t`, "\t", `\0`, "\x00").Replace(format)
-}
-
-func filledIn(template []string, placeholder, value string) []string {
-	args := make([]string, len(template))
-	for i, arg := range template {
-		args[i] = strings.ReplaceAll(arg, placeholder, value)
-	}
-	return args
+	directives := strings.NewReplacer(
+		"%p", name,
+		"%h", dir,
+		"%f", path.Base(name),
+		`\n`, "\n",
+		`\t`, "\t",
+		`\0`, "\x00",
+	)
+	return directives.Replace(format)
 }

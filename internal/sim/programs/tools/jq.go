@@ -13,32 +13,56 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
 
+const (
+	jqStatusFalse        = 1
+	jqStatusUsage        = 2
+	jqStatusCompileError = 3
+	jqStatusNoOutput     = 4
+	jqStatusError        = 5
+)
+
+var jqOptions = []shell.Option{
+	shell.Flag("r", "raw-output"),
+	shell.Flag("j", "join-output"),
+	shell.Flag("c", "compact-output"),
+	shell.Flag("e", "exit-status"),
+	shell.Flag("n", "null-input"),
+	shell.Flag("s", "slurp"),
+	shell.Flag("R", "raw-input"),
+	shell.Flag("S", "sort-keys"),
+	shell.Flag("M", "monochrome-output"),
+}
+
 // jqArguments holds the values of --arg and --argjson.
 type jqArguments struct {
 	names  []string
 	values []any
 }
 
+// jq takes out --arg and --argjson itself, since each has two values.
 func jq(p *shell.Process) int {
 	var arguments jqArguments
 	var rest []string
-	for args := p.Args; len(args) > 0; args = args[1:] {
-		if args[0] != "--arg" && args[0] != "--argjson" || len(args) < 3 {
+	for args := p.Args; len(args) > 0; {
+		isArgument := (args[0] == "--arg" || args[0] == "--argjson") && len(args) >= 3
+		if !isArgument {
 			rest = append(rest, args[0])
+			args = args[1:]
 			continue
 		}
 		var value any = args[2]
-		if args[0] == "--argjson" && json.Unmarshal([]byte(args[2]), &value) != nil {
-			p.Fail("invalid JSON text passed to --argjson")
-			return 2
+		if args[0] == "--argjson" {
+			if err := json.Unmarshal([]byte(args[2]), &value); err != nil {
+				p.Fail("invalid JSON text passed to --argjson")
+				return jqStatusUsage
+			}
 		}
 		arguments.names = append(arguments.names, "$"+args[1])
 		arguments.values = append(arguments.values, value)
-		args = args[2:]
+		args = args[3:]
 	}
 	p.Args = rest
-	return tool("r|raw-output j|join-output c|compact-output e|exit-status n|null-input s|slurp R|raw-input S|sort-keys M|monochrome-output",
-		arguments.run)(p)
+	return tool(arguments.run, jqOptions...)(p)
 }
 
 func (a jqArguments) run(c *call) {
@@ -48,30 +72,31 @@ func (a jqArguments) run(c *call) {
 	code, err := a.compile(c)
 	if err != nil {
 		c.fail("error: %s", err)
-		c.status = 3
+		c.status = jqStatusCompileError
 		return
 	}
-	verdict := 4 // what -e gives when there is no output
+	lastStatus := jqStatusNoOutput // what -e exits with
 	for _, input := range jqInputs(c) {
-		for results := code.Run(input, a.values...); c.Sim().Step(); {
+		results := code.Run(input, a.values...)
+		for c.Sim().Step() {
 			result, more := results.Next()
 			if !more {
 				break
 			}
 			if err, failed := result.(error); failed {
 				c.fail("error: %s", strings.TrimPrefix(err.Error(), "error: "))
-				c.status = 5
+				c.status = jqStatusError
 				break
 			}
-			verdict = 0
+			lastStatus = 0
 			if result == nil || result == false {
-				verdict = 1
+				lastStatus = jqStatusFalse
 			}
 			jqPrint(c, result)
 		}
 	}
 	if c.Has("e") && c.status == 0 {
-		c.status = verdict
+		c.status = lastStatus
 	}
 }
 
@@ -82,7 +107,8 @@ func (a jqArguments) compile(c *call) (*gojq.Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gojq.Compile(query, gojq.WithVariables(a.names), gojq.WithEnvironLoader(func() []string { return environment(c.Process) }))
+	loadEnvironment := func() []string { return environment(c.Process) }
+	return gojq.Compile(query, gojq.WithVariables(a.names), gojq.WithEnvironLoader(loadEnvironment))
 }
 
 func jqInputs(c *call) []any {
@@ -101,13 +127,16 @@ func jqInputs(c *call) []any {
 		}
 		return inputs
 	}
-	for decoder := json.NewDecoder(strings.NewReader(text)); ; {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	for {
 		var value any
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&value)
+		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			c.fail("parse error: %s", err)
-			c.status = 5
+			c.status = jqStatusError
 			break
 		}
 		inputs = append(inputs, value)
@@ -119,17 +148,25 @@ func jqInputs(c *call) []any {
 }
 
 func jqPrint(c *call, result any) {
-	text, raw := result.(string)
-	if !raw || !c.Has("r") && !c.Has("j") {
-		encoded, _ := gojq.Marshal(result) // it takes every value that a query gives
-		var indented bytes.Buffer
-		text = string(encoded)
-		if !c.Has("c") && json.Indent(&indented, encoded, "", "  ") == nil {
-			text = indented.String()
-		}
+	text, isString := result.(string)
+	raw := isString && (c.Has("r") || c.Has("j"))
+	if !raw {
+		text = jqEncode(result, c.Has("c"))
 	}
 	if !c.Has("j") {
 		text += "\n"
 	}
 	c.Printf("%s", text)
+}
+
+func jqEncode(value any, compact bool) string {
+	encoded, _ := gojq.Marshal(value) // it takes every value that a query gives
+	if compact {
+		return string(encoded)
+	}
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, encoded, "", "  "); err != nil {
+		return string(encoded)
+	}
+	return indented.String()
 }

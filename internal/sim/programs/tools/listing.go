@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
@@ -15,38 +14,17 @@ import (
 
 func listingTools() shell.Commands {
 	return shell.Commands{
-		"basename": tool("", basename),
-		"dirname":  tool("", dirname),
-		"ls":       tool("l a|all A 1 h d R|recursive color", ls),
-		"readlink": tool("f", readlink),
-		"realpath": tool("", readlink),
-		"stat":     tool("c|format=", stat),
-	}
-}
-
-func basename(c *call) {
-	if c.needs(1) {
-		c.Printf("%s\n", strings.TrimSuffix(path.Base(c.Operands[0]), strings.Join(c.Operands[1:], "")))
-	}
-}
-
-func dirname(c *call) {
-	c.needs(1)
-	for _, name := range c.Operands {
-		dir, _ := path.Split(cmp.Or(strings.TrimRight(name, "/"), name))
-		c.Printf("%s\n", cmp.Or(strings.TrimRight(dir, "/"), dir, "."))
-	}
-}
-
-func readlink(c *call) {
-	resolve := c.Files().Resolve
-	if c.Args[0] == "readlink" && !c.Has("f") {
-		resolve = c.Files().Readlink
-	}
-	for _, name := range c.Operands {
-		if target, err := resolve(c.Abs(name)); c.check(err, name) {
-			c.Printf("%s\n", target)
-		}
+		"ls": tool(ls,
+			shell.Flag("l"),
+			shell.Flag("a", "all"),
+			shell.Flag("A"),
+			shell.Flag("1"),
+			shell.Flag("h"),
+			shell.Flag("d"),
+			shell.Flag("R", "recursive"),
+			shell.Flag("color"),
+		),
+		"stat": tool(stat, shell.Valued("c", "format")),
 	}
 }
 
@@ -58,8 +36,14 @@ func stat(c *call) {
 		if !c.check(err, "cannot statx "+quote(name)) {
 			continue
 		}
-		line := strings.NewReplacer("%a", fmt.Sprintf("%o", uint32(info.Mode().Perm())), "%A", modeText(info.Mode()),
-			"%U", info.Owner, "%s", strconv.FormatInt(info.Size(), 10), "%n", name).Replace(c.Value("c"))
+		directives := strings.NewReplacer(
+			"%a", fmt.Sprintf("%o", uint32(info.Mode().Perm())),
+			"%A", modeText(info.Mode()),
+			"%U", info.Owner,
+			"%s", strconv.FormatInt(info.Size(), 10),
+			"%n", name,
+		)
+		line := directives.Replace(c.Value("c"))
 		if line == "" || strings.Contains(line, "%") {
 			c.unsupported("stat, except with -c and %%a, %%A, %%U, %%s or %%n")
 			return
@@ -85,8 +69,10 @@ func ls(c *call) {
 			c.listEntry(name, name, info)
 		}
 	}
+	titled := len(names) > 1 || c.Has("R")
 	for i, folder := range folders {
-		c.listFolder(folder, len(names) > 1 || c.Has("R"), i > 0 || len(folders) < len(names))
+		followsOthers := i > 0 || len(folders) < len(names)
+		c.listFolder(folder, titled, followsOthers)
 	}
 }
 
@@ -127,5 +113,7 @@ func (c *call) listEntry(label, name string, info vfs.Info) {
 	if target, err := c.Files().Readlink(c.Abs(name)); err == nil {
 		label += " -> " + target
 	}
-	c.Printf("%s 1 %-7s %-7s %6d %s %s\n", modeText(info.Mode()), info.Owner, info.Owner, info.Size(), info.ModTime().Format("Jan _2 15:04"), label)
+	group := info.Owner // the disk has no groups
+	modified := info.ModTime().Format("Jan _2 15:04")
+	c.Printf("%s 1 %-7s %-7s %6d %s %s\n", modeText(info.Mode()), info.Owner, group, info.Size(), modified, label)
 }

@@ -3,42 +3,33 @@ package tools
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
 
+var sedCommand = inPlaceSuffix(tool(sed,
+	shell.Flag("n", "quiet"),
+	shell.Flag("i", "in-place"),
+	shell.Flag("E", "r", "regexp-extended"),
+	shell.Valued("e", "expression"),
+))
+
 // inPlaceSuffix reads -i.bak as -i. The copy that it asks for is not made.
 func inPlaceSuffix(command shell.Command) shell.Command {
 	return func(p *shell.Process) int {
-		if at := slices.IndexFunc(p.Args, func(arg string) bool { return strings.HasPrefix(arg, "-i.") }); at > 0 {
+		at := slices.IndexFunc(p.Args, func(arg string) bool { return strings.HasPrefix(arg, "-i.") })
+		if at > 0 {
 			p.Args[at] = "-i"
 		}
 		return command(p)
 	}
 }
 
-type sedAddress func(number int, last bool, line string) bool
-
-// sedRule is one command of a script, with the lines that it applies to.
-type sedRule struct {
-	from, to         sedAddress
-	negated, inRange bool
-	verb             byte
-	pattern          *regexp.Regexp
-	text, flags      string
-}
-
 func sed(c *call) {
-	scripts := c.Values("e")
-	names := c.Operands
-	if len(scripts) == 0 {
-		if !c.needs(1) {
-			return
-		}
-		scripts = names[:1]
-		names = names[1:]
+	scripts, names, ok := c.expressionsAndFiles()
+	if !ok {
+		return
 	}
 	parser := sedParser{call: c, rest: strings.Join(scripts, "\n")}
 	rules := parser.rules()
@@ -55,128 +46,35 @@ func sed(c *call) {
 	})
 }
 
-type sedParser struct {
-	*call
-	rest string
+// sedLine is a line of the input as the script has changed it so far.
+type sedLine struct {
+	text   string
+	number int
+	last   bool
 }
 
-func (p *sedParser) rules() (rules []*sedRule) {
-	for p.status == 0 {
-		p.rest = strings.TrimLeft(p.rest, " \t\n;")
-		if p.rest == "" {
-			break
-		}
-		rule := &sedRule{from: p.address()}
-		if p.skip(",") {
-			rule.to = p.address()
-		}
-		rule.negated = p.skip("!")
-		p.verb(rule)
-		rules = append(rules, rule)
-	}
-	return rules
+type sedAddress func(line sedLine) bool
+
+// sedRule is one command of a script, with the lines that it applies to.
+type sedRule struct {
+	from, to         sedAddress
+	negated, inRange bool
+	verb             byte
+	// text is what s, a, i and c put in.
+	text string
+	// pattern and the flags g and p belong to s.
+	pattern        *regexp.Regexp
+	global, prints bool
 }
 
-func (p *sedParser) skip(prefix string) (found bool) {
-	p.rest, found = strings.CutPrefix(strings.TrimLeft(p.rest, " "), prefix)
-	return found
-}
-
-func (p *sedParser) while(letters string) string {
-	rest := strings.TrimLeft(p.rest, letters)
-	taken := p.rest[:len(p.rest)-len(rest)]
-	p.rest = rest
-	return taken
-}
-
-// until takes the text before an unescaped delimiter.
-func (p *sedParser) until(delimiter byte) string {
-	var taken []byte
-	for i := 0; i < len(p.rest); i++ {
-		switch char := p.rest[i]; {
-		case char == delimiter:
-			p.rest = p.rest[i+1:]
-			return string(taken)
-		case char == '\\' && i+1 < len(p.rest):
-			i++
-			if p.rest[i] != delimiter {
-				taken = append(taken, char)
-			}
-		}
-		taken = append(taken, p.rest[i])
-	}
-	p.rest = ""
-	if delimiter != '\n' {
-		p.fail("-e expression #1: unterminated command")
-	}
-	return string(taken)
-}
-
-func (p *sedParser) address() sedAddress {
-	if wanted, err := strconv.Atoi(p.while("0123456789")); err == nil {
-		return func(number int, _ bool, _ string) bool { return number == wanted }
-	}
-	if p.skip("$") {
-		return func(_ int, last bool, _ string) bool { return last }
-	}
-	if p.skip("/") {
-		pattern := p.compile(goSyntax(p.until('/'), p.Has("E")))
-		return func(_ int, _ bool, line string) bool { return pattern.MatchString(line) }
-	}
-	return nil
-}
-
-func (p *sedParser) verb(rule *sedRule) {
-	p.skip("")
-	if p.rest == "" {
-		p.fail("-e expression #1: missing command")
-		return
-	}
-	rule.verb = p.rest[0]
-	p.rest = p.rest[1:]
-	switch {
-	case rule.verb == 's' && p.rest != "":
-		delimiter := p.rest[0]
-		p.rest = p.rest[1:]
-		expr := goSyntax(p.until(delimiter), p.Has("E"))
-		rule.text = sedReplacement(p.until(delimiter))
-		rule.flags = p.while("gpiI")
-		if strings.ContainsAny(rule.flags, "iI") {
-			expr = "(?i)" + expr
-		}
-		rule.pattern = p.compile(expr)
-	case strings.IndexByte("aic", rule.verb) >= 0:
-		p.skip(`\`)
-		p.rest = strings.TrimPrefix(p.rest, "\n")
-		rule.text = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\\`, `\`).Replace(p.until('\n')) + "\n"
-	case strings.IndexByte("dpq", rule.verb) < 0:
-		p.unsupported("the sed command %q", rule.verb)
-	}
-}
-
-// sedReplacement rewrites the right side of an s command for regexp.Expand.
-func sedReplacement(text string) string {
-	return regexp.MustCompile(`(?s)\\.|[&$]`).ReplaceAllStringFunc(text, func(token string) string {
-		switch last := token[len(token)-1:]; {
-		case token == "&":
-			return "${0}"
-		case last == "$":
-			return "$$"
-		case last >= "0" && last <= "9":
-			return "${" + last + "}"
-		default:
-			return strings.NewReplacer("n", "\n", "t", "\t").Replace(last)
-		}
-	})
-}
-
-func (r *sedRule) applies(number int, last bool, line string) bool {
+// applies also keeps track of a range, so it must see every line.
+func (r *sedRule) applies(line sedLine) bool {
 	selected := true
 	switch {
 	case r.inRange:
-		r.inRange = !r.to(number, last, line)
+		r.inRange = !r.to(line)
 	case r.from != nil:
-		selected = r.from(number, last, line)
+		selected = r.from(line)
 		r.inRange = selected && r.to != nil
 	}
 	return selected != r.negated
@@ -187,55 +85,72 @@ func (r *sedRule) substitute(line string) (result string, changed bool) {
 	switch {
 	case match == nil:
 		return line, false
-	case strings.Contains(r.flags, "g"):
+	case r.global:
 		return r.pattern.ReplaceAllString(line, r.text), true
 	}
-	return string(r.pattern.ExpandString([]byte(line[:match[0]]), r.text, line, match)) + line[match[1]:], true
+	replacement := r.pattern.ExpandString(nil, r.text, line, match)
+	return line[:match[0]] + string(replacement) + line[match[1]:], true
+}
+
+// sedCycle is what the script made of one line.
+type sedCycle struct {
+	// printed comes before the line in the output, and appended after it.
+	printed, line, appended string
+	deleted, quit           bool
+}
+
+func runSedCycle(rules []*sedRule, line sedLine) sedCycle {
+	var cycle sedCycle
+	for _, rule := range rules {
+		if cycle.deleted || cycle.quit {
+			break
+		}
+		if !rule.applies(line) {
+			continue
+		}
+		switch rule.verb {
+		case 's':
+			result, changed := rule.substitute(line.text)
+			line.text = result
+			if changed && rule.prints {
+				cycle.printed += line.text + "\n"
+			}
+		case 'p':
+			cycle.printed += line.text + "\n"
+		case 'i':
+			cycle.printed += rule.text
+		case 'a':
+			cycle.appended += rule.text
+		case 'c':
+			cycle.deleted = true
+			if !rule.inRange { // a range gets the text once, at its end
+				cycle.printed += rule.text
+			}
+		case 'd':
+			cycle.deleted = true
+		case 'q':
+			cycle.quit = true
+		}
+	}
+	cycle.line = line.text
+	return cycle
 }
 
 func runSed(rules []*sedRule, content string, quiet bool) string {
 	var output strings.Builder
 	all := lines(content)
-	for i, line := range all {
+	for i, text := range all {
 		last := i == len(all)-1
-		keep := !quiet
-		quit := false
-		appended := ""
-	script:
-		for _, rule := range rules {
-			if !rule.applies(i+1, last, line) {
-				continue
-			}
-			switch rule.verb {
-			case 's':
-				var changed bool
-				line, changed = rule.substitute(line)
-				if changed && strings.Contains(rule.flags, "p") {
-					output.WriteString(line + "\n")
-				}
-			case 'p':
-				output.WriteString(line + "\n")
-			case 'i':
-				output.WriteString(rule.text)
-			case 'a':
-				appended += rule.text
-			default: // c, d and q end the script for this line
-				quit = rule.verb == 'q'
-				if !rule.inRange {
-					output.WriteString(rule.text)
-				}
-				keep = keep && quit
-				break script
-			}
-		}
-		if keep {
-			output.WriteString(line)
-			if !last || appended != "" || strings.HasSuffix(content, "\n") {
+		cycle := runSedCycle(rules, sedLine{text: text, number: i + 1, last: last})
+		output.WriteString(cycle.printed)
+		if !quiet && !cycle.deleted {
+			output.WriteString(cycle.line)
+			if !last || cycle.appended != "" || strings.HasSuffix(content, "\n") {
 				output.WriteString("\n")
 			}
 		}
-		output.WriteString(appended)
-		if quit {
+		output.WriteString(cycle.appended)
+		if cycle.quit {
 			break
 		}
 	}

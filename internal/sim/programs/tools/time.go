@@ -11,18 +11,25 @@ import (
 
 func timeTools() shell.Commands {
 	return shell.Commands{
-		"date":    dateShorthand(tool("u|utc", date)),
-		"sleep":   tool("", sleep),
-		"timeout": tool("+s|signal= k|kill-after=", timeout),
+		"date":    dateShorthand(tool(date, shell.Flag("u", "utc"))),
+		"sleep":   tool(sleep),
+		"timeout": leadingOptionsTool(timeout, shell.Valued("s", "signal"), shell.Valued("k", "kill-after")),
 	}
 }
 
-// dateShorthand spells out the ISO 8601 options, whose value is optional.
+// isoDateFormats stand for date's ISO 8601 options, whose value is optional.
+var isoDateFormats = map[string]string{
+	"-I":                 "+%F",
+	"-Is":                "+%FT%T+00:00",
+	"-Iseconds":          "+%FT%T+00:00",
+	"--iso-8601=seconds": "+%FT%T+00:00",
+}
+
+// dateShorthand replaces each ISO 8601 option by its format.
 func dateShorthand(command shell.Command) shell.Command {
-	formats := map[string]string{"-I": "+%F", "-Is": "+%FT%T+00:00", "-Iseconds": "+%FT%T+00:00", "--iso-8601=seconds": "+%FT%T+00:00"}
 	return func(p *shell.Process) int {
 		for i, arg := range p.Args {
-			if format, ok := formats[arg]; ok {
+			if format, ok := isoDateFormats[arg]; ok {
 				p.Args[i] = format
 			}
 		}
@@ -39,7 +46,8 @@ func date(c *call) {
 		c.unsupported("setting the date")
 		return
 	}
-	c.Printf("%s\n", timefmt.Format(c.Sim().Now(), strings.ReplaceAll(format[1:], "%N", "000000000")))
+	format = strings.ReplaceAll(format[1:], "%N", "000000000")
+	c.Printf("%s\n", timefmt.Format(c.Sim().Now(), format))
 }
 
 func (c *call) interval(spelled string) (time.Duration, bool) {
@@ -74,7 +82,8 @@ func timeout(c *call) {
 		return
 	}
 	if limit, ok := c.interval(c.Operands[0]); ok {
-		c.status = 124
+		const statusTimedOut = 124
+		c.status = statusTimedOut // unless the command ends in time
 		task := c.Sim().Go(func() { c.status = c.Run(c.Operands[1:]...) })
 		defer task.Kill()
 		task.Wait(limit)

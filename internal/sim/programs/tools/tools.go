@@ -5,32 +5,47 @@ package tools
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
 // Lookup returns the tool of that name, or nil.
-func Lookup(name string) shell.Command { return all()[name] }
+func Lookup(name string) shell.Command { return commands[name] }
 
 // Names lists the tools in order.
-func Names() []string { return slices.Sorted(maps.Keys(all())) }
+func Names() []string { return slices.Sorted(maps.Keys(commands)) }
 
-var all = sync.OnceValue(func() shell.Commands {
-	commands := shell.Commands{
-		"awk": tool("+F=", awk), "sed": tool("n|quiet i|in-place E|r|regexp-extended e|expression=", sed),
-		"find": find, "jq": jq, "tar": tar,
+var commands = combine(
+	shell.Commands{"awk": awkCommand, "find": find, "jq": jq, "sed": sedCommand, "tar": tar},
+	checksumTools(),
+	compareTools(),
+	copyTools(),
+	encodingTools(),
+	environmentTools(),
+	fileTools(),
+	filterTools(),
+	generatorTools(),
+	grepTools(),
+	lineTools(),
+	listingTools(),
+	pathTools(),
+	permissionTools(),
+	runTools(),
+	systemTools(),
+	timeTools(),
+	zipTools(),
+)
+
+func combine(families ...shell.Commands) shell.Commands {
+	all := shell.Commands{}
+	for _, family := range families {
+		maps.Copy(all, family)
 	}
-	commands["sed"] = inPlaceSuffix(commands["sed"])
-	for _, group := range []shell.Commands{
-		fileTools(), listingTools(), lineTools(), searchTools(), encodingTools(), archiveTools(), systemTools(), timeTools(),
-	} {
-		maps.Copy(commands, group)
-	}
-	return commands
-})
+	return all
+}
 
 // call is a tool's process with its parsed command line.
 type call struct {
@@ -39,17 +54,32 @@ type call struct {
 	status int
 }
 
-// tool declares a program by its options, in the form of shell.Process.Options.
-func tool(spec string, run func(c *call)) shell.Command {
+// tool makes a program from a function and the options that it models.
+func tool(run func(c *call), modelled ...shell.Option) shell.Command {
 	return func(p *shell.Process) int {
-		options, ok := p.Options(spec)
+		options, ok := p.ParseOptions(modelled...)
 		if !ok {
 			return 2
 		}
-		c := &call{Process: p, Options: options}
-		run(c)
-		return c.status
+		return runCall(run, p, options)
 	}
+}
+
+// leadingOptionsTool is tool for a program whose options end at the first operand.
+func leadingOptionsTool(run func(c *call), modelled ...shell.Option) shell.Command {
+	return func(p *shell.Process) int {
+		options, ok := p.ParseLeadingOptions(modelled...)
+		if !ok {
+			return 2
+		}
+		return runCall(run, p, options)
+	}
+}
+
+func runCall(run func(c *call), p *shell.Process, options shell.Options) int {
+	c := &call{Process: p, Options: options}
+	run(c)
+	return c.status
 }
 
 func (c *call) fail(format string, args ...any) { c.status = c.Fail(format, args...) }
@@ -72,16 +102,42 @@ func (c *call) needs(count int) bool {
 	return len(c.Operands) >= count
 }
 
+// number is an option's value, or 0 if it is missing or no number.
+func (c *call) number(option string) int {
+	value, _ := strconv.Atoi(c.Value(option))
+	return value
+}
+
 // each visits the content of the named files, or of standard input if there are none.
 func (c *call) each(names []string, visit func(name, content string)) {
 	if len(names) == 0 {
 		names = []string{"-"}
 	}
 	for _, name := range names {
-		if data, err := c.ReadInput(name); c.check(err, name) {
-			visit(name, string(data))
+		if content, ok := c.read(name); ok {
+			visit(name, content)
 		}
 	}
+}
+
+// read returns the content of a file, or of standard input for "-", and reports a failure.
+func (c *call) read(name string) (content string, ok bool) {
+	data, err := c.ReadInput(name)
+	if !c.check(err, name) {
+		return "", false
+	}
+	return string(data), true
+}
+
+// expressionsAndFiles divides the command line of grep or sed: the expressions are the values of -e, or else the first operand.
+func (c *call) expressionsAndFiles() (expressions, files []string, ok bool) {
+	if c.Has("e") {
+		return c.Values("e"), c.Operands, true
+	}
+	if !c.needs(1) {
+		return nil, nil, false
+	}
+	return c.Operands[:1], c.Operands[1:], true
 }
 
 func (c *call) inputLines() (all []string) {
@@ -100,4 +156,18 @@ func lines(text string) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+}
+
+func nulSeparated(text string) []string {
+	return strings.FieldsFunc(text, func(char rune) bool { return char == 0 })
+}
+
+func quote(name string) string { return "'" + name + "'" }
+
+func filledIn(template []string, placeholder, value string) []string {
+	args := make([]string, len(template))
+	for i, arg := range template {
+		args[i] = strings.ReplaceAll(arg, placeholder, value)
+	}
+	return args
 }

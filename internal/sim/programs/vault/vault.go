@@ -16,6 +16,13 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
 
+// These are vault's exit codes.
+const (
+	exitLocalError  = 1
+	exitRemoteError = 2
+	exitNotReady    = 2
+)
+
 // Command returns the vault command.
 func Command(fleet *machine.Fleet) shell.Command {
 	return func(p *shell.Process) int {
@@ -25,23 +32,18 @@ func Command(fleet *machine.Fleet) shell.Command {
 				p.Args[i] = "-" + arg
 			}
 		}
-		options, ok := p.Options("address= format= key-shares|n= key-threshold|t= status tls-skip-verify")
+		options, ok := p.ParseOptions(
+			shell.Valued("address"),
+			shell.Valued("format"),
+			shell.Valued("key-shares", "n"),
+			shell.Valued("key-threshold", "t"),
+			shell.Flag("status"),
+			shell.Flag("tls-skip-verify"),
+		)
 		if !ok {
-			return 1
+			return exitLocalError
 		}
-		c := call{fleet: fleet, p: p, options: options}
-		words := append(slices.Clone(options.Operands), "", "", "")
-		switch {
-		case words[0] == "status":
-			return c.with(1, c.status)
-		case words[0] == "operator" && words[1] == "init" && options.Has("status"):
-			return c.with(1, c.initStatus)
-		case words[0] == "operator" && words[1] == "init":
-			return c.with(2, c.initialize)
-		case words[0] == "operator" && words[1] == "unseal":
-			return c.with(2, func(v *machine.Vault) int { return c.unseal(v, words[2]) })
-		}
-		return p.NotSimulated("the command \"vault %s\"", strings.Join(options.Operands[:min(2, len(options.Operands))], " "))
+		return call{fleet: fleet, p: p, options: options}.run()
 	}
 }
 
@@ -51,16 +53,40 @@ type call struct {
 	options shell.Options
 }
 
-// with connects, and keeps what act does to the server. unreachable is the exit status for no connection.
-func (c call) with(unreachable int, act func(*machine.Vault) int) int {
+func (c call) operand(index int) string {
+	if index < len(c.options.Operands) {
+		return c.options.Operands[index]
+	}
+	return ""
+}
+
+func (c call) run() int {
+	operator := c.operand(0) == "operator"
+	switch {
+	case c.operand(0) == "status":
+		return c.withServer(exitLocalError, c.status)
+	case operator && c.operand(1) == "init" && c.options.Has("status"):
+		return c.withServer(exitLocalError, c.initStatus)
+	case operator && c.operand(1) == "init":
+		return c.withServer(exitRemoteError, c.initialize)
+	case operator && c.operand(1) == "unseal":
+		return c.withServer(exitRemoteError, c.unseal)
+	}
+	subcommand := c.options.Operands[:min(2, len(c.options.Operands))]
+	return c.p.NotSimulated("the command \"vault %s\"", strings.Join(subcommand, " "))
+}
+
+// withServer connects, and keeps what act does to the server. unreachable is the exit status for no connection.
+func (c call) withServer(unreachable int, act func(*machine.Vault) int) int {
 	address := cmp.Or(c.options.Value("address"), c.p.Env["VAULT_ADDR"], "https://127.0.0.1:8200")
 	target, ok := machine.ParseURL(address)
 	if !ok {
 		return c.p.Fail("%q is not an address", address)
 	}
 	c.fleet.Sim.Sleep(time.Second)
-	peer, blocked := c.fleet.Dial(c.fleet.Source(c.p.Host), target.Hostname(), machine.NewRequest("", target).Port)
-	if _, outside := c.fleet.Vaults[peer.Site]; blocked == nil && !outside && (peer.Machine == nil || !peer.Machine.System.Services["vault"].Active) {
+	port := machine.NewRequest("", target).Port
+	peer, blocked := c.fleet.Dial(c.fleet.Source(c.p.Host), target.Hostname(), port)
+	if blocked == nil && !c.runsVault(peer) {
 		blocked = network.Block(network.Port, "no Vault server runs at %s", target.Host)
 	}
 	if blocked != nil {
@@ -77,23 +103,47 @@ func (c call) with(unreachable int, act func(*machine.Vault) int) int {
 	return exit
 }
 
-func (c call) printedJSON(value map[string]any) bool {
-	if cmp.Or(c.options.Value("format"), c.p.Env["VAULT_FORMAT"]) != "json" {
-		return false
+// runsVault is true for one of the course's own servers, and for an instance whose vault service is active.
+func (c call) runsVault(peer machine.Peer) bool {
+	if _, atSite := c.fleet.Vaults[peer.Site]; atSite {
+		return true
 	}
-	text, _ := json.MarshalIndent(value, "", "  ") // plain values cannot fail
-	c.p.Printf("%s\n", text)
-	return true
+	return peer.Machine != nil && peer.Machine.System.Services["vault"].Active
 }
 
+func (c call) wantsJSON() bool {
+	return cmp.Or(c.options.Value("format"), c.p.Env["VAULT_FORMAT"]) == "json"
+}
+
+func (c call) printJSON(value map[string]any) {
+	text, _ := json.MarshalIndent(value, "", "  ") // plain values cannot fail
+	c.p.Printf("%s\n", text)
+}
+
+const statusTable = `Key                Value
+
+Seal Type          shamir
+Initialized        %t
+Sealed             %t
+Total Shares       %d
+Threshold          %d
+`
+
 func (c call) status(v *machine.Vault) int {
-	facts := map[string]any{"type": "shamir", "initialized": v.Initialized, "sealed": v.Sealed, "n": len(v.Keys), "t": v.Threshold, "progress": len(v.Given)}
-	if !c.printedJSON(facts) {
-		c.p.Printf("Key                Value\n---                -----\nSeal Type          shamir\nInitialized        %t\nSealed             %t\n"+
-			"Total Shares       %d\nThreshold          %d\n", v.Initialized, v.Sealed, len(v.Keys), v.Threshold)
+	if c.wantsJSON() {
+		c.printJSON(map[string]any{
+			"type":        "shamir",
+			"initialized": v.Initialized,
+			"sealed":      v.Sealed,
+			"n":           len(v.Keys),
+			"t":           v.Threshold,
+			"progress":    len(v.Given),
+		})
+	} else {
+		c.p.Printf(statusTable, v.Initialized, v.Sealed, len(v.Keys), v.Threshold)
 	}
 	if v.Sealed {
-		return 2
+		return exitNotReady
 	}
 	return 0
 }
@@ -101,7 +151,7 @@ func (c call) status(v *machine.Vault) int {
 func (c call) initStatus(v *machine.Vault) int {
 	if !v.Initialized {
 		c.p.Printf("Vault is not initialized\n")
-		return 2
+		return exitNotReady
 	}
 	c.p.Printf("Vault is initialized\n")
 	return 0
@@ -109,7 +159,7 @@ func (c call) initStatus(v *machine.Vault) int {
 
 func (c call) refuse(doing, reason string) int {
 	c.p.Errorf("Error %s: Error making API request.\n\nCode: 400. Errors:\n\n* %s", doing, reason)
-	return 2
+	return exitRemoteError
 }
 
 func (c call) initialize(v *machine.Vault) int {
@@ -120,7 +170,8 @@ func (c call) initialize(v *machine.Vault) int {
 		return c.refuse("initializing", "Vault is already initialized")
 	}
 	if threshold < min(shares, 2) || threshold > shares || shares < 1 || shares > 255 {
-		return c.refuse("initializing", "invalid seal configuration: the threshold must lie between 2 and the number of shares, or both must be 1")
+		return c.refuse("initializing",
+			"invalid seal configuration: the threshold must lie between 2 and the number of shares, or both must be 1")
 	}
 	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 	v.Initialized = true
@@ -131,13 +182,22 @@ func (c call) initialize(v *machine.Vault) int {
 		v.Keys = append(slices.Clip(v.Keys), c.fleet.Sim.Text(letters, 44))
 		fmt.Fprintf(&listing, "Unseal Key %d: %s\n", i+1, v.Keys[i])
 	}
-	if !c.printedJSON(map[string]any{"unseal_keys_b64": v.Keys, "unseal_shares": shares, "unseal_threshold": threshold, "root_token": v.RootToken}) {
-		c.p.Printf("%s\nInitial Root Token: %s\n\nVault initialized with %d key shares and a key threshold of %d.\n", listing.String(), v.RootToken, shares, threshold)
+	if c.wantsJSON() {
+		c.printJSON(map[string]any{
+			"unseal_keys_b64":  v.Keys,
+			"unseal_shares":    shares,
+			"unseal_threshold": threshold,
+			"root_token":       v.RootToken,
+		})
+		return 0
 	}
+	c.p.Printf("%s\nInitial Root Token: %s\n\nVault initialized with %d key shares and a key threshold of %d.\n",
+		listing.String(), v.RootToken, shares, threshold)
 	return 0
 }
 
-func (c call) unseal(v *machine.Vault, key string) int {
+func (c call) unseal(v *machine.Vault) int {
+	key := c.operand(2)
 	switch {
 	case !v.Initialized:
 		return c.refuse("unsealing", "Vault is not initialized")

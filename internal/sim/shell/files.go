@@ -1,0 +1,63 @@
+package shell
+
+import (
+	"io"
+	"io/fs"
+
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+)
+
+// ReadInput returns a file's content, or standard input for "-".
+func (p *Process) ReadInput(name string) ([]byte, error) {
+	switch name {
+	case "-", "/dev/stdin":
+		return io.ReadAll(p.Stdin)
+	case "/dev/null":
+		return nil, nil
+	case "/dev/urandom", "/dev/random", "/dev/zero":
+		return nil, p.Sim().NotSimulated("the device %s", name)
+	}
+	return p.Files().ReadFile(p.Abs(name))
+}
+
+// WriteOutput sets a file's content, or writes to standard output for "-".
+func (p *Process) WriteOutput(name string, data []byte) error {
+	output, err := p.Create(name, false)
+	if err == nil {
+		_, err = output.Write(data)
+	}
+	return err
+}
+
+// Create opens a file or a device for writing, as > and >> do.
+func (p *Process) Create(name string, appending bool) (io.Writer, error) {
+	switch name {
+	case "/dev/null", "/dev/console":
+		return io.Discard, nil
+	case "-", "/dev/stdout":
+		return p.Stdout, nil
+	case "/dev/stderr", "/dev/tty":
+		return p.Stderr, nil
+	}
+	file := fileWriter{files: p.Host.Files.As(vfs.Root), name: p.Abs(name)} // rights count only when it is opened
+	if appending {
+		return file, p.Files().AppendFile(file.name, nil)
+	}
+	return file, p.Files().WriteFile(file.name, nil, p.newFileMode())
+}
+
+type fileWriter struct {
+	files *vfs.FS
+	name  string
+}
+
+func (f fileWriter) Write(data []byte) (int, error) {
+	if err := f.files.AppendFile(f.name, data); err != nil {
+		return 0, err
+	}
+	return len(data), nil
+}
+
+const usualUmask = 0o022
+
+func (p *Process) newFileMode() fs.FileMode { return 0o666 &^ (usualUmask | p.umask) }
