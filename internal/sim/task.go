@@ -57,21 +57,11 @@ func (s *Sim) Go(work func()) *Task {
 			}
 		}()
 		task.yield = yield
-		growStack(0)
 		work()
 	})
 	s.tasks = append(s.tasks, task)
 	s.wake(task, s.Elapsed())
 	return task
-}
-
-// growStack has the runtime enlarge a new task's stack at once, while there is nothing on it to copy.
-// Otherwise it doubles four times on the way down through a shell, Terraform and a provider.
-//
-//go:noinline
-func growStack(at int) byte {
-	var frame [24 << 10]byte
-	return frame[at]
 }
 
 // Sleep lets d pass. Sleep(0) lets everything that is ready run first.

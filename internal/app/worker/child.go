@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
@@ -15,7 +14,6 @@ import (
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 )
 
 // limitsVariable tells a process that it is a worker, and what its limits are.
@@ -29,9 +27,9 @@ const (
 
 var mainCalled atomic.Bool
 
-// ballast is never touched, so it takes no real memory. It spares a small heap a collection every few
-// megabytes, without letting a large one grow severalfold as a high GOGC would.
-var ballast []byte
+// gcPercent trades memory for fewer collections, since a job makes much garbage and keeps little.
+// The memory limit still holds a large heap down.
+const gcPercent = 200
 
 // Main must be the first call in main, and in the TestMain of any package that makes a Pool.
 // In a worker it serves jobs and never returns.
@@ -45,9 +43,10 @@ func Main() {
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)
 	debug.SetMaxStack(int(limits.Memory / 4))
 	debug.SetMemoryLimit(limits.Memory / 4 * 3)
-	ballast = make([]byte, 24<<20)
+	debug.SetGCPercent(gcPercent)
 	capMemory(limits.Memory)
-	for requests := bufio.NewReaderSize(os.Stdin, 64<<10); ; {
+	requests := bufio.NewReaderSize(os.Stdin, 64<<10)
+	for {
 		job, input, err := readFrame(requests)
 		if err != nil {
 			os.Exit(0)
@@ -61,13 +60,6 @@ func serve(job string, input []byte, limits Options) {
 	stop := watch(limits)
 	output, err := handlers[job](input)
 	stop()
-	// What one learner's huge values left in the tables must not count against the next learner.
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	if float64(live[0].Value.Uint64()) > float64(limits.Memory/4+int64(len(ballast))) {
-		memo.Forget()
-		runtime.GC()
-	}
 	outcome := replyDone
 	if problem, placed := errors.AsType[course.Problem](err); placed {
 		outcome = replyProblem
@@ -88,7 +80,8 @@ func watch(limits Options) (stop func()) {
 	done := make(chan struct{})
 	// Most jobs end within one interval, and cost no goroutine.
 	timer := time.AfterFunc(interval, func() {
-		for ticks := time.Tick(interval); ; {
+		ticks := time.Tick(interval)
+		for {
 			select {
 			case <-done:
 				return
@@ -111,14 +104,18 @@ func enforce(limits Options, began time.Duration) {
 		_, _ = fmt.Fprintln(os.Stderr, reason)
 		os.Exit(1)
 	}
-	used := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
-	metrics.Read(used)
 	switch {
-	case float64(used[0].Value.Uint64()+used[1].Value.Uint64()) > float64(limits.Memory+int64(len(ballast))):
+	case memoryInUse() > limits.Memory:
 		giveUp(outOfMemory)
 	case cpuTime()-began > limits.CPU:
 		giveUp(outOfTime)
 	case os.Getppid() != parent: // Windows keeps the old number: there the time limit ends the job
 		os.Exit(0)
 	}
+}
+
+func memoryInUse() int64 {
+	used := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(used)
+	return int64(used[0].Value.Uint64() + used[1].Value.Uint64())
 }

@@ -25,6 +25,7 @@ func (b *bench) terraformEnv(p *shell.Process) command.Env {
 		Sim: b.sim, Files: p.Files(), Dir: p.Dir, Vars: p.Env, Hostname: p.Host.Name,
 		Stdin: p.Stdin, Stdout: p.Stdout, Stderr: p.Stderr, Terminal: p.Terminal,
 		Providers: b.providers, Backends: b.backends, Registry: b.world.Workstation,
+		Cache:        b.world.cache,
 		Provisioners: provisioner.New(b.fleet, p),
 		Observe:      func(record command.Record) { b.records = append(b.records, record) },
 	}

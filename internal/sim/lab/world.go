@@ -9,6 +9,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/hcp"
 	"github.com/tfdojo/tfdojo/internal/sim/machine"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
@@ -35,10 +36,15 @@ type World struct {
 	HCP       hcp.State     `json:"hcp,omitzero"`
 	Machines  machine.State `json:"machines"`
 	Traffic   traffic.State `json:"traffic"`
+
+	// cache is not stored. A clone has a copy, so a world that many learners start from keeps nothing of theirs.
+	cache command.Cache
 }
 
 // New returns a new account and an empty workstation.
-func New() *World { return &World{Format: format, Workstation: freshDisk().Clone()} }
+func New() *World {
+	return &World{Format: format, Workstation: freshDisk().Clone(), cache: command.NewCache()}
+}
 
 // Clone returns a world that changes apart from this one.
 func (w *World) Clone() *World {
@@ -49,6 +55,7 @@ func (w *World) Clone() *World {
 	twin.HCP = w.HCP.Clone()
 	twin.Machines = w.Machines.Clone()
 	twin.Traffic = w.Traffic.Clone()
+	twin.cache = w.cache.Clone()
 	return &twin
 }
 

@@ -47,6 +47,8 @@ type Env struct {
 	Registry *vfs.FS
 	// Offline says that this host cannot reach a public registry.
 	Offline bool
+	// Cache saves reading again what an earlier command has read or written.
+	Cache Cache
 
 	// Observe, if set, is given the record when the command ends.
 	Observe func(Record)

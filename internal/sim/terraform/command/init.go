@@ -91,7 +91,7 @@ func (i *initializer) installModules(variables []variableOption) *config.Config 
 	modules := install.OpenModules(i.host())
 	modules.Upgrade = i.upgrade
 	modules.Log = func(format string, args ...any) { log = append(log, fmt.Sprintf(format, args...)) }
-	cfg, diags := config.Load(i.Files, i.Dir, config.Options{Resolve: modules.Fetch, Variables: given.constants()})
+	cfg, diags := config.Load(i.Files, i.Dir, config.Options{Resolve: modules.Fetch, Variables: given.constants(), Cache: i.Cache.files})
 	if !diags.HasErrors() {
 		if err := modules.Save(cfg); err != nil {
 			i.fail("Failed to update module manifest", "%s.", err)

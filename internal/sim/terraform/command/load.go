@@ -20,7 +20,7 @@ func (r *run) host() install.Host {
 // loadConfig reads the configuration, with the modules that init installed. It is nil after an error.
 func (r *run) loadConfig(given assignments) *config.Config {
 	modules := install.OpenModules(r.host())
-	cfg, diags := config.Load(r.Files, r.Dir, config.Options{Resolve: modules.Find, Variables: given.constants()})
+	cfg, diags := config.Load(r.Files, r.Dir, config.Options{Resolve: modules.Find, Variables: given.constants(), Cache: r.Cache.files})
 	if !diags.HasErrors() {
 		diags = append(diags, modules.CheckLocal(cfg)...)
 	}
@@ -60,10 +60,16 @@ func requirements(configs ...*config.Config) []install.Requirement {
 }
 
 func (r *run) readLock() (install.Lock, bool) {
+	src, _ := r.Files.ReadFile(r.abs(install.LockFile)) // a missing file is an empty lock
+	if lock, found := r.Cache.locks.Find("", src); found {
+		return maps.Clone(lock), true
+	}
 	lock, diags := install.ReadLock(r.Files, r.Dir)
 	if diags.HasErrors() {
-		src, _ := r.Files.ReadFile(r.abs(install.LockFile))
 		r.sources[install.LockFile] = &hcl.File{Bytes: src}
+	}
+	if len(diags) == 0 {
+		r.Cache.locks.Put("", src, maps.Clone(lock))
 	}
 	return lock, r.report(diags)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
@@ -54,7 +53,7 @@ func (o *operation) savePlan(plan *engine.Plan, name string) bool {
 	for _, module := range o.cfg.Modules() {
 		saved.Modules[module.Path] = module.Dir
 	}
-	data, err := saved.encode()
+	data, err := saved.encode(o.Cache)
 	if err == nil {
 		err = o.Files.WriteFile(name, append(planHeader(data), data...), 0o644)
 	}
@@ -66,10 +65,7 @@ func (o *operation) savePlan(plan *engine.Plan, name string) bool {
 	return true
 }
 
-// writtenPlans spares a pipeline's apply the reading of what its plan has just written.
-var writtenPlans = memo.New[string, *engine.Plan](256 << 10)
-
-func (s *savedPlan) encode() ([]byte, error) {
+func (s *savedPlan) encode(known Cache) ([]byte, error) {
 	setting, err := json.Marshal(s)
 	if err != nil {
 		return nil, err
@@ -78,16 +74,16 @@ func (s *savedPlan) encode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	writtenPlans.Put(string(plan), len(plan), s.Plan.Saved())
+	known.plans.Put("", plan, s.Plan.Saved())
 	return slices.Concat(setting, []byte("\n"), plan), nil
 }
 
-func (s *savedPlan) decode(content []byte) error {
+func (s *savedPlan) decode(content []byte, known Cache) error {
 	setting, plan, _ := bytes.Cut(content, []byte("\n"))
 	if err := json.Unmarshal(setting, s); err != nil {
 		return err
 	}
-	if written, found := writtenPlans.Find(string(plan), len(plan)); found {
+	if written, found := known.plans.Find("", plan); found {
 		s.Plan = written.Saved()
 		return nil
 	}
@@ -99,7 +95,7 @@ func (s *savedPlan) decode(content []byte) error {
 func (r *run) readPlan(data []byte, cannotLoad string) (*savedPlan, bool) {
 	saved := &savedPlan{}
 	_, content, _ := bytes.Cut(data, []byte("\n"))
-	if !bytes.HasPrefix(data, planHeader(content)) || saved.decode(content) != nil {
+	if !bytes.HasPrefix(data, planHeader(content)) || saved.decode(content, r.Cache) != nil {
 		r.fail(cannotLoad, "This is not a file written by `terraform plan -out=FILE` in the lab, or it has been damaged.")
 		return nil, false
 	}
@@ -116,6 +112,7 @@ func (r *run) readPlan(data []byte, cannotLoad string) (*savedPlan, bool) {
 		return nil, false
 	}
 	cfg, diags := config.Load(disk, r.Dir, config.Options{
+		Cache:     r.Cache.files,
 		Variables: saved.Plan.Variables,
 		Resolve:   func(request config.Request) (string, hcl.Diagnostics) { return r.abs(saved.Modules[request.Path]), nil },
 	})

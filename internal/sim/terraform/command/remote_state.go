@@ -73,7 +73,7 @@ func (r *run) remoteState(config cty.Value) (*state.State, provider.Diagnostics)
 	}
 	var remote *state.State
 	if err == nil {
-		remote, err = decodeState(raw)
+		remote, err = r.decodeState(raw)
 	}
 	if err != nil {
 		return nil, provider.Errorf("Error loading state", "%s", err)

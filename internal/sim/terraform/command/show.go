@@ -28,7 +28,7 @@ func (r *run) show(args []string) int {
 	if err != nil {
 		return r.fail(cannotLoad, "%s: %s.", operands[0], vfs.Reason(err))
 	}
-	if given, err := decodeState(data); err == nil {
+	if given, err := r.decodeState(data); err == nil {
 		return r.showState(given, *asJSON)
 	}
 	saved, ok := r.readPlan(data, cannotLoad)

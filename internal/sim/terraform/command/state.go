@@ -157,7 +157,7 @@ func (r *run) statePush(args []string) int {
 		r.errorf("open %s: %s\n", operands[0], vfs.Reason(err))
 		return 1
 	}
-	pushed, err := decodeState(data)
+	pushed, err := r.decodeState(data)
 	if err != nil || len(bytes.TrimSpace(data)) == 0 {
 		r.errorf("Error reading source state %q: it is not a state file\n", operands[0])
 		return 1

@@ -11,7 +11,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
@@ -26,19 +25,6 @@ type store struct {
 	// raw is the state file as last read or written, and current its content, which must not be changed.
 	raw     []byte
 	current *state.State
-}
-
-var parsedStates = memo.New[string, *state.State](64 << 10)
-
-func decodeState(raw []byte) (*state.State, error) {
-	if parsed, ok := parsedStates.Find(string(raw), len(raw)); ok {
-		return parsed, nil
-	}
-	parsed, err := state.Decode(raw)
-	if err == nil {
-		parsedStates.Put(string(raw), len(raw), parsed)
-	}
-	return parsed, err
 }
 
 // openStore connects to the backend that the configuration asks for. It is nil after an error.
@@ -60,7 +46,7 @@ func (r *run) storeAt(choice backendChoice, workspace string) *store {
 
 // openStoreOnly is openStore for commands that work on state alone. They need only the root module to be sound.
 func (r *run) openStoreOnly() *store {
-	cfg, diags := config.Load(r.Files, r.Dir, config.Options{})
+	cfg, diags := config.Load(r.Files, r.Dir, config.Options{Cache: r.Cache.files})
 	maps.Copy(r.sources, cfg.Files)
 	if !r.report(slices.DeleteFunc(diags, func(diag *hcl.Diagnostic) bool { return !breaksRoot(diag, cfg.Root) })) {
 		return nil
@@ -152,7 +138,7 @@ func (s *store) read() bool {
 	var err error
 	s.raw, err = s.backend.Read()
 	if err == nil {
-		s.current, err = decodeState(s.raw)
+		s.current, err = s.decodeState(s.raw)
 	}
 	if err != nil {
 		s.fail("Error loading state", "%s", err)
@@ -190,7 +176,7 @@ func (s *store) replace(raw []byte, next *state.State) bool {
 			"    terraform state push errored.tfstate", err)
 		return false
 	}
-	parsedStates.Put(string(raw), len(raw), next)
+	s.Cache.states.Put("", raw, next)
 	s.raw = raw
 	s.current = next
 	s.record.State = next

@@ -21,6 +21,8 @@ type Options struct {
 	Resolve func(Request) (dir string, diags hcl.Diagnostics)
 	// Variables are the root module's, for a source or version that refers to a const variable.
 	Variables map[string]cty.Value
+	// Cache may be nil. The blocks of a file that it holds are shared between configurations.
+	Cache *Cache
 }
 
 // Request asks for a module that init installs.
@@ -105,7 +107,7 @@ func (l *loader) file(module *Module, location string) []*item {
 		l.errorf(hcl.Range{}, "Failed to read file", "%s cannot be read: %s.", name, vfs.Reason(err))
 		return nil
 	}
-	parsed := parse(name, src)
+	parsed := parse(l.options.Cache, name, src)
 	l.config.Files[name] = parsed.file
 	module.FileNames = append(module.FileNames, name)
 	if !l.add(parsed.diags) {

@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"sync"
 
@@ -10,14 +9,15 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
+	"github.com/tfdojo/tfdojo/internal/sim/cache"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
 )
 
-// sources has a budget in bytes of text; a syntax tree is some fifty times that.
-var sources = memo.New[sourceKey, *source](64 << 10)
+// Cache holds the files that were parsed last. A nil one holds none.
+type Cache = cache.Table[*source]
 
-type sourceKey struct{ name, text string }
+// NewCache returns an empty cache for so many bytes of text.
+func NewCache(size int) *Cache { return cache.New[*source](size) }
 
 type source struct {
 	file  *hcl.File
@@ -27,14 +27,19 @@ type source struct {
 }
 
 // Parse screens and parses any file in HCL's native syntax, or in its JSON syntax if the name ends
-// in .json. The file is never nil. Both results are shared, and must not be changed.
+// in .json. The file is never nil.
 func Parse(name string, src []byte) (*hcl.File, hcl.Diagnostics) {
-	parsed := parse(name, src)
-	return parsed.file, slices.Clip(parsed.diags)
+	parsed := newSource(name, src)
+	return parsed.file, parsed.diags
 }
 
-func parse(name string, src []byte) *source {
-	return sources.Get(sourceKey{name, string(src)}, len(name)+len(src), func() *source { return newSource(name, src) })
+func parse(known *Cache, name string, src []byte) *source {
+	parsed, found := known.Find(name, src)
+	if !found {
+		parsed = newSource(name, src)
+		known.Put(name, src, parsed)
+	}
+	return parsed
 }
 
 func newSource(name string, src []byte) *source {

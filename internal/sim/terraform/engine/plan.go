@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
@@ -183,7 +182,7 @@ func (p *planner) refresh(i *instance) (cty.Value, bool) {
 			drift.Action = Delete
 			drift.After = i.null()
 			i.put(nil)
-		} else if !memo.Identical(now, plain) && !now.RawEquals(plain) {
+		} else if !now.RawEquals(plain) {
 			drift.Action = Update
 			drift.After = i.marked(now, i.object().SensitivePaths)
 			ok = i.store(*i.object(), drift.After)
@@ -234,7 +233,7 @@ func (p *planner) planOutput(name string, after cty.Value, sensitive bool) {
 
 // same reports whether an unmarked value is sure to equal one that is wholly known.
 func same(known, other cty.Value) bool {
-	if memo.Identical(known, other) || known.RawEquals(other) {
+	if known.RawEquals(other) {
 		return true
 	}
 	// What is left to be equal is nulls of different types. Equals is slow, since it sorts every set many times.

@@ -10,14 +10,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
 // saved is a value in a saved plan. Unlike cty's own JSON it keeps unknown parts and sensitive marks.
 type saved struct {
-	// Type is cty's JSON form of the type, as a string. Reading that is slow, and a plan repeats a few large ones.
+	// Type is cty's JSON form of the type, as a string.
 	Type      string      `json:"type,omitempty"`
 	Value     any         `json:"value"`
 	Sensitive state.Paths `json:"sensitive,omitempty"`
@@ -26,39 +25,15 @@ type saved struct {
 // unknownPart stands for an unknown value. Known ones are never JSON numbers: numbers are kept as text.
 const unknownPart = 0.0
 
-var (
-	savedObjects = memo.NewObjects[saved]()
-	savedTypes   = memo.New[string, cty.Type](64)
-)
-
-func save(value cty.Value) saved { return savedObjects.Get(value, saveAnew) }
-
-func saveAnew(value cty.Value) saved {
+// saveUntyped leaves the type to its caller.
+func saveUntyped(value cty.Value) saved {
 	plain, sensitive := state.Unmark(value)
-	return saved{Type: typeText(plain.Type()), Value: savePart(plain), Sensitive: sensitive}
+	return saved{Value: savePart(plain), Sensitive: sensitive}
 }
-
-type writtenType struct {
-	ty   cty.Type
-	text string
-}
-
-// writtenTypes is by the sum of the lengths of the attributes' names, which tells most schemas apart.
-var writtenTypes = memo.New[int, writtenType](64)
 
 func typeText(ty cty.Type) string {
-	key := 0
-	if ty.IsObjectType() {
-		for name := range ty.AttributeTypes() {
-			key += len(name)
-		}
-	}
-	if written, found := writtenTypes.Find(key, 1); found && written.ty.Equals(ty) {
-		return written.text
-	}
 	// Only a capsule type has no JSON form, and Terraform's values hold none.
 	text, _ := ty.WithoutOptionalAttributesDeep().MarshalJSON()
-	writtenTypes.Put(key, 1, writtenType{ty, string(text)})
 	return string(text)
 }
 
@@ -98,16 +73,23 @@ func savePart(value cty.Value) any {
 
 var errDamaged = errors.New("a value in the saved plan does not fit its type")
 
-func (s saved) restore() (cty.Value, error) {
-	ty := savedTypes.Get(s.Type, 1, func() (ty cty.Type) {
-		if ty.UnmarshalJSON([]byte(s.Type)) != nil {
-			return cty.NilType
-		}
-		return ty
-	})
-	if ty == cty.NilType {
-		return cty.NilVal, errDamaged
+func parseType(text string) (cty.Type, error) {
+	var ty cty.Type
+	if ty.UnmarshalJSON([]byte(text)) != nil {
+		return cty.NilType, errDamaged
 	}
+	return ty, nil
+}
+
+func (s saved) restore() (cty.Value, error) {
+	ty, err := parseType(s.Type)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	return s.restoreAs(ty)
+}
+
+func (s saved) restoreAs(ty cty.Type) (cty.Value, error) {
 	value, err := restorePart(s.Value, ty)
 	if err != nil {
 		return cty.NilVal, err
@@ -210,7 +192,9 @@ func (v Values) lasting() Values {
 func (v Values) MarshalJSON() ([]byte, error) {
 	out := map[string]saved{}
 	for name, value := range v.lasting() {
-		out[name] = save(value)
+		entry := saveUntyped(value)
+		entry.Type = typeText(value.Type())
+		out[name] = entry
 	}
 	return json.Marshal(out)
 }

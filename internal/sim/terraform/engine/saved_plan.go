@@ -1,15 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
@@ -57,79 +56,120 @@ func (p *Plan) Saved() *Plan {
 
 // Fingerprint is the same for two changes that do the same, whether or not they have been through a plan file.
 func (c *Change) Fingerprint() string {
-	text, _ := json.Marshal([]any{c.Addr.String(), c.Action, save(c.Before).Value, save(c.After).Value}) // all are plain data
+	before := savePart(unmarked(c.Before))
+	after := savePart(unmarked(c.After))
+	text, _ := json.Marshal([]any{c.Addr.String(), c.Action, before, after}) // all are plain data
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:8])
 }
 
 // MarshalJSON writes the core of a saved plan.
 func (p *Plan) MarshalJSON() ([]byte, error) {
+	types := &typeList{positions: map[string]int{}}
 	out := savedPlan{plainPlan: (*plainPlan)(p)}
-	out.Changes, out.Drift = out.saveChanges(p.Changes), out.saveChanges(p.Drift)
+	out.Changes = types.saveChanges(p.Changes)
+	out.Drift = types.saveChanges(p.Drift)
 	for _, output := range p.Outputs {
-		out.Outputs = append(out.Outputs, savedOutput{*output, out.saveTransition(output.Before, output.After)})
+		values := transition{From: types.save(output.Before), To: new(types.save(output.After))}
+		out.Outputs = append(out.Outputs, savedOutput{*output, values})
 	}
+	out.Types = types.texts
 	return json.Marshal(out)
 }
 
-func (s *savedPlan) saveChanges(changes []*Change) (all []savedChange) {
+// typeList gathers the Types of a plan that is being saved.
+type typeList struct {
+	texts     []string
+	positions map[string]int
+	// Changes are sorted, so a value mostly has the type of the one before it.
+	last     cty.Type
+	lastText string
+}
+
+func (l *typeList) saveChanges(changes []*Change) []savedChange {
+	var all []savedChange
 	for _, change := range changes {
-		all = append(all, savedChange{*change, s.saveTransition(change.Before, change.After), change.ReplacePaths})
+		values := transition{From: l.save(change.Before)}
+		if !change.Before.RawEquals(change.After) {
+			values.To = new(l.save(change.After))
+		}
+		all = append(all, savedChange{*change, values, change.ReplacePaths})
 	}
 	return all
 }
 
-func (s *savedPlan) saveTransition(before, after cty.Value) transition {
-	if memo.Identical(before, after) {
-		return transition{From: s.list(before)}
+func (l *typeList) save(value cty.Value) listed {
+	if !value.Type().Equals(l.last) {
+		l.last = value.Type()
+		l.lastText = typeText(l.last)
 	}
-	return transition{s.list(before), new(s.list(after))}
-}
-
-func (s *savedPlan) list(value cty.Value) listed {
-	entry := listed{saved: save(value)}
-	entry.TypeAt = slices.Index(s.Types, entry.Type)
-	if entry.TypeAt < 0 {
-		entry.TypeAt = len(s.Types)
-		s.Types = append(s.Types, entry.Type)
+	position, found := l.positions[l.lastText]
+	if !found {
+		position = len(l.texts)
+		l.positions[l.lastText] = position
+		l.texts = append(l.texts, l.lastText)
 	}
-	entry.Type = ""
-	return entry
+	return listed{saveUntyped(value), position}
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.
 func (p *Plan) UnmarshalJSON(data []byte) error {
 	in := savedPlan{plainPlan: (*plainPlan)(p)}
-	faults := json.Unmarshal(data, &in)
-	value := func(entry listed) cty.Value {
-		if entry.TypeAt >= 0 && entry.TypeAt < len(in.Types) {
-			entry.Type = in.Types[entry.TypeAt]
-		}
-		value, err := entry.restore()
-		faults = errors.Join(faults, err)
-		return value
+	if err := json.Unmarshal(data, &in); err != nil {
+		return err
 	}
-	values := func(t transition) (before, after cty.Value) {
-		before = value(t.From)
-		if t.To == nil {
-			return before, before
+	reader := &planReader{}
+	for _, text := range in.Types {
+		ty, err := parseType(text)
+		if err != nil {
+			return err
 		}
-		return before, value(*t.To)
+		reader.types = append(reader.types, ty)
 	}
-	changes := func(all []savedChange) (restored []*Change) {
-		for _, entry := range all {
-			entry.Before, entry.After = values(entry.transition)
-			entry.ReplacePaths = entry.Replace
-			restored = append(restored, &entry.Change)
-		}
-		return restored
-	}
-	p.Changes, p.Drift = changes(in.Changes), changes(in.Drift)
+	p.Changes = reader.changes(in.Changes)
+	p.Drift = reader.changes(in.Drift)
 	for _, entry := range in.Outputs {
-		entry.Before, entry.After = values(entry.transition)
+		entry.Before, entry.After = reader.values(entry.transition)
 		p.Outputs = append(p.Outputs, &entry.OutputChange)
 	}
-	return faults
+	return reader.err
+}
+
+// planReader restores the values of a saved plan, and keeps the first error.
+type planReader struct {
+	types []cty.Type
+	err   error
+}
+
+func (r *planReader) changes(all []savedChange) []*Change {
+	var restored []*Change
+	for _, entry := range all {
+		entry.Before, entry.After = r.values(entry.transition)
+		entry.ReplacePaths = entry.Replace
+		restored = append(restored, &entry.Change)
+	}
+	return restored
+}
+
+func (r *planReader) values(t transition) (before, after cty.Value) {
+	before = r.value(t.From)
+	if t.To == nil {
+		return before, before
+	}
+	return before, r.value(*t.To)
+}
+
+func (r *planReader) value(entry listed) cty.Value {
+	value, err := r.restore(entry)
+	r.err = cmp.Or(r.err, err)
+	return value
+}
+
+func (r *planReader) restore(entry listed) (cty.Value, error) {
+	if entry.TypeAt < 0 || entry.TypeAt >= len(r.types) {
+		return entry.restore() // it may carry a type of its own
+	}
+	return entry.restoreAs(r.types[entry.TypeAt])
 }
 
 type savedAttribute struct {

@@ -10,17 +10,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
 )
 
-var markedObjects = memo.NewObjects[bool]()
-
 // HasMarks is cty's ContainsMarked without its cost of sorting every object's names and building paths.
-func HasMarks(value cty.Value) bool { return markedObjects.Get(value, hasMarks) }
-
-func hasMarks(value cty.Value) bool {
+func HasMarks(value cty.Value) bool {
 	switch ty := value.Type(); {
 	case value.IsMarked():
 		return true
@@ -28,13 +23,13 @@ func hasMarks(value cty.Value) bool {
 		return false // a set carries the marks of its elements
 	case ty.IsObjectType():
 		for name := range ty.AttributeTypes() {
-			if hasMarks(value.GetAttr(name)) {
+			if HasMarks(value.GetAttr(name)) {
 				return true
 			}
 		}
 	case value.CanIterateElements() && value.LengthInt() > 0:
 		for _, element := range value.Elements() {
-			if hasMarks(element) {
+			if HasMarks(element) {
 				return true
 			}
 		}
@@ -47,18 +42,6 @@ func Unmark(value cty.Value) (cty.Value, []cty.Path) {
 	if !HasMarks(value) {
 		return value, nil
 	}
-	split := splitObjects.Get(value, splitMarks)
-	return split.plain, slices.Clone(split.sensitive)
-}
-
-type splitValue struct {
-	plain     cty.Value
-	sensitive []cty.Path
-}
-
-var splitObjects = memo.NewObjects[splitValue]()
-
-func splitMarks(value cty.Value) splitValue {
 	plain, marked := value.UnmarkDeepWithPaths()
 	var paths []cty.Path
 	for _, at := range marked {
@@ -67,7 +50,7 @@ func splitMarks(value cty.Value) splitValue {
 		}
 	}
 	slices.SortFunc(paths, func(a, b cty.Path) int { return cmp.Compare(PathString(a), PathString(b)) })
-	return splitValue{plain, paths}
+	return plain, paths
 }
 
 // Mark makes a value sensitive at each of the paths that it has.

@@ -2,6 +2,7 @@
 package state
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/tfdojo/tfdojo/internal/sim/memo"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 )
 
@@ -46,7 +46,7 @@ type Object struct {
 	Dependencies        []addr.Resource
 	CreateBeforeDestroy bool
 
-	// decoded saves reading Attributes again while they are the very bytes that it was written to.
+	// decoded saves reading Attributes again while they are what it was written as.
 	decoded     cty.Value
 	decodedFrom json.RawMessage
 }
@@ -181,25 +181,10 @@ func (o *Object) SetValue(value cty.Value, ty cty.Type) error {
 
 // Plain reads the attributes without marks. ty is the schema's implied type.
 func (o *Object) Plain(ty cty.Type) (cty.Value, error) {
-	if len(o.Attributes) > 0 && len(o.decodedFrom) == len(o.Attributes) && &o.decodedFrom[0] == &o.Attributes[0] {
+	if len(o.Attributes) > 0 && bytes.Equal(o.decodedFrom, o.Attributes) {
 		return o.decoded, nil
 	}
-	key := encodedObject{string(o.Attributes), memo.IdentifyType(ty)}
-	if value, found := decodedObjects.Find(key, len(o.Attributes)); found {
-		return value, nil
-	}
-	value, err := ctyjson.Unmarshal(o.Attributes, ty)
-	if err == nil {
-		decodedObjects.Put(key, len(o.Attributes), value)
-	}
-	return value, err
-}
-
-var decodedObjects = memo.New[encodedObject, cty.Value](64 << 10)
-
-type encodedObject struct {
-	attributes string
-	ty         memo.Identity
+	return ctyjson.Unmarshal(o.Attributes, ty)
 }
 
 // Value reads the attributes, with their sensitive marks.
