@@ -18,44 +18,26 @@ type caller struct {
 
 // composite runs an action of the repository. Its steps are logged as the job's own, ahead of the step that uses it.
 func (x *execution) composite(spec *workflow.Step, tolerated bool) int {
-	dir := x.place(spec.Uses)
-	source, err := x.disk.ReadFile(path.Join(dir, "action.yml"))
-	if err != nil {
-		source, err = x.disk.ReadFile(path.Join(dir, "action.yaml"))
+	dir := x.resolve(spec.Uses)
+	local := x.loadComposite(spec, dir)
+	if local == nil {
+		return 1
 	}
-	switch {
-	case err != nil && x.disk.Exists(path.Join(dir, "Dockerfile")):
-		return x.notSimulated(spec.Line, "actions that run in a container")
-	case err != nil:
-		return x.fail("Can't find 'action.yml', 'action.yaml' or 'Dockerfile' under '%s'. Did you forget to run actions/checkout before running your local action?", dir)
-	}
-	action, err := workflow.ParseAction(string(source))
-	switch {
-	case errors.Is(err, workflow.ErrAlias):
-		return x.notSimulated(spec.Line, "%v", err)
-	case err != nil:
-		return x.fail("Failed to load %s: %v", spec.Uses, err)
-	case action.Runs.Using != "composite":
-		return x.notSimulated(spec.Line, "actions that run on %s", action.Runs.Using)
-	case x.caller != nil:
-		return x.notSimulated(spec.Line, "a local action inside another")
-	case spec.TimeoutMinutes != "":
-		return x.notSimulated(spec.Line, "timeout-minutes on a local action")
-	}
-
 	step := x.step
 	log := x.log
 	outer := x.scope
 	github, _ := outer.Contexts["github"].(workflow.Object)
-	inner := &workflow.Scope{HashFiles: outer.HashFiles, Contexts: merged(outer.Contexts, workflow.Object{
-		"inputs": x.actionInputs(action, spec), "steps": workflow.Object{}, "github": merged(github, workflow.Object{"action_path": dir}),
-	})}
+	contexts := merged(outer.Contexts, workflow.Object{
+		"inputs": x.compositeInputs(local, spec),
+		"steps":  workflow.Object{},
+		"github": merged(github, workflow.Object{"action_path": dir}),
+	})
 	if outer.Err != nil {
 		return x.fail("%v", outer.Err)
 	}
-	x.scope = inner
+	x.scope = &workflow.Scope{HashFiles: outer.HashFiles, Contexts: contexts}
 	x.caller = &caller{first: len(x.job.Steps), env: outer.Env(&spec.Env)}
-	for _, own := range action.Runs.Steps {
+	for _, own := range local.Runs.Steps {
 		// The job's defaults do not reach into an action, and a fault is shown at the step that uses it.
 		own.WorkingDirectory = cmp.Or(own.WorkingDirectory, ".")
 		own.Line = spec.Line
@@ -63,14 +45,12 @@ func (x *execution) composite(spec *workflow.Step, tolerated bool) int {
 			x.runStep(own)
 		}
 	}
-	for _, name := range sortedKeys(action.Outputs) {
-		step.Outputs[name] = inner.Text(action.Outputs[name].Value)
+	for _, name := range sortedKeys(local.Outputs) {
+		step.Outputs[name] = x.scope.Text(local.Outputs[name].Value)
 	}
 	passed := x.status() == Success
-	for i := x.caller.first; tolerated && i < len(x.job.Steps); i++ {
-		if x.job.Steps[i].Conclusion == Failure {
-			x.job.Steps[i].Conclusion = Success
-		}
+	if tolerated {
+		tolerate(x.job.Steps[x.caller.first:])
 	}
 	x.step = step
 	x.log = log
@@ -82,10 +62,52 @@ func (x *execution) composite(spec *workflow.Step, tolerated bool) int {
 	return 0
 }
 
-func (x *execution) actionInputs(action *workflow.Action, spec *workflow.Step) workflow.Object {
+// loadComposite reads the action in dir. If it cannot be run, that has been reported and the result is nil.
+func (x *execution) loadComposite(spec *workflow.Step, dir string) *workflow.Action {
+	source, err := x.disk.ReadFile(path.Join(dir, "action.yml"))
+	if err != nil {
+		source, err = x.disk.ReadFile(path.Join(dir, "action.yaml"))
+	}
+	if err != nil {
+		if x.disk.Exists(path.Join(dir, "Dockerfile")) {
+			x.notSimulated(spec.Line, "actions that run in a container")
+		} else {
+			x.fail("Can't find 'action.yml', 'action.yaml' or 'Dockerfile' under '%s'. "+
+				"Did you forget to run actions/checkout before running your local action?", dir)
+		}
+		return nil
+	}
+	local, err := workflow.ParseAction(string(source))
+	switch {
+	case errors.Is(err, workflow.ErrAlias):
+		x.notSimulated(spec.Line, "%v", err)
+	case err != nil:
+		x.fail("Failed to load %s: %v", spec.Uses, err)
+	case local.Runs.Using != "composite":
+		x.notSimulated(spec.Line, "actions that run on %s", local.Runs.Using)
+	case x.caller != nil:
+		x.notSimulated(spec.Line, "a local action inside another")
+	case spec.TimeoutMinutes != "":
+		x.notSimulated(spec.Line, "timeout-minutes on a local action")
+	default:
+		return local
+	}
+	return nil
+}
+
+// tolerate applies continue-on-error to steps that have ended.
+func tolerate(steps []Step) {
+	for i := range steps {
+		if steps[i].Conclusion == Failure {
+			steps[i].Conclusion = Success
+		}
+	}
+}
+
+func (x *execution) compositeInputs(local *workflow.Action, spec *workflow.Step) workflow.Object {
 	inputs := workflow.Object{}
-	for _, name := range sortedKeys(action.Inputs) {
-		inputs[strings.ToLower(name)] = x.scope.Text(action.Inputs[name].Default)
+	for _, name := range sortedKeys(local.Inputs) {
+		inputs[strings.ToLower(name)] = x.scope.Text(local.Inputs[name].Default)
 	}
 	for _, name := range sortedKeys(spec.With) {
 		inputs[strings.ToLower(name)] = x.scope.Text(spec.With[name])

@@ -36,8 +36,9 @@ type execution struct {
 	token      string
 	masks      []string
 	checkouts  []*git.Checkout
-	// setUp says that setup-terraform has run, and wrapped that it installed its wrapper.
-	setUp, wrapped bool
+	// labProgram finds any program of the lab, and installed holds those that actions have put on the runner.
+	labProgram func(name string) shell.Command
+	installed  map[string]shell.Command
 	// post holds what actions do after the last step.
 	post []postStep
 	// caller is nil outside a composite action.
@@ -54,12 +55,14 @@ type postStep struct {
 }
 
 const (
-	startUp           = 5 * time.Second
+	startUpTime       = 5 * time.Second
 	defaultJobMinutes = 360
+	// maxMinutes is the longest that any timeout can be.
+	maxMinutes = 5 * 24 * 60
 )
 
 func minutes(count float64) time.Duration {
-	return time.Duration(min(count, 5*24*60) * float64(time.Minute))
+	return time.Duration(min(count, maxMinutes) * float64(time.Minute))
 }
 
 // execute runs a job's steps and returns its conclusion.
@@ -70,8 +73,10 @@ func (g *GitHub) execute(r *run, j *job, spec *workflow.Job) string {
 		return Failure
 	}
 	x.deadline = g.sim.Elapsed() + minutes(x.scope.Number(spec.TimeoutMinutes, defaultJobMinutes))
-	g.sim.Sleep(startUp)
-	if err := cmp.Or(x.provision(), x.prepareScope()); err != nil {
+	g.sim.Sleep(startUpTime)
+	provisionErr := x.provision()
+	scopeErr := x.prepareScope()
+	if err := cmp.Or(provisionErr, scopeErr); err != nil {
 		j.Reason = err.Error()
 		return Failure
 	}
@@ -84,7 +89,8 @@ func (g *GitHub) execute(r *run, j *job, spec *workflow.Job) string {
 	for _, post := range slices.Backward(x.post) {
 		if x.status() == Success {
 			x.begin(Step{Name: post.name})
-			x.end(exitOutcome(post.work()), false)
+			exit := post.work()
+			x.end(exitOutcome(exit), false)
 		}
 	}
 	x.publishOutputs()
@@ -97,7 +103,8 @@ func (x *execution) labels() string {
 }
 
 func (x *execution) unsupported() string {
-	switch labels := x.labels(); {
+	labels := x.labels()
+	switch {
 	case x.spec.Uses != "":
 		return "reusable workflows"
 	case !x.spec.Container.IsZero() || !x.spec.Services.IsZero():
@@ -117,7 +124,7 @@ func (x *execution) notSimulated(line int, format string, args ...any) int {
 func (x *execution) prepareScope() error {
 	secrets := map[string]string{}
 	if !x.run.Trigger.untrusted() {
-		secrets = x.values(true, x.job.environmentKey())
+		secrets = x.secrets(x.job.environmentKey())
 	}
 	x.job.Secrets = sortedKeys(secrets)
 	x.token = "ghs_" + x.sim.Hex(36)
@@ -127,8 +134,14 @@ func (x *execution) prepareScope() error {
 	}
 	contexts := x.scope.Contexts
 	eventPath := path.Join(x.temp(), "event.json")
-	contexts["github"] = merged(x.githubContext(x.run), workflow.Object{"job": x.job.ID, "workspace": x.workspace, "token": x.token, "event_path": eventPath})
-	contexts["secrets"], contexts["steps"] = workflow.Strings(secrets), workflow.Object{}
+	contexts["github"] = merged(x.githubContext(x.run), workflow.Object{
+		"job":        x.job.ID,
+		"workspace":  x.workspace,
+		"token":      x.token,
+		"event_path": eventPath,
+	})
+	contexts["secrets"] = workflow.Strings(secrets)
+	contexts["steps"] = workflow.Object{}
 	contexts["runner"] = workflow.Object{"os": "Linux", "arch": "X64", "name": x.host.Name, "temp": x.temp()}
 	x.scope.HashFiles = x.hashFiles
 	x.env = merged(x.scope.Env(&x.workflow.Env), x.scope.Env(&x.spec.Env))
@@ -141,10 +154,11 @@ func (x *execution) permission(scope string) string {
 	if permissions == nil {
 		permissions = x.workflow.Permissions
 	}
-	if level := permissions.Level(scope); level != "write" || !x.run.Trigger.untrusted() {
-		return level
+	level := permissions.Level(scope)
+	if level == workflow.Write && x.run.Trigger.untrusted() {
+		return workflow.Read
 	}
-	return "read"
+	return level
 }
 
 // status is the job's so far, or the composite action's while one runs.
@@ -162,124 +176,11 @@ func (x *execution) status() string {
 	return Success
 }
 
-// refresh brings the scope up to date, and returns the environment with a step's own on top.
-func (x *execution) refresh(spec *workflow.Step) map[string]string {
-	scope := x.scope
-	status := x.status()
-	scope.Success = status == Success
-	scope.Failure = status == Failure
-	scope.Cancelled = status == Cancelled
-	scope.Err = nil
-	env := x.env
-	if x.caller != nil {
-		env = merged(env, x.caller.env)
-	}
-	scope.Contexts["job"], scope.Contexts["env"] = workflow.Object{"status": status}, workflow.Strings(env)
-	env = merged(env, scope.Env(&spec.Env))
-	scope.Contexts["env"] = workflow.Strings(env)
-	return env
-}
-
-func (x *execution) runStep(spec *workflow.Step) {
-	env := x.refresh(spec)
-	firstLine, _, _ := strings.Cut(strings.TrimSpace(spec.Run), "\n")
-	x.begin(Step{ID: spec.ID, Name: x.hide(cmp.Or(x.scope.Text(spec.Name), "Run "+firstLine+spec.Uses)), Uses: spec.Uses, Line: spec.Line})
-	envFault := x.scope.Err
-	x.scope.Err = nil
-	if !x.scope.Condition(spec.If) && x.scope.Err == nil {
-		x.end(Skipped, false)
-		return
-	}
-	var work func() int
-	if spec.Uses != "" {
-		work = x.action(spec, env)
-	} else {
-		work = x.script(spec, env)
-	}
-	outcome := Failure
-	tolerated := x.scope.Flag(spec.ContinueOnError, false)
-	if fault := cmp.Or(envFault, x.scope.Err); fault != nil {
-		x.step.Exit = x.fail("%v", fault)
-	} else if strings.HasPrefix(spec.Uses, "./") {
-		exit := x.composite(spec, tolerated)
-		x.step.Exit = exit
-		outcome = exitOutcome(exit)
-		if x.job.cancelling {
-			outcome = Cancelled
-		}
-	} else {
-		outcome = x.supervise(work, minutes(x.scope.Number(spec.TimeoutMinutes, 5*24*60)))
-	}
-	x.end(outcome, tolerated)
-}
-
-// cleanUpTime is how long a step may take once its job has been cancelled.
-const cleanUpTime = 5 * time.Minute
-
-// supervise runs work until it ends, takes too long or is cancelled, and returns the outcome.
-func (x *execution) supervise(work func() int, limit time.Duration) string {
-	cleaningUp := x.job.cancelling
-	done := false
-	left := max(x.deadline-x.sim.Elapsed(), time.Nanosecond)
-	if cleaningUp {
-		left = cleanUpTime
-	}
-	task := x.sim.Go(func() {
-		x.step.Exit = work()
-		done = true
-		x.sim.Notify(&x.changed)
-	})
-	x.sim.Await(&x.changed, min(limit, left), func() bool { return done || x.job.cancelling && !cleaningUp })
-	if done {
-		return exitOutcome(x.step.Exit)
-	}
-	task.Kill()
-	switch {
-	case x.job.cancelling:
-	case limit < left:
-		x.step.Exit = x.fail("The step has timed out after %s.", limit)
-		return Failure
-	default:
-		x.job.cancelling = true
-		x.job.Reason = "The job has exceeded its maximum execution time."
-	}
-	x.step.Exit = x.fail("The operation was canceled.")
-	return Cancelled
-}
-
-func exitOutcome(exit int) string {
-	if exit != 0 {
-		return Failure
-	}
-	return Success
-}
-
-func (x *execution) begin(step Step) {
-	step.Outputs = map[string]string{}
-	step.Terraform = []TerraformCall{}
-	x.step = &step
-	x.log = &stepLog{}
-}
-
-func (x *execution) end(outcome string, tolerated bool) {
-	step := *x.step
-	step.Outcome = outcome
-	step.Conclusion = outcome
-	if outcome == Failure && tolerated {
-		step.Conclusion = Success
-	}
-	step.Log = x.readLog()
-	if steps, ok := x.scope.Contexts["steps"].(workflow.Object); ok && step.ID != "" {
-		steps[step.ID] = workflow.Object{"outcome": step.Outcome, "conclusion": step.Conclusion, "outputs": workflow.Strings(step.Outputs)}
-	}
-	x.job.Steps = append(x.job.Steps, step)
-}
-
 func (x *execution) publishOutputs() {
-	x.refresh(&workflow.Step{})
+	x.updateScope(&workflow.Step{})
 	x.job.Outputs = map[string]string{}
 	for _, name := range sortedKeys(x.spec.Outputs) {
-		if output := x.scope.Text(x.spec.Outputs[name]); x.hide(output) == output {
+		if output := x.scope.Text(x.spec.Outputs[name]); x.redact(output) == output {
 			x.job.Outputs[name] = output
 		} else {
 			x.job.Reason = fmt.Sprintf("The output %q was left out, since it may contain a secret.", name)
@@ -291,8 +192,13 @@ func (x *execution) publishOutputs() {
 func (x *execution) observe(outcome runner.Outcome) {
 	dir := strings.TrimPrefix(strings.TrimPrefix(outcome.Dir, x.workspace), "/")
 	call := TerraformCall{
-		Command: outcome.Command, Args: list(outcome.Args), Dir: path.Clean(dir), Exit: outcome.Exit,
-		Errors: list(outcome.Errors), Planned: merged(outcome.Planned), Applied: merged(outcome.Applied),
+		Command: outcome.Command,
+		Args:    list(outcome.Args),
+		Dir:     path.Clean(dir),
+		Exit:    outcome.Exit,
+		Errors:  list(outcome.Errors),
+		Planned: merged(outcome.Planned),
+		Applied: merged(outcome.Applied),
 	}
 	x.step.Terraform = append(x.step.Terraform, call)
 	if outcome.Command == "plan" {

@@ -12,8 +12,8 @@ import (
 )
 
 // withPull finds the pull request that the operand names by number, address or branch, or else the current branch's.
-func withPull(act func(*request, *PullRequest) int) func(*request) int {
-	return func(c *request) int {
+func withPull(act func(*cliCall, *PullRequest) int) func(*cliCall) int {
+	return func(c *cliCall) int {
 		wanted := cmp.Or(strings.TrimPrefix(c.operand(), "#"), c.checkout.Branch())
 		if wanted == "" {
 			return c.p.Fail("could not determine current branch: not on any branch. Name the pull request by its number.")
@@ -27,18 +27,19 @@ func withPull(act func(*request, *PullRequest) int) func(*request) int {
 	}
 }
 
-func (c *request) body() (string, bool) {
+func (c *cliCall) body() (string, bool) {
 	if !c.Has("F") {
 		return c.Value("b"), true
 	}
 	data, err := c.p.ReadInput(c.Value("F"))
 	if err != nil {
 		c.p.Fail("%v", err)
+		return "", false
 	}
-	return string(data), err == nil
+	return string(data), true
 }
 
-func (c *request) createPull() int {
+func (c *cliCall) createPull() int {
 	repository := &c.state.Repository
 	head := cmp.Or(c.Value("H"), c.checkout.Branch())
 	base := cmp.Or(c.Value("B"), git.DefaultBranch)
@@ -57,28 +58,37 @@ func (c *request) createPull() int {
 	case c.openPull(head) != nil:
 		return c.p.Fail("a pull request for branch %q already exists", head)
 	}
-	pull := c.addPull(PullRequest{Title: cmp.Or(c.Value("t"), repository.Commits[sha].Subject()), Body: body, Head: head, Base: base, Fork: c.Has("fork")})
+	title := cmp.Or(c.Value("t"), repository.Commits[sha].Subject())
+	pull := c.addPull(PullRequest{Title: title, Body: body, Head: head, Base: base, Fork: c.Has("fork")})
 	c.moveHead(pull, sha)
 	c.p.Printf("%s\n", c.pullURL(pull.Number))
 	c.announce(*pull, "opened", c.actor == nil)
 	return 0
 }
 
-func (c *request) pullRecord(pull *PullRequest) map[string]any {
+func (c *cliCall) pullRecord(pull *PullRequest) map[string]any {
 	comments := []map[string]any{}
 	for _, comment := range pull.Comments {
 		comments = append(comments, map[string]any{"author": map[string]any{"login": comment.Author}, "body": comment.Body})
 	}
 	return map[string]any{
-		"number": pull.Number, "title": pull.Title, "body": pull.Body, "state": strings.ToUpper(pull.State), "url": c.pullURL(pull.Number),
-		"headRefName": pull.Head, "headRefOid": pull.SHA, "baseRefName": pull.Base, "isCrossRepository": pull.Fork, "comments": comments,
+		"number":            pull.Number,
+		"title":             pull.Title,
+		"body":              pull.Body,
+		"state":             strings.ToUpper(pull.State),
+		"url":               c.pullURL(pull.Number),
+		"headRefName":       pull.Head,
+		"headRefOid":        pull.SHA,
+		"baseRefName":       pull.Base,
+		"isCrossRepository": pull.Fork,
+		"comments":          comments,
 	}
 }
 
-func (c *request) listPulls() int {
+func (c *cliCall) listPulls() int {
 	var records []map[string]any
 	for _, pull := range slices.Backward(c.state.PullRequests) {
-		if state := cmp.Or(c.Value("s"), "open"); state != "all" && state != pull.State {
+		if state := cmp.Or(c.Value("s"), pullOpen); state != "all" && state != pull.State {
 			continue
 		}
 		records = append(records, c.pullRecord(&pull))
@@ -92,7 +102,7 @@ func (c *request) listPulls() int {
 	return 0
 }
 
-func (c *request) viewPull(pull *PullRequest) int {
+func (c *cliCall) viewPull(pull *PullRequest) int {
 	switch {
 	case c.Has("json"):
 		return c.printJSON([]map[string]any{c.pullRecord(pull)}, true)
@@ -109,7 +119,7 @@ func (c *request) viewPull(pull *PullRequest) int {
 
 const maxComment = 65_536
 
-func (c *request) comment(pull *PullRequest) int {
+func (c *cliCall) comment(pull *PullRequest) int {
 	body, ok := c.body()
 	switch {
 	case !ok:
@@ -119,14 +129,14 @@ func (c *request) comment(pull *PullRequest) int {
 	case utf8.RuneCountInString(body) > maxComment:
 		return c.p.Fail("Body is too long (maximum is %d characters)", maxComment)
 	}
-	comment := Comment{Author: person, Body: body}
+	comment := Comment{Author: learner, Body: body}
 	if c.actor != nil {
 		comment.Author = "github-actions"
 	}
 	pull.Comments = slices.Clone(pull.Comments)
-	at := len(pull.Comments) - 1
-	for at >= 0 && (!c.Has("edit-last") || pull.Comments[at].Author != comment.Author) {
-		at--
+	at := -1
+	if c.Has("edit-last") {
+		at = pull.lastCommentBy(comment.Author)
 	}
 	switch {
 	case at >= 0:
@@ -141,10 +151,20 @@ func (c *request) comment(pull *PullRequest) int {
 	return 0
 }
 
-// pendingChecks is gh's exit status for checks that have not ended.
-const pendingChecks = 8
+// lastCommentBy returns an index into Comments, or -1.
+func (p *PullRequest) lastCommentBy(author string) int {
+	for i, comment := range slices.Backward(p.Comments) {
+		if comment.Author == author {
+			return i
+		}
+	}
+	return -1
+}
 
-func (c *request) showChecks(pull *PullRequest) int {
+// exitChecksPending is gh's exit status for checks that have not ended.
+const exitChecksPending = 8
+
+func (c *cliCall) showChecks(pull *PullRequest) int {
 	if c.Has("watch") && !c.wait() {
 		return 1
 	}
@@ -158,16 +178,16 @@ func (c *request) showChecks(pull *PullRequest) int {
 	switch {
 	case len(states) == 0:
 		return c.p.Fail("no checks reported on the '%s' branch", pull.Head)
-	case states["fail"]:
+	case states[checkFail]:
 		return 1
-	case states["pending"]:
-		return pendingChecks
+	case states[checkPending]:
+		return exitChecksPending
 	}
 	return 0
 }
 
-func (c *request) mergePull(pull *PullRequest) int {
-	if pull.State != "open" {
+func (c *cliCall) mergePull(pull *PullRequest) int {
+	if pull.State != pullOpen {
 		return c.p.Fail("Pull request #%d is already %s", pull.Number, pull.State)
 	}
 	if missing := unmet(c.checks(pull.SHA, pull.Base)); len(missing) > 0 && !c.Has("admin") {
@@ -183,11 +203,11 @@ func (c *request) mergePull(pull *PullRequest) int {
 	return 0
 }
 
-func (c *request) closePull(pull *PullRequest) int {
-	if pull.State != "open" {
+func (c *cliCall) closePull(pull *PullRequest) int {
+	if pull.State != pullOpen {
 		return c.p.Fail("Pull request #%d is already %s", pull.Number, pull.State)
 	}
-	pull.State = "closed"
+	pull.State = pullClosed
 	c.announce(*pull, "closed", c.actor == nil)
 	return 0
 }

@@ -27,7 +27,14 @@ type Latest struct {
 }
 
 func latest(runs []Run) Latest {
-	all := Latest{Runs: runs, Ending: "did not start", Jobs: []Job{}, Planned: hcp.Actions{}, Applied: hcp.Actions{}, Unreviewed: []string{}}
+	all := Latest{
+		Runs:       runs,
+		Ending:     "did not start",
+		Jobs:       []Job{},
+		Planned:    hcp.Actions{},
+		Applied:    hcp.Actions{},
+		Unreviewed: []string{},
+	}
 	for _, r := range runs {
 		all.Failed = all.Failed || r.Conclusion == Failure
 		all.Waiting = all.Waiting || r.Status == Waiting
@@ -37,14 +44,14 @@ func latest(runs []Run) Latest {
 		maps.Copy(all.Applied, r.Applied)
 	}
 	if len(runs) > 0 {
-		worst := slices.MaxFunc(runs, func(a, b Run) int { return a.gravity() - b.gravity() })
+		worst := slices.MaxFunc(runs, func(a, b Run) int { return a.severity() - b.severity() })
 		all.Passed = worst.Conclusion == Success
 		all.Ending = worst.Ending
 	}
 	return all
 }
 
-func (r Run) gravity() int {
+func (r Run) severity() int {
 	return slices.Index([]string{Skipped, Success, "", Cancelled, Failure}, r.Conclusion)
 }
 
@@ -62,14 +69,17 @@ func (r Run) ending() string {
 	case InProgress:
 		return "is still running"
 	}
-	verb := map[string]string{Failure: "failed", Cancelled: "was cancelled"}[r.Conclusion]
+	verb := "failed"
+	if r.Conclusion == Cancelled {
+		verb = "was cancelled"
+	}
 	for _, j := range r.Jobs {
 		if j.Conclusion != r.Conclusion {
 			continue
 		}
 		for _, step := range j.Steps {
 			if step.Conclusion == r.Conclusion {
-				return fmt.Sprintf("%s at the step %s%s", verb, code(step.Name), because(cmp.Or(j.Reason, step.complaint())))
+				return fmt.Sprintf("%s at the step %s%s", verb, code(step.Name), because(cmp.Or(j.Reason, step.failureLine())))
 			}
 		}
 		return fmt.Sprintf("%s at the job %s%s", verb, code(j.Name), because(j.Reason))
@@ -80,13 +90,13 @@ func (r Run) ending() string {
 // unformatted is the exit code of fmt -check for bad layout.
 const unformatted = 3
 
-// complaint is the line of a step's log that best says why it failed.
-func (s Step) complaint() string {
+// failureLine is the line of a step's log that best says why it failed.
+func (s Step) failureLine() string {
 	// The output of fmt is file names and diffs, and no line of it is a reason.
 	if n := len(s.Terraform); n > 0 && s.Terraform[n-1].Command == "fmt" && s.Terraform[n-1].Exit == unformatted {
 		return "Terraform exited with code 3"
 	}
-	var said, status string
+	var last, status string
 	for line := range strings.Lines(s.Log) {
 		line = strings.Trim(line, "│╷╵ \n")
 		switch {
@@ -95,10 +105,10 @@ func (s Step) complaint() string {
 		case strings.HasPrefix(line, "Error: "):
 			return line
 		case line != "":
-			said = line
+			last = line
 		}
 	}
-	return cmp.Or(said, status)
+	return cmp.Or(last, status)
 }
 
 func because(reason string) string {

@@ -1,8 +1,12 @@
-// Package github simulates one GitHub repository: its pull requests, its settings and the
-// GitHub Actions runs that its events start. It follows GitHub's documentation.
 package github
 
-import "github.com/tfdojo/tfdojo/internal/sim/ci/github/workflow"
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/ci/github/workflow"
+)
 
 // Finding is a fault in a workflow file.
 type Finding = workflow.Finding
@@ -12,6 +16,44 @@ func IsWorkflow(name string) bool { return workflow.IsFile(name) }
 
 // Lint lists the faults of a workflow file.
 func Lint(source string) []Finding {
-	_, findings := workflow.Parse(source)
+	parsed, findings := workflow.Parse(source)
+	if parsed == nil {
+		return findings
+	}
+	for _, job := range parsed.Jobs {
+		for _, step := range job.Steps {
+			findings = append(findings, unknownInputs(step)...)
+		}
+	}
 	return findings
+}
+
+// unknownInputs does actionlint's check of `with` for the actions that actionlint does not know.
+func unknownInputs(step *workflow.Step) []Finding {
+	name, _, _ := strings.Cut(step.Uses, "@")
+	used, _ := findAction(name)
+	if !used.lintInputs || !strings.HasPrefix(step.Uses, used.name+"@") {
+		return nil
+	}
+	known := used.inputNames()
+	available := strings.Join(known, ", ")
+	var findings []Finding
+	for _, given := range sortedKeys(step.With) {
+		if slices.Contains(known, strings.ToLower(given)) {
+			continue
+		}
+		findings = append(findings, Finding{
+			Severity: workflow.SeverityWarning,
+			Rule:     "action",
+			Message:  fmt.Sprintf("input %q is not defined in action %q. available inputs are %s", given, step.Uses, available),
+			Line:     step.Line,
+			Column:   1,
+		})
+	}
+	return findings
+}
+
+// workflowFiles keeps the names that are those of workflows.
+func workflowFiles(names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return !IsWorkflow(name) })
 }

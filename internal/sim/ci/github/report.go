@@ -7,7 +7,9 @@ import (
 	"strings"
 )
 
-// report prints a run's jobs and steps, and the log of each step that withLog picks, and the summary of each job that withSummary picks.
+var outcomeMarks = map[string]string{Success: "✓", Failure: "✗", Skipped: "-", Cancelled: "!"}
+
+// report prints a run's jobs and steps, with the logs that withLog picks and the summaries that withSummary picks.
 func report(out io.Writer, r *run, withLog func(*job, Step) bool, withSummary func(*job) bool) {
 	fmt.Fprintf(out, "Run %d: %s (%s, %s)\n", r.ID, r.Workflow, r.Event, r.Branch)
 	for _, j := range r.Jobs {
@@ -21,7 +23,7 @@ func report(out io.Writer, r *run, withLog func(*job, Step) bool, withSummary fu
 			if result == Skipped && step.Uses == "" && strings.HasPrefix(step.Name, "Run ") {
 				step.Name = fmt.Sprint("The step at line ", step.Line) // A script that never ran would read as if it had.
 			}
-			fmt.Fprintf(out, "  %s %s (%s)\n", map[string]string{Success: "✓", Failure: "✗", Skipped: "-", Cancelled: "!"}[step.Outcome], step.Name, result)
+			fmt.Fprintf(out, "  %s %s (%s)\n", outcomeMarks[step.Outcome], step.Name, result)
 			if withLog(j, step) {
 				indent(out, "      ", step.Log)
 			}

@@ -3,12 +3,11 @@ package github
 import (
 	"cmp"
 	"fmt"
-	"io"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 	"github.com/tfdojo/tfdojo/internal/sim/ci/github/workflow"
 	"github.com/tfdojo/tfdojo/internal/sim/ci/runner"
@@ -28,28 +27,21 @@ type sharedDisk struct {
 // provision gives the job an empty runner.
 func (x *execution) provision() error {
 	settings := x.state.Runner
-	files := vfs.New()
-	fresh := true
-	x.home = shell.Home(runnerUser)
-	if len(settings.Shared) > 0 {
-		fresh = x.shared == nil
-		if fresh {
-			x.shared = &sharedDisk{files: files}
-		}
-		for n := 2; slices.Contains(x.shared.homes, x.home); n++ {
-			x.home = fmt.Sprint(shell.Home(runnerUser), n)
-		}
-		files = x.shared.files
-		x.shared.homes = append(x.shared.homes, x.home)
-	}
+	files, isNew := x.takeDisk()
+	x.disk = files.As(runnerUser)
+	x.workspace = path.Join(x.home, "work", path.Base(x.name()), path.Base(x.name()))
 	x.host = x.NewHost(runner.Computer{Name: runnerUser, Files: files, Offline: settings.Offline, Observe: x.observe})
-	installed := x.host.Lookup
-	x.host.Lookup = func(name string) shell.Command { return x.lookup(name, installed) }
+	x.labProgram = x.host.Lookup
+	x.installed = map[string]shell.Command{}
+	x.host.Lookup = x.lookup
 	x.host.Absent = func(name string) bool { return name == "terraform" }
-	x.disk, x.workspace = files.As(runnerUser), path.Join(x.home, "work", path.Base(x.name()), path.Base(x.name()))
 
-	// The runner's user may write anywhere, as with sudo on GitHub's own runners.
-	err := cmp.Or(files.Chown("/", runnerUser), x.disk.MkdirAll(x.workspace, 0o755), x.disk.MkdirAll(x.temp(), 0o755), x.disk.MkdirAll("/tmp", 0o777))
+	err := cmp.Or(
+		files.Chown("/", runnerUser), // The runner's user may write anywhere, as with sudo on GitHub's own runners.
+		x.disk.MkdirAll(x.workspace, 0o755),
+		x.disk.MkdirAll(x.temp(), 0o755),
+		x.disk.MkdirAll("/tmp", 0o777),
+	)
 	for _, dir := range settings.Shared {
 		err = cmp.Or(err, x.disk.MkdirAll(dir, 0o755))
 	}
@@ -57,11 +49,28 @@ func (x *execution) provision() error {
 	for name, file := range settings.Files {
 		if inHome, ok := strings.CutPrefix(name, shell.Home(runnerUser)+"/"); ok {
 			image[path.Join(x.home, inHome)] = file
-		} else if fresh {
+		} else if isNew {
 			image[name] = file
 		}
 	}
 	return cmp.Or(err, x.state.Repository.Write(x.disk, "/", image))
+}
+
+// takeDisk returns the job's disk, and chooses its home there.
+func (x *execution) takeDisk() (files *vfs.FS, isNew bool) {
+	x.home = shell.Home(runnerUser)
+	if len(x.state.Runner.Shared) == 0 {
+		return vfs.New(), true
+	}
+	isNew = x.shared == nil
+	if isNew {
+		x.shared = &sharedDisk{files: vfs.New()}
+	}
+	for n := 2; slices.Contains(x.shared.homes, x.home); n++ {
+		x.home = fmt.Sprint(shell.Home(runnerUser), n)
+	}
+	x.shared.homes = append(x.shared.homes, x.home)
+	return x.shared.files, isNew
 }
 
 // release keeps what the job left in the shared folders, and nothing else.
@@ -71,62 +80,42 @@ func (x *execution) release() {
 	}
 	kept := merged(x.state.Runner.Files)
 	for _, dir := range x.state.Runner.Shared {
-		for name := range kept {
-			if strings.HasPrefix(name, dir+"/") {
-				delete(kept, name)
-			}
-		}
-		kept = merged(kept, x.collect(x.disk, dir))
+		maps.DeleteFunc(kept, func(name string, _ git.File) bool { return strings.HasPrefix(name, dir+"/") })
+		maps.Copy(kept, x.collect(x.disk, dir))
 	}
 	x.state.Runner.Files = kept
 	x.shared.homes = slices.DeleteFunc(x.shared.homes, func(home string) bool { return home == x.home })
 	_ = x.shared.files.RemoveAll(x.home) // Root can remove anything.
 }
 
-// collect stores the readable files and links at or below a path, by their full names.
-func (g *GitHub) collect(disk *vfs.FS, top string) git.Tree {
-	tree := git.Tree{}
-	_ = disk.Walk(top, func(name string, info vfs.Info) error { // A missing path holds nothing.
-		if info.IsDir() {
-			return nil
-		}
-		if file, err := g.state.Repository.Read(disk, name, info); err == nil {
-			tree[name] = file
-		}
-		return nil
-	})
-	return tree
-}
-
 func (x *execution) temp() string { return path.Join(x.home, "work/_temp") }
 
-func (x *execution) lookup(name string, installed func(string) shell.Command) shell.Command {
+func (x *execution) lookup(name string) shell.Command {
 	switch {
+	case x.installed[name] != nil:
+		return x.installed[name]
 	case name == "git":
 		return func(p *shell.Process) int { return x.checkoutAt(p.Dir).Run(p) }
 	case name == "gh":
 		return func(p *shell.Process) int { return x.gh(p, x.checkoutAt(p.Dir), x) }
 	case name == "sudo":
 		return sudo
-	case name == "terraform" && !x.setUp && !x.imageHasTerraform():
+	case name == "terraform" && !x.imageHasTerraform():
 		return nil
-	case name == "terraform" && x.wrapped:
-		return func(p *shell.Process) int { return wrapTerraform(p, installed(name)) }
-	case name == "terraform-bin" && x.wrapped:
-		return installed("terraform")
 	}
-	return installed(name)
+	return x.labProgram(name)
 }
 
 // imageHasTerraform is false of GitHub's own images from Ubuntu 24.04 on. A team's own runner is taken to have it.
 func (x *execution) imageHasTerraform() bool {
 	labels := x.labels()
-	return labels == "ubuntu-22.04" || labels == "[ubuntu-22.04]" || strings.Contains(labels, "self-hosted") || !strings.Contains(labels, "ubuntu-")
+	selfHosted := strings.Contains(labels, "self-hosted") || !strings.Contains(labels, "ubuntu-")
+	return selfHosted || labels == "ubuntu-22.04" || labels == "[ubuntu-22.04]"
 }
 
 // sudo changes no rights, since the runner's user owns the whole disk.
 func sudo(p *shell.Process) int {
-	options, ok := p.Options("+E|preserve-env")
+	options, ok := p.ParseLeadingOptions(shell.Flag("E", "preserve-env"))
 	if !ok || len(options.Operands) == 0 {
 		return 2
 	}
@@ -136,7 +125,7 @@ func sudo(p *shell.Process) int {
 // checkoutAt finds the clone that holds dir. Outside any, it is one whose root holds nothing.
 func (x *execution) checkoutAt(dir string) *git.Checkout {
 	for _, checkout := range slices.Backward(x.checkouts) {
-		if strings.HasPrefix(dir+"/", checkout.Root+"/") {
+		if isWithin(dir, checkout.Root) {
 			return checkout
 		}
 	}
@@ -149,7 +138,9 @@ func (x *execution) process(env map[string]string) *shell.Process {
 	p.Dir = x.workspace
 	p.Stdout = x.log
 	p.Stderr = x.log
-	p.Env["HOME"], p.Env["CI"], p.Env["GITHUB_ACTIONS"] = x.home, "true", "true"
+	p.Env["HOME"] = x.home
+	p.Env["CI"] = "true"
+	p.Env["GITHUB_ACTIONS"] = "true"
 	if !x.state.Runner.Credentials {
 		p.Env[aws.EnvNoProfile] = "1"
 	}
@@ -168,72 +159,4 @@ func (x *execution) process(env map[string]string) *shell.Process {
 	}
 	p.Env["PATH"] = x.pathPrefix + p.Env["PATH"]
 	return p
-}
-
-// script prepares a `run` step.
-func (x *execution) script(spec *workflow.Step, env map[string]string) func() int {
-	own := x.spec.Defaults.Run
-	shared := x.workflow.Defaults.Run
-	dir := x.scope.Text(cmp.Or(spec.WorkingDirectory, own.WorkingDirectory, shared.WorkingDirectory))
-	named := x.scope.Text(cmp.Or(spec.Shell, own.Shell, shared.Shell))
-	template := cmp.Or(map[string]string{"": "bash -e {0}", "bash": "bash -e -o pipefail {0}", "sh": "sh -e {0}"}[named], named)
-	text := x.scope.Text(spec.Run)
-	return func() int {
-		p := x.process(env)
-		p.Dir = p.Abs(dir)
-		if !x.disk.IsDir(p.Dir) {
-			return x.fail("The step could not start in the working directory '%s'. No such file or directory", p.Dir)
-		}
-		if !strings.Contains(template, "{0}") {
-			return x.notSimulated(spec.Line, "the shell %q", named)
-		}
-		file := path.Join(x.temp(), fmt.Sprintf("step-%d.sh", len(x.job.Steps)+1))
-		if err := cmp.Or(x.disk.Put(file, text), x.openCommandFiles(p)); err != nil {
-			return x.fail("%v", err)
-		}
-		args := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(template, "{0}", file)), func(arg string) bool {
-			return arg == "--noprofile" || arg == "--norc"
-		})
-		exit := p.Run(args...)
-		if halt := x.sim.Halted(); halt != nil && (halt.File == "" || halt.File == file) {
-			halt.File = x.run.File
-			halt.Line = spec.Line
-		}
-		if exit != 0 {
-			x.fail("Process completed with exit code %d.", exit)
-		}
-		if err := x.readCommandFiles(p); err != nil {
-			return max(exit, x.fail("%v", err))
-		}
-		return exit
-	}
-}
-
-// silentPipe is a pipe that nobody writes to or closes.
-type silentPipe struct{ sim *sim.Sim }
-
-func (s silentPipe) Read([]byte) (int, error) {
-	s.sim.Await(new(sim.Signal), sim.Forever, func() bool { return false })
-	return 0, io.EOF
-}
-
-// wrapTerraform is the wrapper of setup-terraform v3 and later.
-func wrapTerraform(p *shell.Process, terraform shell.Command) int {
-	var stdout, stderr strings.Builder
-	child := p.Child()
-	// The wrapper does not pass its input on, so a prompt waits until the step is stopped.
-	child.Stdin = silentPipe{p.Sim()}
-	child.Stdout = io.MultiWriter(p.Stdout, &stdout)
-	child.Stderr = io.MultiWriter(p.Stderr, &stderr)
-	exit := terraform(child)
-	end := "ghadelimiter_" + p.Sim().UUID()
-	outputs := fmt.Sprintf("stdout<<%[1]s\n%[2]s\n%[1]s\nstderr<<%[1]s\n%[3]s\n%[1]s\nexitcode=%[4]d\n", end, &stdout, &stderr, exit)
-	if err := p.Files().AppendFile(p.Env["GITHUB_OUTPUT"], []byte(outputs)); err != nil {
-		return p.Fail("%v", err)
-	}
-	if exit == 0 || exit == 2 {
-		return 0
-	}
-	p.Printf("::error::Terraform exited with code %d.\n", exit)
-	return 1
 }

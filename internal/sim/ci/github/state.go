@@ -1,17 +1,11 @@
 package github
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
-	"github.com/tfdojo/tfdojo/internal/sim"
-	"github.com/tfdojo/tfdojo/internal/sim/aws"
 	"github.com/tfdojo/tfdojo/internal/sim/ci/github/workflow"
-	"github.com/tfdojo/tfdojo/internal/sim/ci/runner"
-	"github.com/tfdojo/tfdojo/internal/sim/hcp"
 	"github.com/tfdojo/tfdojo/internal/sim/programs/git"
-	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
 
 // State is what outlives a command. The zero value is an empty repository with no settings.
@@ -47,7 +41,7 @@ type protection struct {
 	Tags      []string `json:"tags,omitempty"`
 }
 
-// runnerSettings say how runners differ from GitHub's own.
+// runnerSettings logf how runners differ from GitHub's own.
 type runnerSettings struct {
 	Offline     bool `json:"offline,omitempty"`
 	Credentials bool `json:"credentials,omitempty"`
@@ -61,18 +55,18 @@ type runnerSettings struct {
 
 // Clone returns a state that changes apart from this one.
 func (s *State) Clone() State {
-	twin := *s
-	twin.Repository = s.Repository.Copy()
-	twin.Workstation = s.Workstation.Copy()
-	twin.PullRequests = slices.Clone(s.PullRequests)
-	twin.Runs = slices.Clone(s.Runs)
-	twin.Caches = slices.Clone(s.Caches)
-	for i, original := range twin.Runs {
+	clone := *s
+	clone.Repository = s.Repository.Copy()
+	clone.Workstation = s.Workstation.Copy()
+	clone.PullRequests = slices.Clone(s.PullRequests)
+	clone.Runs = slices.Clone(s.Runs)
+	clone.Caches = slices.Clone(s.Caches)
+	for i, original := range clone.Runs {
 		if original.Status != Completed {
-			twin.Runs[i] = original.clone()
+			clone.Runs[i] = original.clone()
 		}
 	}
-	return twin
+	return clone
 }
 
 // run is a Run and what is needed to carry it on. It never changes once it has completed.
@@ -110,131 +104,14 @@ type slot struct {
 }
 
 func (r *run) clone() *run {
-	twin := *r
-	twin.Jobs = slices.Clone(r.Jobs)
-	twin.Uploads = maps.Clone(r.Uploads)
-	twin.Artifacts = slices.Clone(r.Artifacts)
-	twin.Unreviewed = slices.Clone(r.Unreviewed)
-	twin.Shown = slices.Clone(r.Shown)
-	for i, original := range twin.Jobs {
-		twin.Jobs[i] = new(*original)
+	clone := *r
+	clone.Jobs = slices.Clone(r.Jobs)
+	clone.Uploads = maps.Clone(r.Uploads)
+	clone.Artifacts = slices.Clone(r.Artifacts)
+	clone.Unreviewed = slices.Clone(r.Unreviewed)
+	clone.Shown = slices.Clone(r.Shown)
+	for i, original := range clone.Jobs {
+		clone.Jobs[i] = new(*original)
 	}
-	return &twin
+	return &clone
 }
-
-// Neighbours are the other parts of the lab.
-type Neighbours struct {
-	// WorkDir is the repository's working tree on the workstation.
-	WorkDir string
-	Cloud   *aws.Cloud
-	HCP     *hcp.Service
-	NewHost runner.NewHost
-}
-
-// GitHub is the repository for the length of one command.
-type GitHub struct {
-	Neighbours
-	state *State
-	sim   *sim.Sim
-	// changed is notified whenever a run, job or step moves on.
-	changed sim.Signal
-	parsed  map[string]parsedFile
-	shared  *sharedDisk
-}
-
-// New binds state to one command.
-func New(state *State, s *sim.Sim, neighbours Neighbours) *GitHub {
-	g := &GitHub{Neighbours: neighbours, state: state, sim: s, parsed: map[string]parsedFile{}}
-	g.HCP.Connect(g.branchHead)
-	g.abandonInterrupted()
-	return g
-}
-
-// Commands are the workstation's git, gh and ci.
-func (g *GitHub) Commands() shell.Commands {
-	return shell.Commands{
-		"git": func(p *shell.Process) int { return g.workstation(p).Run(p) },
-		"gh":  func(p *shell.Process) int { return g.gh(p, g.workstation(p), nil) },
-		"ci":  g.ci,
-	}
-}
-
-func (g *GitHub) workstation(p *shell.Process) *git.Checkout {
-	return &git.Checkout{
-		Clone: &g.state.Workstation, Origin: &g.state.Repository, Disk: p.Files(), Root: g.WorkDir,
-		Refuse: g.refusePush, Pushed: func(update git.Update) { g.pushed(update, true) },
-	}
-}
-
-// person is who acts from the workstation.
-const person = "learner"
-
-func (g *GitHub) name() string { return cmp.Or(g.state.Name, "acme/infrastructure") }
-
-func (g *GitHub) url() string { return "https://github.com/" + g.name() }
-
-// values returns the secrets or the variables that a job in an environment sees.
-func (g *GitHub) values(secret bool, environment string) map[string]string {
-	found := map[string]string{}
-	for _, level := range []string{"", environment} {
-		for _, v := range g.state.Values {
-			if v.Secret == secret && v.Environment == level {
-				found[v.Name] = v.Value
-			}
-		}
-	}
-	return found
-}
-
-// View describes the repository. No list or map in it is nil.
-func (g *GitHub) View() View {
-	view := View{
-		Runs: []Run{}, PullRequests: []PullRequest{},
-		Branches: merged(g.state.Repository.Branches), Tags: merged(g.state.Repository.Tags),
-	}
-	for _, r := range g.state.Runs {
-		view.Runs = append(view.Runs, r.view())
-	}
-	view.Last = latest(view.Runs[g.state.EarlierRuns:])
-	for _, pull := range g.state.PullRequests {
-		view.PullRequests = append(view.PullRequests, g.withChecks(pull))
-	}
-	return view
-}
-
-func (r *run) view() Run {
-	view := r.Run
-	view.Jobs = []Job{}
-	view.Artifacts = list(r.Artifacts)
-	view.Unreviewed = list(r.Unreviewed)
-	view.Planned = hcp.Actions{}
-	view.Applied = hcp.Actions{}
-	for _, j := range r.Jobs {
-		one := j.Job
-		one.Needs = list(j.Needs)
-		one.Steps = list(j.Steps)
-		one.Secrets = list(j.Secrets)
-		one.Outputs = merged(j.Outputs)
-		one.Planned = merged(j.Planned)
-		one.Reviewed = merged(j.Reviewed)
-		one.Applied = merged(j.Applied)
-		maps.Copy(view.Planned, j.Planned)
-		maps.Copy(view.Applied, j.Applied)
-		view.Jobs = append(view.Jobs, one)
-	}
-	view.Ending = view.ending()
-	return view
-}
-
-func list[T any](items []T) []T { return append([]T{}, items...) }
-
-// merged lays maps over each other, in a new one.
-func merged[V any](layers ...map[string]V) map[string]V {
-	all := map[string]V{}
-	for _, layer := range layers {
-		maps.Copy(all, layer)
-	}
-	return all
-}
-
-func sortedKeys[V any](of map[string]V) []string { return slices.Sorted(maps.Keys(of)) }

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"maps"
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/sim/hcp"
@@ -35,6 +36,22 @@ const (
 	Failure   = "failure"
 	Cancelled = "cancelled"
 	Skipped   = "skipped"
+)
+
+// The states of a pull request.
+const (
+	pullOpen   = "open"
+	pullMerged = "merged"
+	pullClosed = "closed"
+)
+
+// The states of a check, as gh prints them.
+const (
+	checkPass     = "pass"
+	checkFail     = "fail"
+	checkPending  = "pending"
+	checkSkipping = "skipping"
+	checkCancel   = "cancel"
 )
 
 // Run is one run of one workflow.
@@ -161,4 +178,46 @@ type Check struct {
 	State       string `json:"state"`
 	Description string `json:"description"`
 	Required    bool   `json:"required"`
+}
+
+// View describes the repository. No list or map in it is nil.
+func (g *GitHub) View() View {
+	view := View{
+		Runs:         []Run{},
+		PullRequests: []PullRequest{},
+		Branches:     merged(g.state.Repository.Branches),
+		Tags:         merged(g.state.Repository.Tags),
+	}
+	for _, r := range g.state.Runs {
+		view.Runs = append(view.Runs, r.view())
+	}
+	view.Last = latest(view.Runs[g.state.EarlierRuns:])
+	for _, pull := range g.state.PullRequests {
+		view.PullRequests = append(view.PullRequests, g.withChecks(pull))
+	}
+	return view
+}
+
+func (r *run) view() Run {
+	view := r.Run
+	view.Jobs = []Job{}
+	view.Artifacts = list(r.Artifacts)
+	view.Unreviewed = list(r.Unreviewed)
+	view.Planned = hcp.Actions{}
+	view.Applied = hcp.Actions{}
+	for _, j := range r.Jobs {
+		one := j.Job
+		one.Needs = list(j.Needs)
+		one.Steps = list(j.Steps)
+		one.Secrets = list(j.Secrets)
+		one.Outputs = merged(j.Outputs)
+		one.Planned = merged(j.Planned)
+		one.Reviewed = merged(j.Reviewed)
+		one.Applied = merged(j.Applied)
+		maps.Copy(view.Planned, j.Planned)
+		maps.Copy(view.Applied, j.Applied)
+		view.Jobs = append(view.Jobs, one)
+	}
+	view.Ending = view.ending()
+	return view
 }

@@ -44,8 +44,13 @@ type Outcome struct {
 // OutcomeOf sums up a record.
 func OutcomeOf(record command.Record) Outcome {
 	outcome := Outcome{
-		Command: record.Command, Args: record.Args, Dir: record.Dir, Exit: record.Exit,
-		Planned: map[string]string{}, Applied: map[string]string{}, Fingerprints: map[string]string{},
+		Command:      record.Command,
+		Args:         record.Args,
+		Dir:          record.Dir,
+		Exit:         record.Exit,
+		Planned:      map[string]string{},
+		Applied:      map[string]string{},
+		Fingerprints: map[string]string{},
 	}
 	for _, diagnostic := range record.Diagnostics {
 		if diagnostic.Severity == hcl.DiagError {

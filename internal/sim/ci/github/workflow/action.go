@@ -28,9 +28,10 @@ var ErrAlias = errors.New("a YAML alias in an action")
 // ParseAction reads an action, or says why the runner would not load it.
 func ParseAction(source string) (*Action, error) {
 	root, findings := load(source)
-	if root == nil && findings[0].Rule == RuleAlias {
-		return nil, ErrAlias
-	} else if root == nil {
+	if root == nil {
+		if findings[0].Rule == RuleAlias {
+			return nil, ErrAlias
+		}
 		return nil, errors.New(findings[0].Message)
 	}
 	action := &Action{}
@@ -54,7 +55,9 @@ func ParseAction(source string) (*Action, error) {
 	return action, nil
 }
 
+var secretReference = regexp.MustCompile(`\$\{\{([^}']*[\s(!])?secrets\.`)
+
 func readsSecrets(steps Steps) bool {
 	text, _ := yaml.Marshal(steps) // What was decoded can be encoded.
-	return regexp.MustCompile(`\$\{\{([^}']*[\s(!])?secrets\.`).Match(text)
+	return secretReference.Match(text)
 }

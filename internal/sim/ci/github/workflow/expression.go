@@ -2,20 +2,14 @@ package workflow
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rhysd/actionlint"
+	"go.yaml.in/yaml/v4"
 )
-
-// Object is a mapping in an expression. The other values are nil, bool, float64, string and []any.
-type Object = map[string]any
 
 // Scope evaluates expressions. The first fault stays in Err, and what it spoils counts as empty.
 type Scope struct {
@@ -63,9 +57,11 @@ func (s *Scope) Value(template string) any {
 
 var errTooLong = errors.New("the value of an expression is longer than 1 MiB")
 
+var statusFunctions = []string{"success", "failure", "cancelled", "always"}
+
 func (s *Scope) noteStatusCall(node, _ actionlint.ExprNode, _ bool) {
-	if call, ok := node.(*actionlint.FuncCallNode); ok {
-		s.askedStatus = s.askedStatus || slices.Contains([]string{"success", "failure", "cancelled", "always"}, strings.ToLower(call.Callee))
+	if call, ok := node.(*actionlint.FuncCallNode); ok && slices.Contains(statusFunctions, strings.ToLower(call.Callee)) {
+		s.askedStatus = true
 	}
 }
 
@@ -108,9 +104,6 @@ func (s *Scope) fail(err error) any {
 	return nil
 }
 
-// filtered is the result of .*, over which a later property is mapped.
-type filtered []any
-
 func (s *Scope) eval(node actionlint.ExprNode) any {
 	value := s.evalFiltered(node)
 	if items, ok := value.(filtered); ok {
@@ -142,7 +135,9 @@ func (s *Scope) evalFiltered(node actionlint.ExprNode) any {
 	case *actionlint.CompareOpNode:
 		return compare(node.Kind, s.eval(node.Left), s.eval(node.Right))
 	case *actionlint.LogicalOpNode:
-		if left := s.eval(node.Left); truthy(left) == (node.Kind == actionlint.LogicalOpNodeKindOr) {
+		left := s.eval(node.Left)
+		isOr := node.Kind == actionlint.LogicalOpNodeKindOr
+		if isOr && truthy(left) || !isOr && !truthy(left) {
 			return left
 		}
 		return s.eval(node.Right)
@@ -152,129 +147,44 @@ func (s *Scope) evalFiltered(node actionlint.ExprNode) any {
 	return nil
 }
 
-func member(of, key any) any {
-	switch of := of.(type) {
-	case Object:
-		name := ToText(key)
-		if value, ok := of[name]; ok {
-			return value
+// Data evaluates a piece of YAML and every expression in it.
+func (s *Scope) Data(node *yaml.Node) any {
+	switch node.Kind {
+	case yaml.MappingNode:
+		object := Object{}
+		for i := 0; i+1 < len(node.Content); i += 2 {
+			object[node.Content[i].Value] = s.Data(node.Content[i+1])
 		}
-		for _, known := range sortedKeys(of) {
-			if strings.EqualFold(known, name) {
-				return of[known]
-			}
+		return object
+	case yaml.SequenceNode:
+		items := []any{}
+		for _, item := range node.Content {
+			items = append(items, s.Data(item))
 		}
-	case []any:
-		if index := toNumber(key); index >= 0 && index < float64(len(of)) {
-			return of[int(index)]
-		}
-	case filtered:
-		found := filtered{}
-		for _, item := range of {
-			if value := member(item, key); value != nil {
-				found = append(found, value)
-			}
-		}
-		return found
+		return items
 	}
-	return nil
-}
-
-func elements(of any) filtered {
-	found := filtered{}
-	switch of := of.(type) {
-	case []any:
-		return of
-	case Object:
-		for _, key := range sortedKeys(of) {
-			found = append(found, of[key])
-		}
-	case filtered:
-		for _, item := range of {
-			found = append(found, elements(item)...)
-		}
-	}
-	return found
-}
-
-// compare ignores case between two strings, and turns anything else into numbers.
-func compare(kind actionlint.CompareOpNodeKind, left, right any) bool {
-	leftText, leftIsText := left.(string)
-	rightText, rightIsText := right.(string)
-	a := toNumber(left)
-	b := toNumber(right)
-	if leftIsText && rightIsText {
-		a = float64(strings.Compare(strings.ToUpper(leftText), strings.ToUpper(rightText)))
-		b = 0
-	}
-	switch kind {
-	case actionlint.CompareOpNodeKindLess:
-		return a < b
-	case actionlint.CompareOpNodeKindLessEq:
-		return a <= b
-	case actionlint.CompareOpNodeKindGreater:
-		return a > b
-	case actionlint.CompareOpNodeKindGreaterEq:
-		return a >= b
-	case actionlint.CompareOpNodeKindEq:
-		return a == b
-	}
-	return a != b
-}
-
-func truthy(value any) bool {
-	switch value := value.(type) {
-	case string:
-		return value != ""
-	case Object, []any:
-		return true
-	}
-	number := toNumber(value)
-	return number != 0 && !math.IsNaN(number)
-}
-
-func toNumber(value any) float64 {
-	switch value := value.(type) {
-	case nil:
-		return 0
-	case float64:
-		return value
-	case bool:
-		if value {
-			return 1
-		}
-		return 0
-	case string:
+	switch tag := node.ShortTag(); {
+	case node.IsZero() || tag == "!!null":
+		return nil
+	case tag == "!!bool":
+		return strings.EqualFold(node.Value, "true")
+	case tag == "!!int" || tag == "!!float":
 		var number float64
-		if json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(value), "0")), &number) == nil {
+		err := node.Decode(&number)
+		// Infinities and NaN stay text, since a stored run is JSON.
+		if err == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
 			return number
 		}
 	}
-	return math.NaN()
+	return s.Value(node.Value)
 }
 
-// ToText is a value as it appears inside a string.
-func ToText(value any) string {
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	case Object:
-		return "Object"
-	case []any:
-		return "Array"
+// Env evaluates an `env` section.
+func (s *Scope) Env(node *yaml.Node) map[string]string {
+	env := map[string]string{}
+	object, _ := s.Data(node).(Object)
+	for name, value := range object {
+		env[name] = ToText(value)
 	}
-	return fmt.Sprint(value)
+	return env
 }
-
-// Strings turns a map of strings into a context.
-func Strings(values map[string]string) Object {
-	object := make(Object, len(values))
-	for key, value := range values {
-		object[key] = value
-	}
-	return object
-}
-
-func sortedKeys[V any](of map[string]V) []string { return slices.Sorted(maps.Keys(of)) }

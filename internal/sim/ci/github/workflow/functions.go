@@ -28,37 +28,44 @@ func (s *Scope) call(node *actionlint.FuncCallNode) any {
 	case name == "always":
 		return true
 	case name == "contains" && len(args) == 2:
-		if items, isArray := args[0].([]any); isArray {
-			return slices.ContainsFunc(items, func(item any) bool { return compare(actionlint.CompareOpNodeKindEq, item, args[1]) })
-		}
-		return strings.Contains(strings.ToUpper(texts[0]), strings.ToUpper(texts[1]))
+		return contains(args[0], args[1])
 	case name == "startswith" && len(args) == 2:
 		return strings.HasPrefix(strings.ToUpper(texts[0]), strings.ToUpper(texts[1]))
 	case name == "endswith" && len(args) == 2:
 		return strings.HasSuffix(strings.ToUpper(texts[0]), strings.ToUpper(texts[1]))
 	case name == "format" && len(args) > 0:
 		return s.format(texts[0], texts[1:])
-	case name == "join" && len(args) > 0:
-		return join(args[0], append(texts, ",")[1])
+	case name == "join" && len(args) == 1:
+		return join(args[0], ",")
+	case name == "join" && len(args) > 1:
+		return join(args[0], texts[1])
 	case name == "tojson" && len(args) == 1:
 		return s.toJSON(args[0])
 	case name == "fromjson" && len(args) == 1:
-		var value any
-		if err := json.Unmarshal([]byte(texts[0]), &value); err != nil {
-			return s.fail(fmt.Errorf("fromJSON cannot read %.60q as JSON", texts[0]))
-		}
-		return value
+		return s.fromJSON(texts[0])
 	case name == "hashfiles" && s.HashFiles != nil:
 		return s.HashFiles(texts)
 	case name == "case" && len(args)%2 == 1:
-		for ; len(args) > 1; args = args[2:] {
-			if truthy(args[0]) {
-				return args[1]
-			}
-		}
-		return args[0]
+		return firstCase(args)
 	}
 	return s.fail(errors.New(node.Callee + "() cannot be called like this here"))
+}
+
+func contains(whole, part any) bool {
+	if items, isArray := whole.([]any); isArray {
+		return slices.ContainsFunc(items, func(item any) bool { return compare(actionlint.CompareOpNodeKindEq, item, part) })
+	}
+	return strings.Contains(strings.ToUpper(ToText(whole)), strings.ToUpper(ToText(part)))
+}
+
+// firstCase takes pairs of a condition and a value, and then a default.
+func firstCase(args []any) any {
+	for ; len(args) > 1; args = args[2:] {
+		if truthy(args[0]) {
+			return args[1]
+		}
+	}
+	return args[0]
 }
 
 func (s *Scope) format(template string, values []string) any {
@@ -99,4 +106,12 @@ func (s *Scope) toJSON(value any) any {
 		return s.fail(errTooLong)
 	}
 	return strings.TrimSuffix(text.String(), "\n")
+}
+
+func (s *Scope) fromJSON(text string) any {
+	var value any
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		return s.fail(fmt.Errorf("fromJSON cannot read %.60q as JSON", text))
+	}
+	return value
 }

@@ -8,8 +8,12 @@ import (
 
 func FuzzExpression(f *testing.F) {
 	for _, source := range []string{
-		"steps.plan.outputs.exitcode == 2 && !cancelled()", "join(steps.*.outcome, '+')", "format('{{{0}}} {1}', 'it''s', 1.5)",
-		"toJSON(fromJSON('[1, {\"a\": null}]')[1])", "case(false, 'a', contains(list, 1), list[1e9], list.*.a)", "hashFiles('**/*.tf') < 0x1f",
+		"steps.plan.outputs.exitcode == 2 && !cancelled()",
+		"join(steps.*.outcome, '+')",
+		"format('{{{0}}} {1}', 'it''s', 1.5)",
+		"toJSON(fromJSON('[1, {\"a\": null}]')[1])",
+		"case(false, 'a', contains(list, 1), list[1e9], list.*.a)",
+		"hashFiles('**/*.tf') < 0x1f",
 	} {
 		f.Add(source)
 	}
@@ -30,7 +34,8 @@ func FuzzExpression(f *testing.F) {
 
 func FuzzWorkflow(f *testing.F) {
 	f.Add("on: {push: {branches: ['release/**', '!x'], paths: ['[a-z]+?']}}" + oneJob)
-	f.Add("on: [push]\nconcurrency: a\npermissions: read-all" + oneJob + "    strategy: {matrix: {a: [1, {b: 2}], include: [{a: 1, c: 3}], exclude: [{a: 1}]}}\n")
+	f.Add("on: [push]\nconcurrency: a\npermissions: read-all" + oneJob +
+		"    strategy: {matrix: {a: [1, {b: 2}], include: [{a: 1, c: 3}], exclude: [{a: 1}]}}\n")
 	f.Fuzz(func(t *testing.T, source string) {
 		parsed, findings := workflow.Parse(source)
 		if parsed == nil {

@@ -15,13 +15,19 @@ import (
 
 // Finding is a fault in a workflow file.
 type Finding struct {
-	// Severity is "error" where GitHub would refuse the file, and otherwise "warning".
 	Severity string `json:"severity"`
 	Rule     string `json:"rule"`
 	Message  string `json:"message"`
 	Line     int    `json:"line"`
 	Column   int    `json:"column"`
 }
+
+// The severities of a finding.
+const (
+	// SeverityError is a fault for which GitHub would refuse the file.
+	SeverityError   = "error"
+	SeverityWarning = "warning"
+)
 
 // The rules for files that GitHub may accept and the lab does not.
 const (
@@ -38,11 +44,11 @@ const (
 // Parse reads a workflow. It is nil if any finding is an error.
 func Parse(source string) (*Workflow, []Finding) {
 	parsed, findings := parse(source)
-	nameDamage(source, findings)
+	explainPasteError(source, findings)
 	return parsed, findings
 }
 
-func (f Finding) isError() bool { return f.Severity == "error" }
+func (f Finding) isError() bool { return f.Severity == SeverityError }
 
 func parse(source string) (*Workflow, []Finding) {
 	root, findings := load(source)
@@ -60,16 +66,18 @@ func parse(source string) (*Workflow, []Finding) {
 	if faults := parsed.checkQueues(); faults != nil {
 		return nil, faults
 	}
-	return parsed, append(findings, parsed.checkSetupInputs()...)
+	return parsed, findings
 }
 
 func refusal(rule string, line, column int, message string) []Finding {
-	return []Finding{{Severity: "error", Rule: rule, Message: message, Line: line, Column: column}}
+	return []Finding{{Severity: SeverityError, Rule: rule, Message: message, Line: line, Column: column}}
 }
+
+var lineNumber = regexp.MustCompile(`line (\d+)`)
 
 func yamlFault(err error) []Finding {
 	line := 1
-	if found := regexp.MustCompile(`line (\d+)`).FindStringSubmatch(err.Error()); found != nil {
+	if found := lineNumber.FindStringSubmatch(err.Error()); found != nil {
 		line, _ = strconv.Atoi(found[1])
 	}
 	return refusal("syntax-check", line, 1, "could not parse as YAML: "+strings.TrimPrefix(err.Error(), "yaml: "))
@@ -77,7 +85,8 @@ func yamlFault(err error) []Finding {
 
 // load reads YAML. It refuses aliases, which actionlint would expand without limit.
 func load(source string) (*yaml.Node, []Finding) {
-	if len(source) > maxBytes || strings.Count(source, "(")+strings.Count(source, "[")+strings.Count(source, "!") > maxBrackets {
+	brackets := strings.Count(source, "(") + strings.Count(source, "[") + strings.Count(source, "!")
+	if len(source) > maxBytes || brackets > maxBrackets {
 		return nil, refusal(RuleSize, 1, 1, fmt.Sprintf("a workflow may hold at most %d KiB and %d brackets", maxBytes>>10, maxBrackets))
 	}
 	var root yaml.Node
@@ -120,55 +129,56 @@ func lint(source string) []Finding {
 			continue
 		}
 		findings = append(findings, Finding{
-			Severity: severity(fault), Rule: fault.Kind, Message: fault.Message,
-			Line: max(fault.Line, 1), Column: max(fault.Column, 1),
+			Severity: severity(fault),
+			Rule:     fault.Kind,
+			Message:  fault.Message,
+			Line:     max(fault.Line, 1),
+			Column:   max(fault.Column, 1),
 		})
 	}
 	return findings
 }
 
-// severity tells the faults for which GitHub refuses a file from those with which it runs.
+// fatalRules are actionlint's rules whose faults make GitHub refuse a file.
+var fatalRules = []string{"syntax-check", "job-needs", "id", "events", "permissions"}
+
+// fatalExpressionFaults are the parts of a message that show the same of a fault in an expression.
+var fatalExpressionFaults = []string{
+	"while lexing",
+	"while parsing",
+	"parser did not reach",
+	"undefined variable",
+	"undefined function",
+	"is not allowed here",
+	"number of arguments is wrong",
+}
+
 func severity(fault *actionlint.Error) string {
-	fatal := slices.Contains([]string{"syntax-check", "job-needs", "id", "events", "permissions"}, fault.Kind)
-	if fault.Kind == "expression" {
-		fatal = slices.ContainsFunc([]string{
-			"while lexing", "while parsing", "parser did not reach", "undefined variable", "undefined function",
-			"is not allowed here", "number of arguments is wrong",
-		}, func(sign string) bool { return strings.Contains(fault.Message, sign) })
+	says := func(text string) bool { return strings.Contains(fault.Message, text) }
+	if slices.Contains(fatalRules, fault.Kind) || fault.Kind == "expression" && slices.ContainsFunc(fatalExpressionFaults, says) {
+		return SeverityError
 	}
-	if fatal {
-		return "error"
-	}
-	return "warning"
+	return SeverityWarning
 }
 
 func (w *Workflow) checkQueues() []Finding {
-	for _, job := range append(Jobs{{Line: 1, Concurrency: w.Concurrency}}, w.Jobs...) {
-		switch queue := cmp.Or(job.Concurrency.Queue, "single"); {
-		case queue != "single" && queue != "max":
-			return refusal("syntax-check", job.Line, 1, fmt.Sprintf(`"queue" is %q; it must be "single" or "max"`, queue))
-		case queue == "max" && job.Concurrency.CancelInProgress == "true":
-			return refusal("syntax-check", job.Line, 1, `"queue: max" cannot be combined with "cancel-in-progress: true"`)
+	if findings := w.Concurrency.checkQueue(1); findings != nil {
+		return findings
+	}
+	for _, job := range w.Jobs {
+		if findings := job.Concurrency.checkQueue(job.Line); findings != nil {
+			return findings
 		}
 	}
 	return nil
 }
 
-// checkSetupInputs covers hashicorp/setup-terraform, of which actionlint knows nothing.
-func (w *Workflow) checkSetupInputs() []Finding {
-	known := []string{"cli_config_credentials_hostname", "cli_config_credentials_token", "terraform_version", "terraform_wrapper"}
-	var findings []Finding
-	for _, job := range w.Jobs {
-		for _, step := range job.Steps {
-			for _, input := range sortedKeys(step.With) {
-				if strings.HasPrefix(step.Uses, "hashicorp/setup-terraform@") && !slices.Contains(known, strings.ToLower(input)) {
-					findings = append(findings, Finding{
-						Severity: "warning", Rule: "action", Line: step.Line, Column: 1,
-						Message: fmt.Sprintf("input %q is not defined in action %q. available inputs are %s", input, step.Uses, strings.Join(known, ", ")),
-					})
-				}
-			}
-		}
+func (c Concurrency) checkQueue(line int) []Finding {
+	switch queue := cmp.Or(c.Queue, "single"); {
+	case queue != "single" && queue != "max":
+		return refusal("syntax-check", line, 1, fmt.Sprintf(`"queue" is %q; it must be "single" or "max"`, queue))
+	case queue == "max" && c.CancelInProgress == "true":
+		return refusal("syntax-check", line, 1, `"queue: max" cannot be combined with "cancel-in-progress: true"`)
 	}
-	return findings
+	return nil
 }

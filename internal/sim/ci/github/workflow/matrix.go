@@ -10,45 +10,6 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// Data evaluates a piece of YAML and every expression in it.
-func (s *Scope) Data(node *yaml.Node) any {
-	switch node.Kind {
-	case yaml.MappingNode:
-		object := Object{}
-		for i := 0; i+1 < len(node.Content); i += 2 {
-			object[node.Content[i].Value] = s.Data(node.Content[i+1])
-		}
-		return object
-	case yaml.SequenceNode:
-		items := []any{}
-		for _, item := range node.Content {
-			items = append(items, s.Data(item))
-		}
-		return items
-	}
-	var number float64
-	switch tag := node.ShortTag(); {
-	case node.IsZero() || tag == "!!null":
-		return nil
-	case tag == "!!bool":
-		return strings.EqualFold(node.Value, "true")
-	// Infinities and NaN stay text, since a stored run is JSON.
-	case (tag == "!!int" || tag == "!!float") && node.Decode(&number) == nil && number*0 == 0:
-		return number
-	}
-	return s.Value(node.Value)
-}
-
-// Env evaluates an `env` section.
-func (s *Scope) Env(node *yaml.Node) map[string]string {
-	env := map[string]string{}
-	object, _ := s.Data(node).(Object)
-	for name, value := range object {
-		env[name] = ToText(value)
-	}
-	return env
-}
-
 // Combination is one job of a matrix.
 type Combination struct {
 	Values Object

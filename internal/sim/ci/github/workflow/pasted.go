@@ -6,15 +6,15 @@ import (
 	"strings"
 )
 
-// damage is something that text picks up when it is copied from a page or a chat.
-type damage struct {
+// pasteError is something that text picks up when it is copied from a page or a chat.
+type pasteError struct {
 	found  func(line string) bool
 	advice string
-	// local damage is at home in a string or a comment, so it is blamed only for an error on its own line.
-	local bool
+	// sameLineOnly is for what a string or a comment may rightly hold. It is blamed only for an error on its own line.
+	sameLineOnly bool
 }
 
-var damages = []damage{
+var pasteErrors = []pasteError{
 	{found: func(line string) bool { return strings.HasPrefix(line, "```") }, advice: "is a Markdown fence: delete it"},
 	{
 		found:  func(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " "), "\t") },
@@ -25,24 +25,25 @@ var damages = []damage{
 		advice: "has a no-break space: delete it and type a plain space",
 	},
 	{
-		found:  func(line string) bool { return strings.ContainsAny(line, "\u2018\u2019\u201c\u201d") },
-		advice: "has a curly quote: type a straight one in its place", local: true,
+		found:        func(line string) bool { return strings.ContainsAny(line, "\u2018\u2019\u201c\u201d") },
+		advice:       "has a curly quote: type a straight one in its place",
+		sameLineOnly: true,
 	},
 }
 
-// nameDamage adds a likely cause to the first error, since a parser's words do not show it.
-func nameDamage(source string, findings []Finding) {
+// explainPasteError adds a likely cause to the first error, since a parser's words do not show it.
+func explainPasteError(source string, findings []Finding) {
 	first := slices.IndexFunc(findings, Finding.isError)
 	if first < 0 {
 		return
 	}
 	finding := &findings[first]
 	lines := strings.Split(source, "\n")
-	for _, kind := range damages {
+	for _, kind := range pasteErrors {
 		line := finding.Line
 		if line > len(lines) || !kind.found(lines[line-1]) {
 			line = slices.IndexFunc(lines, kind.found) + 1
-			if line == 0 || kind.local {
+			if line == 0 || kind.sameLineOnly {
 				continue
 			}
 		}

@@ -114,8 +114,11 @@ func Matches(patterns []string, name string) bool {
 // filterRegexp translates a filter, which is no ordinary glob: ? and + repeat the character before.
 func filterRegexp(pattern string) string {
 	return "^" + strings.NewReplacer(
+		// What the filter escapes stays literal.
 		`\*`, `\*`, `\?`, `\?`, `\+`, `\+`, `\[`, `\[`, `\!`, `!`,
+		// Its wildcards.
 		"**/", "(?:.*/)?", "**", ".*", "*", "(?:[^/]*)",
+		// What is special only to a regular expression.
 		".", `\.`, "(", `\(`, ")", `\)`, "{", `\{`, "}", `\}`, "|", `\|`, "^", `\^`, "$", `\$`,
 	).Replace(pattern) + "$"
 }

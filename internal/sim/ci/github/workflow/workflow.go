@@ -161,6 +161,13 @@ func (e *Environment) UnmarshalYAML(node *yaml.Node) error {
 	return node.Decode((*plain)(e))
 }
 
+// The levels of a permission.
+const (
+	None  = "none"
+	Read  = "read"
+	Write = "write"
+)
+
 // Permissions are the rights of GITHUB_TOKEN by scope. They are nil where none are written.
 type Permissions map[string]string
 
@@ -174,16 +181,16 @@ func (p *Permissions) UnmarshalYAML(node *yaml.Node) error {
 	return node.Decode((*map[string]string)(p))
 }
 
-// Level is "read", "write" or "none". Naming any scope takes away those not named;
+// Level is None, Read or Write. Naming any scope takes away those not named;
 // naming none leaves a new repository's default, which reads contents and packages.
 func (p Permissions) Level(scope string) string {
 	if p == nil {
-		p = Permissions{"contents": "read", "packages": "read"}
+		p = Permissions{"contents": Read, "packages": Read}
 	}
 	for _, key := range []string{scope, "*"} {
 		if level, ok := p[key]; ok {
 			return level
 		}
 	}
-	return "none"
+	return None
 }

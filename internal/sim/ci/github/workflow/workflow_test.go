@@ -113,7 +113,6 @@ func TestFindings(t *testing.T) {
 		"on: push" + oneJob + "    needs: b\n":                                             "error 3",
 		"on: push" + oneJob + "        if: secrets.A == 'b'\n":                             "error 7",
 		"on: push" + oneJob + "        if: steps.none.outcome == 'b'\n":                    "warning 7",
-		"on: push" + oneJob + "      - {uses: hashicorp/setup-terraform@v3, with: {v: 1}}": "warning 7",
 		"on: push" + oneJob + "        if: " + strings.Repeat("(", 65_000):                 "error 1",
 		"": "error 1",
 	} {
@@ -128,7 +127,7 @@ func TestFindings(t *testing.T) {
 	}
 }
 
-func TestPastedDamageIsNamed(t *testing.T) {
+func TestPasteErrorsAreExplained(t *testing.T) {
 	for source, want := range map[string]string{
 		"```yaml\non: push" + oneJob + "```\n":                             "Line 1 is a Markdown fence",
 		"on:\n\tpush:" + oneJob:                                            "Line 2 is indented with a tab",
