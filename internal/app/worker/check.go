@@ -19,8 +19,8 @@ type answer struct {
 	Files    course.Files  `json:"files"`
 }
 
-var checkJob = define("check", func(in answer) (*verdict.Verdict, error) {
-	exercise, err := grade.Prepare(in.Exercise)
+var checkJob = define("check", func(c *child, in answer) (*verdict.Verdict, error) {
+	exercise, err := c.exercise(in.Exercise)
 	if err != nil {
 		return nil, err
 	}
@@ -59,8 +59,8 @@ type inspection struct {
 	grade.Inspection
 }
 
-var inspectJob = define("inspect", func(in inspection) (string, error) {
-	exercise, err := grade.Prepare(in.Exercise)
+var inspectJob = define("inspect", func(c *child, in inspection) (string, error) {
+	exercise, err := c.exercise(in.Exercise)
 	if err != nil {
 		return "", err
 	}

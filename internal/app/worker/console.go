@@ -76,12 +76,12 @@ type consoleInput struct {
 	Line
 }
 
-var consoleJob = define("console", func(in consoleInput) (*Outcome, error) {
+var consoleJob = define("console", func(c *child, in consoleInput) (*Outcome, error) {
 	if shell.Incomplete(in.Command + "\n") {
 		const note = "this command is not finished, so nothing ran. Close its quote, block or heredoc."
 		return &Outcome{Command: in.Command, Output: withNotes("", note), Exit: 2, Incomplete: true}, nil
 	}
-	exercise, world, err := in.open()
+	exercise, world, err := in.open(c)
 	if err != nil {
 		return nil, err
 	}
@@ -118,9 +118,9 @@ func (in consoleInput) run(exercise *grade.Exercise, world *lab.World) (*Outcome
 }
 
 // open returns a nil exercise in the playground.
-func (in consoleInput) open() (exercise *grade.Exercise, world *lab.World, err error) {
+func (in consoleInput) open(c *child) (exercise *grade.Exercise, world *lab.World, err error) {
 	if in.Exercise.ID != "" {
-		exercise, err = grade.Prepare(in.Exercise)
+		exercise, err = c.exercise(in.Exercise)
 		if err != nil {
 			return nil, nil, err
 		}

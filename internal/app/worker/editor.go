@@ -16,7 +16,7 @@ var (
 )
 
 func defineHelp[Out any](name string, help func(protocol.Request) Out) job[protocol.Request, Out] {
-	return define(name, func(request protocol.Request) (Out, error) { return help(request), nil })
+	return define(name, func(_ *child, request protocol.Request) (Out, error) { return help(request), nil })
 }
 
 // Lint runs editor.Lint in a worker.

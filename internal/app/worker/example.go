@@ -55,7 +55,8 @@ func (l *lessonLab) run(example *course.Example) (Shown, error) {
 			printed.Output = grade.Tail(result.Output, cmp.Or(example.Tail, math.MaxInt))
 		}
 		if result.Halt != nil || result.Exit != 0 && !example.Fails {
-			shown.Faults = append(shown.Faults, fmt.Sprintf("`%s` failed (mark the block `fails` if it should):\n%s", command, grade.Tail(result.Output, 20)))
+			fault := fmt.Sprintf("`%s` failed (mark the block `fails` if it should):\n%s", command, grade.Tail(result.Output, 20))
+			shown.Faults = append(shown.Faults, fault)
 		}
 		results = append(results, result)
 		shown.Commands = append(shown.Commands, printed)
@@ -77,26 +78,35 @@ func (l *lessonLab) run(example *course.Example) (Shown, error) {
 
 func (s *Shown) keep(drawn picture.Set, names []string) {
 	for _, name := range names {
-		missing := false
-		switch name {
-		case "plan":
-			s.Pictures.Plan, missing = drawn.Plan, drawn.Plan == nil
-		case "graph":
-			s.Pictures.Graph, missing = drawn.Graph, drawn.Graph == nil
-		case "timeline":
-			s.Pictures.Timeline, missing = drawn.Timeline, drawn.Timeline == nil
-		case "traffic":
-			s.Pictures.Traffic, missing = drawn.Traffic, drawn.Traffic == nil
-		case "pipeline":
-			s.Pictures.Pipeline, missing = drawn.Pipeline, drawn.Pipeline == nil
-		}
-		if missing {
+		if !s.copyPicture(drawn, name) {
 			s.Faults = append(s.Faults, "these commands give no "+name+" to show")
 		}
 	}
 }
 
-var examplesJob = define("examples", func(examples []*course.Example) (all []Shown, err error) {
+// copyPicture returns false if name is that of a picture which was not drawn.
+func (s *Shown) copyPicture(drawn picture.Set, name string) bool {
+	switch name {
+	case "plan":
+		s.Pictures.Plan = drawn.Plan
+		return drawn.Plan != nil
+	case "graph":
+		s.Pictures.Graph = drawn.Graph
+		return drawn.Graph != nil
+	case "timeline":
+		s.Pictures.Timeline = drawn.Timeline
+		return drawn.Timeline != nil
+	case "traffic":
+		s.Pictures.Traffic = drawn.Traffic
+		return drawn.Traffic != nil
+	case "pipeline":
+		s.Pictures.Pipeline = drawn.Pipeline
+		return drawn.Pipeline != nil
+	}
+	return true
+}
+
+var examplesJob = define("examples", func(_ *child, examples []*course.Example) (all []Shown, err error) {
 	var lesson lessonLab
 	all = make([]Shown, len(examples))
 	for index, example := range examples {
@@ -146,7 +156,7 @@ func (p *Pool) shownFor(lesson string) shownPage {
 }
 
 // exampleLabJob stops before the commands of the last example that it is given.
-var exampleLabJob = define("example-lab", func(examples []*course.Example) (*Outcome, error) {
+var exampleLabJob = define("example-lab", func(_ *child, examples []*course.Example) (*Outcome, error) {
 	var lesson lessonLab
 	last := examples[len(examples)-1]
 	for _, example := range examples[:len(examples)-1] {

@@ -13,15 +13,17 @@ type folderInput struct {
 	Request folder.Request
 }
 
-var folderJob = define("folder", func(input folderInput) (*folder.Outcome, error) { return input.Folder.Run(input.Request) })
+var folderJob = define("folder", func(_ *child, input folderInput) (*folder.Outcome, error) {
+return input.Folder.Run(input.Request)
+})
 
 // InFolder runs a command in the lab of a real folder. Only the command line may ask for this.
 func (p *Pool) InFolder(ctx context.Context, place folder.Folder, request folder.Request) (*folder.Outcome, error) {
 	return folderJob.run(ctx, p, "", folderInput{place, request})
 }
 
-var seedJob = define("seed", func(bundle course.Bundle) ([]byte, error) {
-	exercise, err := grade.Prepare(bundle)
+var seedJob = define("seed", func(c *child, bundle course.Bundle) ([]byte, error) {
+	exercise, err := c.exercise(bundle)
 	if err != nil {
 		return nil, err
 	}

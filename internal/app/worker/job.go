@@ -9,19 +9,19 @@ import (
 )
 
 // handlers are the jobs by name. It is filled while the package is initialised.
-var handlers = map[string]func(input []byte) ([]byte, error){}
+var handlers = map[string]func(c *child, input []byte) ([]byte, error){}
 
 // job is a function that is called in the parent and runs in a worker. In and Out travel as JSON.
 type job[In, Out any] struct{ name string }
 
 // define makes a job. Assign the result to a package variable, and wrap its run in a method of Pool.
-func define[In, Out any](name string, work func(In) (Out, error)) job[In, Out] {
-	handlers[name] = func(encoded []byte) ([]byte, error) {
+func define[In, Out any](name string, work func(*child, In) (Out, error)) job[In, Out] {
+	handlers[name] = func(c *child, encoded []byte) ([]byte, error) {
 		var input In
 		if err := json.Unmarshal(encoded, &input); err != nil {
 			return nil, err
 		}
-		output, err := work(input)
+		output, err := work(c, input)
 		if err != nil {
 			return nil, err
 		}

@@ -60,7 +60,7 @@ type lookInput struct {
 	Command string `json:"command"`
 }
 
-var lookJob = define("look", func(in lookInput) (*Outcome, error) {
+var lookJob = define("look", func(_ *child, in lookInput) (*Outcome, error) {
 	world, err := lab.Decode(in.World)
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ type readInput struct {
 	Name  string `json:"name"`
 }
 
-var readJob = define("read", func(in readInput) (*FileText, error) {
+var readJob = define("read", func(_ *child, in readInput) (*FileText, error) {
 	world, err := lab.Decode(in.World)
 	if err != nil {
 		return nil, err

@@ -68,8 +68,12 @@ func New(options Options) (*Pool, error) {
 	options.Memory = cmp.Or(options.Memory, 256<<20)
 	options.Wait = cmp.Or(options.Wait, 15*time.Second)
 	pool := &Pool{
-		options: options, slots: semaphore.NewWeighted(int64(options.Workers)), lints: semaphore.NewWeighted(int64(options.Workers)),
-		queues: map[string]*queue{}, alive: map[*process]bool{}, shown: map[string]shownPage{},
+		options: options,
+slots: semaphore.NewWeighted(int64(options.Workers)),
+lints: semaphore.NewWeighted(int64(options.Workers)),
+		queues: map[string]*queue{},
+alive: map[*process]bool{},
+shown: map[string]shownPage{},
 	}
 	first, err := pool.take()
 	if err != nil {
@@ -128,18 +132,22 @@ func (p *Pool) awaitTurn(ctx context.Context, learner string, places *semaphore.
 	if own == nil {
 		return nil, false
 	}
-	if own.turn.Acquire(ctx, 1) == nil {
-		if places.Acquire(ctx, 1) == nil {
-			return func() {
-				places.Release(1)
-				own.turn.Release(1)
-				p.leave(learner)
-			}, true
-		}
-		own.turn.Release(1)
+	if err := own.turn.Acquire(ctx, 1); err != nil {
+		p.leave(learner)
+		return nil, false
 	}
-	p.leave(learner)
-	return nil, false
+	endTurn := func() {
+		own.turn.Release(1)
+		p.leave(learner)
+	}
+	if err := places.Acquire(ctx, 1); err != nil {
+		endTurn()
+		return nil, false
+	}
+	return func() {
+		places.Release(1)
+		endTurn()
+	}, true
 }
 
 // join returns nil if the learner's queue is full.

@@ -38,7 +38,7 @@ func recurse(depth int) int { return recurse(depth+1) + 1 } //nolint:staticcheck
 var hoard [][]byte
 
 // mischiefJob does what it is told, and then gives its process id.
-var mischiefJob = define("mischief", func(what string) (int, error) {
+var mischiefJob = define("mischief", func(_ *child, what string) (int, error) {
 	switch verb, file, _ := strings.Cut(what, " "); verb {
 	case "spin":
 		for start := time.Now(); time.Since(start) < time.Hour; {
@@ -62,7 +62,10 @@ var mischiefJob = define("mischief", func(what string) (int, error) {
 })
 
 func awaitFile(name string) {
-	for _, err := os.Stat(name); err != nil; _, err = os.Stat(name) {
+	for {
+if _, err := os.Stat(name); err == nil {
+return
+}
 		time.Sleep(time.Millisecond)
 	}
 }

@@ -19,8 +19,8 @@ type replayInput struct {
 	To verdict.StepRef `json:"to"`
 }
 
-var replayJob = define("replay", func(in replayInput) (*Outcome, error) {
-	exercise, err := grade.Prepare(in.Exercise)
+var replayJob = define("replay", func(c *child, in replayInput) (*Outcome, error) {
+	exercise, err := c.exercise(in.Exercise)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,9 @@ var replayJob = define("replay", func(in replayInput) (*Outcome, error) {
 
 // Replay plays a scenario with files, up to and including one step, and returns what that step did.
 // It leaves Files nil, so that a scenario's edits never reach the draft.
-func (p *Pool) Replay(ctx context.Context, learner string, exercise *course.Exercise, files course.Files, step verdict.StepRef) (*Outcome, error) {
+func (p *Pool) Replay(
+ctx context.Context, learner string, exercise *course.Exercise, files course.Files, step verdict.StepRef,
+) (*Outcome, error) {
 	if spec, _ := exercise.Spec(); step.In(spec) == nil {
 		return nil, ErrNoStep
 	}

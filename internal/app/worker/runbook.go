@@ -13,8 +13,8 @@ type runbookInput struct {
 	Typed []submission.Typed `json:"typed"`
 }
 
-var runbookJob = define("runbook", func(in runbookInput) (submission.Runbook, error) {
-	exercise, err := grade.Prepare(in.Exercise)
+var runbookJob = define("runbook", func(c *child, in runbookInput) (submission.Runbook, error) {
+	exercise, err := c.exercise(in.Exercise)
 	if err != nil {
 		return submission.Runbook{}, err
 	}
@@ -22,7 +22,9 @@ var runbookJob = define("runbook", func(in runbookInput) (submission.Runbook, er
 })
 
 // Runbook returns the exercise's runbook in files, once what was typed at the console is in it.
-func (p *Pool) Runbook(ctx context.Context, learner string, exercise *course.Exercise, files course.Files, typed []submission.Typed) (submission.Runbook, error) {
+func (p *Pool) Runbook(
+ctx context.Context, learner string, exercise *course.Exercise, files course.Files, typed []submission.Typed,
+) (submission.Runbook, error) {
 	if refusal := submission.Screen(files); refusal != nil {
 		return submission.Runbook{}, refusal
 	}

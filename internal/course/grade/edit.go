@@ -26,7 +26,7 @@ func (e *Exercise) decodeFor(variant cty.Value, argument hcl.Expression, into an
 	if !course.Given(argument) {
 		return nil
 	}
-	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"variant": variant}, Functions: functions()}
+	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"variant": variant}, Functions: functions}
 	if problems := course.ProblemsOf(e.spec.File, gohcl.DecodeExpression(argument, scope, into)); problems != nil {
 		return problems[0]
 	}

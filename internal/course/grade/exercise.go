@@ -22,21 +22,21 @@ type Exercise struct {
 	decides, explains []*uses
 	want              wanted
 
-	// base and stages are the worlds before the learner's files enter, each built once.
-	base   func() (*stage, error)
-	stages map[*course.Scenario][]func() (*stage, error)
+	// base and starts are the worlds before the learner's files enter, each built once.
+	base   func() (*scenarioState, error)
+	starts map[*course.Scenario][]func() (*scenarioState, error)
 }
 
-// stage is a world in the middle of a story.
-type stage struct {
+// scenarioState is how things stand at one point of a scenario.
+type scenarioState struct {
 	world *lab.World
 	// state is Terraform's, as the last command to read it left it.
 	state *state.State
 }
 
-func (s *stage) clone() *stage { return &stage{world: s.world.Clone(), state: s.state} }
+func (s *scenarioState) clone() *scenarioState { return &scenarioState{world: s.world.Clone(), state: s.state} }
 
-func (s *stage) note(result lab.Result) {
+func (s *scenarioState) note(result lab.Result) {
 	for _, record := range result.Terraform {
 		if record.State != nil {
 			s.state = record.State
@@ -44,37 +44,19 @@ func (s *stage) note(result lab.Result) {
 	}
 }
 
-// prepared holds exercises by version. A course has far fewer than maxPrepared, unless it is being edited.
-var prepared struct {
-	sync.Mutex
-	byVersion map[string]*Exercise
-}
-
-const maxPrepared = 250
-
-// Prepare parses a bundle, or returns what an earlier call made of it.
+// Prepare parses a bundle. The result builds its starting worlds once, so keep it for the next answer.
 func Prepare(bundle course.Bundle) (*Exercise, error) {
-	prepared.Lock()
-	defer prepared.Unlock()
-	key := bundle.ID + " " + bundle.Version
-	if known := prepared.byVersion[key]; known != nil {
-		return known, nil
-	}
 	spec, problems := course.ParseSpec(bundle)
 	if problems != nil {
 		return nil, problems[0]
 	}
-	if prepared.byVersion == nil || len(prepared.byVersion) == maxPrepared {
-		prepared.byVersion = map[string]*Exercise{}
-	}
-	prepared.byVersion[key] = newExercise(spec, bundle.Files)
-	return prepared.byVersion[key], nil
+	return newExercise(spec, bundle.Files), nil
 }
 
 func newExercise(spec *course.Spec, files course.Files) *Exercise {
 	e := &Exercise{
 		spec: spec, files: files, starter: course.Below(files, "start"),
-		want: wanted{}, stages: map[*course.Scenario][]func() (*stage, error){},
+		want: wanted{}, starts: map[*course.Scenario][]func() (*scenarioState, error){},
 	}
 	for _, check := range spec.Checks {
 		decides := usesOf(spec, check.Condition)
@@ -86,18 +68,18 @@ func newExercise(spec *course.Spec, files course.Files) *Exercise {
 	e.base = sync.OnceValues(e.buildBase)
 	for _, scenario := range spec.Scenarios {
 		for index, variant := range scenario.Each() {
-			build := sync.OnceValues(func() (*stage, error) { return e.buildStage(scenario, variant) })
+			build := sync.OnceValues(func() (*scenarioState, error) { return e.buildStart(scenario, variant) })
 			if index > 0 && !varies(scenario.Setup) {
-				build = e.stages[scenario][0]
+				build = e.starts[scenario][0]
 			}
-			e.stages[scenario] = append(e.stages[scenario], build)
+			e.starts[scenario] = append(e.starts[scenario], build)
 		}
 	}
 	return e
 }
 
-func (e *Exercise) buildBase() (*stage, error) {
-	base := &stage{world: lab.New()}
+func (e *Exercise) buildBase() (*scenarioState, error) {
+	base := &scenarioState{world: lab.New()}
 	for dir, mount := range map[string]string{"home": lab.Home, "registry": "/registry"} {
 		if err := base.world.Disk().PutTree(mount, course.Below(e.files, dir)); err != nil {
 			return nil, e.faultf(e.spec.Setup.Range, "%s/: %v", dir, err)
@@ -109,7 +91,7 @@ func (e *Exercise) buildBase() (*stage, error) {
 	return base, e.runSetup(base, e.spec.Setup.Run, e.spec.Setup.Range)
 }
 
-func (e *Exercise) buildStage(scenario *course.Scenario, variant cty.Value) (*stage, error) {
+func (e *Exercise) buildStart(scenario *course.Scenario, variant cty.Value) (*scenarioState, error) {
 	base, err := e.base()
 	if err != nil || !course.Given(scenario.Setup) {
 		return base, err
@@ -122,7 +104,7 @@ func (e *Exercise) buildStage(scenario *course.Scenario, variant cty.Value) (*st
 	return own, e.runSetup(own, script, scenario.Setup.Range())
 }
 
-func (e *Exercise) runSetup(on *stage, script string, at hcl.Range) error {
+func (e *Exercise) runSetup(on *scenarioState, script string, at hcl.Range) error {
 	for _, command := range Commands(script) {
 		result := on.world.Run(lab.Script{Text: command})
 		on.note(result)

@@ -16,24 +16,32 @@ import (
 )
 
 // functions are Terraform's, and a few for reading output and constraints, and wording failures.
-var functions = sync.OnceValue(func() map[string]function.Function {
+var functions = conditionFunctions()
+
+func conditionFunctions() map[string]function.Function {
 	anything := function.Parameter{Name: "value", Type: cty.DynamicPseudoType, AllowNull: true, AllowDynamicType: true}
 	text := function.Parameter{Name: "text", Type: cty.String}
-	define := func(result cty.Type, call func([]cty.Value) cty.Value, parameters ...function.Parameter) function.Function {
-		return function.New(&function.Spec{
-			Params: parameters, Type: function.StaticReturnType(result),
-			Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return call(args), nil },
-		})
-	}
 	all := maps.Clone(lang.PureFunctions())
-	all["show"] = define(cty.String, func(args []cty.Value) cty.Value { return cty.StringVal(show(args[0])) }, anything)
-	all["did"] = define(cty.String, func(args []cty.Value) cty.Value { return cty.StringVal(did(args[0], args[1].AsString())) }, anything, text)
-	all["got"] = define(cty.String, func(args []cty.Value) cty.Value { return cty.StringVal(got(args[0])) }, anything)
-	all["lines"] = define(cty.DynamicPseudoType, func(args []cty.Value) cty.Value { return lines(args[0].AsString()) }, text)
+	all["show"] = textFunction(func(args []cty.Value) string { return show(args[0]) }, anything)
+	all["did"] = textFunction(func(args []cty.Value) string { return did(args[0], args[1].AsString()) }, anything, text)
+	all["got"] = textFunction(func(args []cty.Value) string { return got(args[0]) }, anything)
+	all["lines"] = function.New(&function.Spec{
+		Params: []function.Parameter{text},
+		Type:   function.StaticReturnType(cty.DynamicPseudoType),
+		Impl:   func(args []cty.Value, _ cty.Type) (cty.Value, error) { return lines(args[0].AsString()), nil },
+	})
 	all["allows"] = constraintFunction(func(r *install.Requirement, constraints version.Constraints) { r.Constraints = constraints })
 	all["allows_provider"] = constraintFunction((*install.Requirement).Add)
 	return all
-})
+}
+
+func textFunction(word func(args []cty.Value) string, parameters ...function.Parameter) function.Function {
+	return function.New(&function.Spec{
+		Params: parameters,
+		Type:   function.StaticReturnType(cty.String),
+		Impl:   func(args []cty.Value, _ cty.Type) (cty.Value, error) { return cty.StringVal(word(args)), nil },
+	})
+}
 
 // constraintFunction tests a version against a constraint as read, since a provider's is read in its own way.
 func constraintFunction(read func(*install.Requirement, version.Constraints)) function.Function {
@@ -65,7 +73,8 @@ func show(value cty.Value) string {
 	switch {
 	case value.IsNull():
 	case value.Type() == cty.String:
-		text = strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimSpace(value.AsString()), "\n", " ⏎ ")), " ")
+		oneLine := strings.ReplaceAll(strings.TrimSpace(value.AsString()), "\n", " ⏎ ")
+		text = strings.Join(strings.Fields(oneLine), " ")
 	case value.CanIterateElements() && value.LengthInt() == 0:
 	case value.Type().IsTupleType(), value.Type().IsListType(), value.Type().IsSetType():
 		var items []string
@@ -118,15 +127,17 @@ func lines(text string) cty.Value {
 
 var fieldsForDid = []string{"action", "applied", "errors", "changes"}
 
-// wordsFor gives an action as done and as only planned. The address takes the place of @.
-var wordsFor = map[string][2]string{
-	"create":  {"created @", "would create @"},
-	"update":  {"updated @ in place", "would update @ in place"},
-	"replace": {"replaced @", "would replace @"},
-	"delete":  {"destroyed @", "would destroy @"},
-	"read":    {"read @", "would read @"},
-	"forget":  {"dropped @ from the state", "would drop @ from the state"},
-	"no-op":   {"left @ alone", "left @ alone"},
+// phrasing words an action as done and as only planned. The address stands between the verb and the rest.
+type phrasing struct{ done, planned, rest string }
+
+var phrasings = map[string]phrasing{
+	"create":  {done: "created", planned: "would create"},
+	"update":  {done: "updated", planned: "would update", rest: " in place"},
+	"replace": {done: "replaced", planned: "would replace"},
+	"delete":  {done: "destroyed", planned: "would destroy"},
+	"read":    {done: "read", planned: "would read"},
+	"forget":  {done: "dropped", planned: "would drop", rest: " from the state"},
+	"no-op":   {done: "left", planned: "left", rest: " alone"},
 }
 
 // did says what a step did to an address, as the rest of a sentence such as "The second apply …".
@@ -138,11 +149,12 @@ func did(step cty.Value, address string) string {
 	if !planned {
 		return "had no `" + address + "`"
 	}
-	tense := 1
+	phrase := phrasings[action.AsString()]
+	verb := phrase.planned
 	if step.GetAttr("applied").Type().HasAttribute(address) {
-		tense = 0
+		verb = phrase.done
 	}
-	words := strings.Replace(wordsFor[action.AsString()][tense], "@", "`"+address+"`", 1)
+	words := verb + " `" + address + "`" + phrase.rest
 	for _, change := range step.GetAttr("changes").Elements() {
 		stopped := slices.Contains(change.GetAttr("events").AsValueSlice(), cty.StringVal("stop"))
 		if stopped && change.GetAttr("address").AsString() == address && action.AsString() == "update" {

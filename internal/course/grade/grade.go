@@ -54,9 +54,14 @@ func (e *Exercise) Grade(files course.Files) (*verdict.Verdict, error) {
 
 // original names the learner's file of which a path on another computer, such as a runner, is a copy.
 func original(name string, files course.Files) string {
-	for rest, more := name, path.IsAbs(name); more; _, rest, more = strings.Cut(rest, "/") {
-		if _, own := files[rest]; own {
-			return rest
+	if !path.IsAbs(name) {
+		return name
+	}
+	parts := strings.Split(name, "/")
+	for start := range parts {
+		tail := strings.Join(parts[start:], "/")
+		if _, own := files[tail]; own {
+			return tail
 		}
 	}
 	return name
@@ -90,7 +95,7 @@ func (e *Exercise) grade(files course.Files) (*verdict.Verdict, error) {
 		diagnostics = slices.Concat(diagnostics, answer.fromInit, refusedWorkflows(answer.answer))
 	}
 	for _, scenario := range e.spec.Scenarios {
-		run, errors := seen.story(scenario, judged)
+		run, errors := seen.runOf(scenario, judged)
 		graded.Runs = append(graded.Runs, run)
 		diagnostics = append(diagnostics, errors...)
 	}
@@ -139,7 +144,13 @@ func refusedWorkflows(files course.Files) (faults []verdict.Diagnostic) {
 		}
 		for _, finding := range github.Lint(files[name]) {
 			if finding.Severity == "error" {
-				faults = append(faults, verdict.Diagnostic{Severity: "error", Summary: "Invalid workflow file", Detail: finding.Message, File: name, Line: finding.Line})
+				faults = append(faults, verdict.Diagnostic{
+Severity: "error",
+Summary: "Invalid workflow file",
+Detail: finding.Message,
+File: name,
+Line: finding.Line,
+})
 			}
 		}
 	}
@@ -148,12 +159,18 @@ func refusedWorkflows(files course.Files) (faults []verdict.Diagnostic) {
 
 // tidy drops repeats, and puts errors first.
 func tidy(diagnostics []verdict.Diagnostic) []verdict.Diagnostic {
+	var errors, warnings []verdict.Diagnostic
+	for _, diagnostic := range diagnostics {
+		if diagnostic.IsError() {
+			errors = append(errors, diagnostic)
+		} else {
+			warnings = append(warnings, diagnostic)
+		}
+	}
 	kept := []verdict.Diagnostic{}
-	for _, errorsNow := range []bool{true, false} {
-		for _, diagnostic := range diagnostics {
-			if diagnostic.IsError() == errorsNow && len(kept) < maxDiagnostics && !slices.Contains(kept, diagnostic) {
-				kept = append(kept, diagnostic)
-			}
+	for _, diagnostic := range slices.Concat(errors, warnings) {
+		if len(kept) < maxDiagnostics && !slices.Contains(kept, diagnostic) {
+			kept = append(kept, diagnostic)
 		}
 	}
 	return kept
@@ -164,7 +181,8 @@ func (a *attempt) advise(structure *outline.Outline) []verdict.Advice {
 	for _, found := range advice.Find(structure) {
 		_, given := a.starter[found.File]
 		repeated := slices.ContainsFunc(all, func(earlier verdict.Advice) bool { return earlier.ID == found.Rule.ID })
-		if given && a.spec.Locks(found.File) || repeated || slices.Contains(a.spec.Setup.Quiet, found.Rule.ID) {
+		readOnly := given && a.spec.Locks(found.File)
+		if readOnly || repeated || slices.Contains(a.spec.Setup.Quiet, found.Rule.ID) {
 			continue
 		}
 		all = append(all, verdict.Advice{ID: found.Rule.ID, Message: found.Rule.Message, File: found.File, Line: found.Line})
@@ -172,9 +190,9 @@ func (a *attempt) advise(structure *outline.Outline) []verdict.Advice {
 	return all[:min(len(all), maxAdvice)]
 }
 
-// story picks the playing to show, and Terraform's errors on the way to each failed check.
+// runOf picks the playing to show, and Terraform's errors on the way to each failed check.
 // An error in a step that only passed checks look at is one that the exercise wants.
-func (o *observed) story(scenario *course.Scenario, checks []judgement) (verdict.Run, []verdict.Diagnostic) {
+func (o *observed) runOf(scenario *course.Scenario, checks []judgement) (verdict.Run, []verdict.Diagnostic) {
 	run := verdict.Run{Scenario: scenario.ID, Title: scenario.Title}
 	var blamed, cleared []string
 	reach := -1

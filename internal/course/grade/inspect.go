@@ -38,19 +38,7 @@ func (e *Exercise) Inspect(files course.Files, asked Inspection) (string, error)
 	}
 	var out strings.Builder
 	for _, source := range asked.Expressions {
-		expression, diagnostics := hclsyntax.ParseExpression([]byte(source), "expression", hcl.InitialPos)
-		var value cty.Value
-		if !diagnostics.HasErrors() {
-			used := usesOf(e.spec, expression)
-			if len(used.locals) == 0 && !slices.ContainsFunc(used.paths, func(path []string) bool { return e.spec.Scenario(path[0]) != nil }) {
-				used.paths = append(used.paths, scenarioPaths(e.spec)...)
-			}
-			within := seen.scope(used, asked.Variant)
-			value, diagnostics = expression.Value(within.EvalContext)
-			if diagnostics.HasErrors() {
-				diagnostics = append(within.failures, diagnostics...)
-			}
-		}
+		value, diagnostics := seen.evaluate(source, asked.Variant)
 		if diagnostics.HasErrors() {
 			return "", fmt.Errorf("%s%w", out.String(), diagnostics[0])
 		}
@@ -60,6 +48,25 @@ func (e *Exercise) Inspect(files course.Files, asked Inspection) (string, error)
 		out.WriteString(outlineValue(value, asked.Depth, "") + "\n")
 	}
 	return out.String(), nil
+}
+
+// evaluate gives the value of an author's expression. One that names no scenario or local sees every scenario's variant.
+func (o *observed) evaluate(source string, round int) (cty.Value, hcl.Diagnostics) {
+	expression, diagnostics := hclsyntax.ParseExpression([]byte(source), "expression", hcl.InitialPos)
+	if diagnostics.HasErrors() {
+		return cty.NilVal, diagnostics
+	}
+	used := usesOf(o.spec, expression)
+	namesScenario := slices.ContainsFunc(used.paths, func(path []string) bool { return o.spec.Scenario(path[0]) != nil })
+	if len(used.locals) == 0 && !namesScenario {
+		used.paths = append(used.paths, scenarioPaths(o.spec)...)
+	}
+	within := o.scope(used, round)
+	value, diagnostics := expression.Value(within.EvalContext)
+	if diagnostics.HasErrors() {
+		return cty.NilVal, slices.Concat(within.failures, diagnostics)
+	}
+	return value, nil
 }
 
 func scenarioPaths(spec *course.Spec) (paths [][]string) {
@@ -74,12 +81,13 @@ func (a *attempt) transcript(round int) (string, error) {
 	for _, scenario := range a.spec.Scenarios {
 		variant := round % len(scenario.Each())
 		fmt.Fprintf(&out, "variant = %s\n\n", outlineValue(scenario.Each()[variant], 3, ""))
-		story, err := a.begin(scenario, variant)
+		run, err := a.begin(scenario, variant)
 		if err != nil {
 			return "", err
 		}
-		err = story.play(scenario.Steps, func(done *played) {
-			fmt.Fprintf(&out, "── %s.%s: exit %d after %v\n", scenario.ID, done.step.ID, done.result.Exit, done.result.End-done.result.Start)
+		err = run.play(scenario.Steps, func(done *played) {
+			took := done.result.End - done.result.Start
+			fmt.Fprintf(&out, "── %s.%s: exit %d after %v\n", scenario.ID, done.step.ID, done.result.Exit, took)
 			for _, edit := range done.edits {
 				fmt.Fprintf(&out, "# %s\n", edit)
 			}
@@ -89,7 +97,8 @@ func (a *attempt) transcript(round int) (string, error) {
 			return "", fmt.Errorf("%s%w", out.String(), err)
 		}
 	}
-	fmt.Fprintf(&out, "Each SCENARIO.STEP has: %s.\nconfig has: block, blocks, files, provisioners, yaml.\n", strings.Join(StepFields(), ", "))
+	fmt.Fprintf(&out, "Each SCENARIO.STEP has: %s.\n", strings.Join(StepFields(), ", "))
+	out.WriteString("config has: block, blocks, files, provisioners, yaml.\n")
 	return out.String(), nil
 }
 

@@ -58,17 +58,18 @@ func (o *observed) scope(used *uses, round int) scope {
 		}
 	}
 	values["variant"] = cty.ObjectVal(variant)
-	found := scope{EvalContext: &hcl.EvalContext{Variables: values, Functions: functions()}}
+	found := scope{EvalContext: &hcl.EvalContext{Variables: values, Functions: functions}}
 	locals := map[string]cty.Value{}
-	for _, key.name = range used.locals {
+	for _, name := range used.locals {
+key.name = name
 		local, known := o.locals[key]
 		if !known {
-			local.value, local.failures = o.spec.Locals[key.name].Value(found.EvalContext)
+			local.value, local.failures = o.spec.Locals[name].Value(found.EvalContext)
 			o.locals[key] = local
 		}
 		found.failures = append(found.failures, local.failures...)
 		if !local.failures.HasErrors() {
-			locals[key.name] = local.value
+			locals[name] = local.value
 			values["local"] = cty.ObjectVal(locals)
 		}
 	}
@@ -83,7 +84,8 @@ func (s scope) value(expression hcl.Expression, want cty.Type) (cty.Value, *hcl.
 	}
 	value, err := ctyconvert.Convert(value, want)
 	if err != nil || value.IsNull() || !value.IsWhollyKnown() {
-		return value, &hcl.Diagnostic{Summary: "Wrong type", Detail: "The result is not a " + want.FriendlyName() + ".", Subject: expression.Range().Ptr()}
+		detail := "The result is not a " + want.FriendlyName() + "."
+		return value, &hcl.Diagnostic{Summary: "Wrong type", Detail: detail, Subject: expression.Range().Ptr()}
 	}
 	value, _ = value.UnmarkDeep()
 	return value, nil
@@ -149,7 +151,8 @@ func (o *observed) excuse(used *uses, round int, reason *hcl.Diagnostic) string 
 	}
 	if reason.Subject != nil && (reason.Summary == "Invalid index" || reason.Summary == "Unsupported attribute") {
 		step := string(reason.Subject.SliceBytes([]byte(o.files[course.SpecFile])))
-		if named := strings.HasPrefix(step, ".") || strings.HasPrefix(step, `["`); named && !strings.Contains(step, "${") {
+		named := strings.HasPrefix(step, ".") || strings.HasPrefix(step, `["`)
+if named && !strings.Contains(step, "${") {
 			missing := strings.TrimSuffix(strings.TrimLeft(step, `.["`), `"]`)
 			return fmt.Sprintf(Unchecked+"it needs `%s`, and there is none. Keep the names that the task gives.",
 				strings.ReplaceAll(missing, `\"`, `"`))

@@ -59,31 +59,42 @@ func (a *attempt) beginAll(scenario *course.Scenario, want wanted, records []*re
 	if common < 0 {
 		common = len(scenario.Steps)
 	}
-	type opening struct {
-		*playing
-		opened *record
-		open   func() error
-	}
-	var latest opening
+	var latest *opening
 	for index, variant := range scenario.Each() {
 		if index == 0 || varies(scenario.Setup) {
 			begun, err := a.begin(scenario, index)
 			if err != nil {
 				return nil, err
 			}
-			opened := &record{errors: map[string][]verdict.Diagnostic{}, views: map[string]cty.Value{}}
-			latest = opening{begun, opened, sync.OnceValue(func() error { return begun.play(scenario.Steps[:common], opened.keeper(scenario, want)) })}
+			latest = newOpening(begun, scenario, common, want)
 		}
 		from := latest
 		playings = append(playings, func() error {
-			if err := from.open(); err != nil {
+			if err := from.playOnce(); err != nil {
 				return err
 			}
-			records[index] = &record{steps: slices.Clip(from.opened.steps), errors: maps.Clone(from.opened.errors), views: maps.Clone(from.opened.views)}
-			return from.fork(variant).play(scenario.Steps[common:], records[index].keeper(scenario, want))
+			records[index] = from.record.clone()
+			return from.playing.fork(variant).play(scenario.Steps[common:], records[index].keeper(scenario, want))
 		})
 	}
 	return playings, nil
+}
+
+// opening is the first steps of a scenario, which several variants share.
+type opening struct {
+	playing  *playing
+	record   *record
+	playOnce func() error
+}
+
+func newOpening(begun *playing, scenario *course.Scenario, steps int, want wanted) *opening {
+	kept := &record{errors: map[string][]verdict.Diagnostic{}, views: map[string]cty.Value{}}
+	play := func() error { return begun.play(scenario.Steps[:steps], kept.keeper(scenario, want)) }
+	return &opening{playing: begun, record: kept, playOnce: sync.OnceValue(play)}
+}
+
+func (r *record) clone() *record {
+	return &record{steps: slices.Clone(r.steps), errors: maps.Clone(r.errors), views: maps.Clone(r.views)}
 }
 
 // varies reports whether any of a scenario's arguments refers to `variant`, the only name that they can see.

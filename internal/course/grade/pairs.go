@@ -2,27 +2,29 @@ package grade
 
 import (
 	"cmp"
-	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // inPairs runs jobs two at a time, and returns the error that running them in order would.
 func inPairs(jobs []func() error) error {
-	var taken atomic.Int64
+	var running errgroup.Group
+	running.SetLimit(2)
+	var failed atomic.Bool
 	failures := make([]error, len(jobs))
-	work := func() {
-		for index := int(taken.Add(1) - 1); index < len(jobs); index = int(taken.Add(1) - 1) {
-			failures[index] = jobs[index]()
-			if failures[index] != nil {
-				taken.Store(int64(len(jobs)))
-			}
+	for index, job := range jobs {
+		if failed.Load() {
+			break
 		}
+		running.Go(func() error {
+			failures[index] = job()
+			if failures[index] != nil {
+				failed.Store(true)
+			}
+			return nil
+		})
 	}
-	var second sync.WaitGroup
-	if len(jobs) > 1 {
-		second.Go(work)
-	}
-	work()
-	second.Wait()
+	_ = running.Wait() // its error would be the first in time, not in order
 	return cmp.Or(failures...)
 }

@@ -21,22 +21,22 @@ type attempt struct {
 	*Exercise
 	answer course.Files
 	// entered holds each starting world once the answer is in it and initialised.
-	entered map[*stage]*entry
+	entered map[*scenarioState]*entry
 	// fromInit is what init said in the worlds in which scenarios began.
 	fromInit []verdict.Diagnostic
 }
 
 type entry struct {
-	*stage
+	*scenarioState
 	fromInit []verdict.Diagnostic
 }
 
 // enter puts the answer in a starting world. It fails with a *sim.Halt if the simulator gives up.
-func (a *attempt) enter(start *stage) (*entry, error) {
+func (a *attempt) enter(start *scenarioState) (*entry, error) {
 	if known := a.entered[start]; known != nil {
 		return known, nil
 	}
-	entered := &entry{stage: start.clone()}
+	entered := &entry{scenarioState: start.clone()}
 	if err := entered.world.SetFiles(a.answer); err != nil {
 		return nil, submission.Refusef(verdict.Invalid, "", "Invalid file name", "The files do not fit in the lab's folder: %v.", err)
 	}
@@ -73,7 +73,7 @@ func placed(result lab.Result) *sim.Halt {
 
 // playing is one variant of one scenario, as it goes.
 type playing struct {
-	*stage
+	*scenarioState
 	exercise *Exercise
 	answer   course.Files
 	variant  cty.Value
@@ -83,7 +83,7 @@ type playing struct {
 
 // played is a step that has just ended. Its world goes on to the next step.
 type played struct {
-	*stage
+	*scenarioState
 	step     *course.Step
 	command  string
 	edits    []string
@@ -93,7 +93,7 @@ type played struct {
 
 // begin starts a playing of a scenario.
 func (a *attempt) begin(scenario *course.Scenario, variant int) (*playing, error) {
-	start, err := a.stages[scenario][variant]()
+	start, err := a.starts[scenario][variant]()
 	if err != nil {
 		return nil, err
 	}
@@ -102,12 +102,13 @@ func (a *attempt) begin(scenario *course.Scenario, variant int) (*playing, error
 		return nil, err
 	}
 	a.fromInit = append(a.fromInit, entered.fromInit...)
-	return (&playing{stage: entered.stage, exercise: a.Exercise, answer: a.answer, vars: map[string]string{}}).fork(scenario.Each()[variant]), nil
+	shared := &playing{scenarioState: entered.scenarioState, exercise: a.Exercise, answer: a.answer, vars: map[string]string{}}
+	return shared.fork(scenario.Each()[variant]), nil
 }
 
 // fork goes on from here, apart from p, with a variant of its own.
 func (p *playing) fork(variant cty.Value) *playing {
-	return &playing{stage: p.clone(), exercise: p.exercise, answer: p.answer, variant: variant, vars: maps.Clone(p.vars)}
+	return &playing{scenarioState: p.clone(), exercise: p.exercise, answer: p.answer, variant: variant, vars: maps.Clone(p.vars)}
 }
 
 // play calls visit after each step. It fails with a *sim.Halt if the simulator gives up.
@@ -130,26 +131,33 @@ func (p *playing) take(step *course.Step) (*played, error) {
 	if err != nil {
 		return nil, err
 	}
-	done := &played{stage: p.stage, step: step, edits: edits}
+	done := &played{scenarioState: p.scenarioState, step: step, edits: edits}
 	if step.Runbook {
-		if err := p.runRunbook(done); err != nil {
-			return nil, err
-		}
+		err = p.runRunbook(done)
 	} else {
-		if err := p.exercise.decodeFor(p.variant, step.Run, &done.command); err != nil {
-			return nil, err
-		}
-		done.command = strings.TrimSpace(done.command)
-		done.result = p.world.Run(lab.Script{Text: done.command, Answers: step.Answers, Terminal: step.Answers != nil})
+		err = p.runScript(done)
+	}
+	if err != nil {
+		return nil, err
 	}
 	p.note(done.result)
 	return done, nil
 }
 
+func (p *playing) runScript(done *played) error {
+	if err := p.exercise.decodeFor(p.variant, done.step.Run, &done.command); err != nil {
+		return err
+	}
+	done.command = strings.TrimSpace(done.command)
+	answers := done.step.Answers
+	done.result = p.world.Run(lab.Script{Text: done.command, Answers: answers, Terminal: answers != nil})
+	return nil
+}
+
 const maxRunbookCommands = 200
 
 // runRunbook goes on after a command fails, as the learner did at the console.
-// It fails with a *Refusal if one changes a read-only file.
+// It fails with a *submission.Refusal if one changes a read-only file.
 func (p *playing) runRunbook(done *played) error {
 	name := p.exercise.spec.Runbook
 	commands := Commands(p.answer[name])
@@ -182,64 +190,3 @@ func (p *playing) runRunbook(done *played) error {
 	return nil
 }
 
-// Replay plays a scenario with files up to and including one step. It returns the world after that
-// step and what the step did, or did before the simulator gave up.
-func (e *Exercise) Replay(files course.Files, to verdict.StepRef) (world *lab.World, command string, result lab.Result, err error) {
-	scenario := to.In(e.spec)
-	if scenario == nil {
-		return nil, "", result, errors.New("there is no such step")
-	}
-	answer, err := e.admit(files)
-	if err != nil {
-		return nil, "", result, err
-	}
-	story, err := answer.begin(scenario, to.Variant)
-	if err != nil {
-		return nil, "", result, err
-	}
-	err = story.play(scenario.Steps[:scenario.StepIndex(to.Step)+1], func(done *played) {
-		world = done.world
-		command = done.command
-		result = done.result
-		// Typed again, its lines must run as one script, as they did here.
-		if !done.step.Runbook && len(Pasted(command)) > 1 {
-			command = "{\n" + command + "\n}"
-		}
-	})
-	if result.Halt != nil {
-		err = nil
-	}
-	return world, command, result, err
-}
-
-// admit screens and cleans an answer. It fails with a *Refusal.
-func (e *Exercise) admit(files course.Files) (*attempt, error) {
-	if refused := submission.Screen(files); refused != nil {
-		return nil, refused
-	}
-	answer := e.Restore(submission.Normalise(files))
-	for _, name := range course.Names(answer) {
-		_, given := e.starter[name]
-		base := strings.TrimSuffix(path.Base(name), ".json")
-		switch {
-		case e.ReadOnly(name):
-		case base == "override.tf" || strings.HasSuffix(base, "_override.tf"):
-			return nil, submission.Refusef(verdict.Invalid, name, "Override files are not graded",
-				"Terraform would merge %s over the other files, the read-only ones too. Make the change in the block itself, and delete this file.", name)
-		case strings.ContainsRune(answer[name], 0):
-			return nil, submission.Refusef(verdict.Invalid, name, "Not a text file",
-				"%s holds NUL bytes, so it is binary, or UTF-16 without a byte order mark. Save it as UTF-8.", name)
-		case !given && Generated(name):
-			delete(answer, name)
-		}
-	}
-	return &attempt{Exercise: e, answer: answer, entered: map[*stage]*entry{}}, nil
-}
-
-// Generated reports whether a path is one that Terraform, Git or tfdojo writes. Grading ignores
-// those, so that an answer cannot bring its own state.
-func Generated(name string) bool {
-	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
-		return lab.IsToolData(part) || strings.Contains(part, ".tfstate")
-	})
-}

@@ -40,7 +40,8 @@ func (e *Exercise) refusedChanges(answer course.Files) (warnings []verdict.Diagn
 		if e.ReadOnly(name) && !course.Resaved(answer[name], e.starter[name]) {
 			warnings = append(warnings, verdict.Diagnostic{
 				Severity: "warning", Summary: readOnlyChanged, File: name, Line: 1,
-				Detail: name + " is read-only, so your change to it was refused and the original was graded. Make the change in another file.",
+				Detail: name + " is read-only, so your change to it was refused and the original was graded. " +
+"Make the change in another file.",
 			})
 		}
 	}

@@ -65,7 +65,8 @@ func (e *Exercise) runbooks(files course.Files, typed []submission.Typed) ([]sub
 			return nil, err
 		}
 		if script, edits := e.withEdits(world, files, head, typed); len(edits) > 0 {
-			candidates = append(candidates, submission.Runbook{Text: head + consoleMark + script, Edits: edits, DroppedOwn: plain.DroppedOwn})
+			edited := submission.Runbook{Text: head + consoleMark + script, Edits: edits, DroppedOwn: plain.DroppedOwn}
+			candidates = append(candidates, edited)
 		}
 	}
 	return candidates, nil
@@ -80,7 +81,7 @@ func without(script string, dropped []string) string {
 		if !found {
 			break
 		}
-		kept = kept + before
+		kept += before
 		rest = "\n" + after
 		if !slices.Contains(dropped, command) {
 			kept += "\n" + command
@@ -158,15 +159,15 @@ func (e *Exercise) beforeRunbook(files course.Files) (*lab.World, error) {
 		if index < 0 {
 			continue
 		}
-		story, err := answer.begin(scenario, 0)
+		run, err := answer.begin(scenario, 0)
 		if err != nil {
 			return nil, err
 		}
-		if err := story.play(scenario.Steps[:index], func(*played) {}); err != nil {
+		if err := run.play(scenario.Steps[:index], func(*played) {}); err != nil {
 			return nil, err
 		}
-		_, err = story.edit(scenario.Steps[index])
-		return story.world, err
+		_, err = run.edit(scenario.Steps[index])
+		return run.world, err
 	}
 	return nil, errors.New("no step runs the runbook")
 }

@@ -90,9 +90,9 @@ func Join(results []lab.Result) lab.Result {
 		if index == 0 {
 			all.Start = result.Start
 		}
-		all.Stdout = all.Stdout + result.Stdout
-		all.Stderr = all.Stderr + result.Stderr
-		all.Output = all.Output + result.Output
+		all.Stdout += result.Stdout
+		all.Stderr += result.Stderr
+		all.Output += result.Output
 		all.Events = append(all.Events, result.Events...)
 		all.Terraform = append(all.Terraform, result.Terraform...)
 		if all.Exit == 0 {

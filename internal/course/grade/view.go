@@ -37,8 +37,16 @@ type commandView struct {
 func (p *played) view() fields {
 	result := p.result
 	view := fields{
-		"ok": result.Exit == 0, "exit": result.Exit, "start": result.Start, "end": result.End, "seconds": result.End - result.Start, "commands": p.commands,
-		"stdout": result.Stdout, "stderr": result.Stderr, "output": result.Output, "events": result.Events,
+"ok": result.Exit == 0,
+"exit": result.Exit,
+"start": result.Start,
+"end": result.End,
+"seconds": result.End - result.Start,
+"commands": p.commands,
+"stdout": result.Stdout,
+"stderr": result.Stderr,
+"output": result.Output,
+"events": result.Events,
 		"changes":      func() any { return changesOf(result) },
 		"provisioners": func() any { return provisionersOf(result.Events) },
 		"terraform": func() any {
@@ -58,7 +66,10 @@ func (p *played) view() fields {
 }
 
 // StepFields names what a condition can see of each step.
-func StepFields() []string { return slices.Sorted(maps.Keys((&played{stage: &stage{}}).view())) }
+func StepFields() []string {
+empty := played{scenarioState: &scenarioState{}}
+return slices.Sorted(maps.Keys(empty.view()))
+}
 
 // terraformView is what one run of terraform, or several taken together, reported and did.
 func terraformView(records []command.Record) fields {
@@ -100,86 +111,20 @@ func recordView(record command.Record) fields {
 	return view
 }
 
-func actionName(action engine.Action) string {
-	if action.IsReplace() {
-		return "replace"
-	}
-	return string(action)
-}
-
-// combine gives the sum of two actions on one address.
-func combine(earlier, later string) string {
-	switch {
-	case earlier == "" || earlier == "no-op":
-		return later
-	case later == "no-op", later == "update" && (earlier == "create" || earlier == "replace"):
-		return earlier
-	case earlier == "delete" && later == "create":
-		return "replace"
-	}
-	return later
-}
-
-// actionsOf gives each address's planned action. Where a step applied a plan, those that it only made are left out.
-func actionsOf(records []command.Record) map[string]string {
-	applied := slices.ContainsFunc(records, func(record command.Record) bool { return record.Applied })
-	actions := map[string]string{}
-	for _, record := range records {
-		if record.Plan == nil || applied && !record.Applied {
-			continue
-		}
-		for _, change := range record.Plan.Changes {
-			if address := change.Addr.String(); change.Deposed == "" {
-				actions[address] = combine(actions[address], actionName(change.Action))
-			}
-		}
-	}
-	return actions
-}
-
-// appliedBy gives the action of each address for which an operation was started.
-func appliedBy(records []command.Record) map[string]string {
-	planned := actionsOf(records)
-	applied := map[string]string{}
-	for _, record := range records {
-		for _, operation := range record.Operations {
-			address := operation.Addr.String()
-			applied[address] = cmp.Or(planned[address], string(operation.Action))
-		}
-	}
-	return applied
-}
-
-func changesOf(result lab.Result) []verdict.Change {
-	events := map[string][]string{}
-	for _, event := range result.Events {
-		kind := event.Kind
-		if event.Failed {
-			kind += " failed"
-		}
-		if !slices.Contains([]string{"create", "update", "delete", "read"}, kind) {
-			events[event.Address] = append(events[event.Address], kind)
-		}
-	}
-	var changes []verdict.Change
-	actions := actionsOf(result.Terraform)
-	applied := appliedBy(result.Terraform)
-	for _, address := range slices.Sorted(maps.Keys(actions)) {
-		if action := actions[address]; action != "no-op" {
-			onlyPlanned := applied[address] == "" && action != "read" && action != "forget"
-			changes = append(changes, verdict.Change{Address: address, Action: action, Events: slices.Compact(events[address]), OnlyPlanned: onlyPlanned})
-		}
-	}
-	return changes
-}
-
 func provisionersOf(events []sim.Event) (runs []fields) {
 	for _, event := range events {
 		if event.Kind != engine.EventProvision {
 			continue
 		}
 		kind, destroy := strings.CutSuffix(event.Detail, " (destroy)")
-		run := fields{"address": event.Address, "kind": kind, "when": "create", "failed": event.Failed, "start": event.Start, "end": event.End}
+		run := fields{
+"address": event.Address,
+"kind": kind,
+"when": "create",
+"failed": event.Failed,
+"start": event.Start,
+"end": event.End,
+}
 		if destroy {
 			run["when"] = "destroy"
 		}
@@ -281,7 +226,8 @@ func stateView(current *state.State) fields {
 			return values
 		},
 		"sensitive_outputs": func() any {
-			return slices.DeleteFunc(slices.Sorted(maps.Keys(current.Outputs)), func(name string) bool { return !current.Outputs[name].Sensitive })
+			names := slices.Sorted(maps.Keys(current.Outputs))
+			return slices.DeleteFunc(names, func(name string) bool { return !current.Outputs[name].Sensitive })
 		},
 	}
 }
