@@ -100,7 +100,20 @@ func notUTF8(before string) error {
 
 // sound reports whether Export could have written w.
 func (w Work) sound() bool {
-	p := w.Progress
+	for _, snapshot := range w.Snapshots {
+		if !fits(snapshot.Files) || !plausible(snapshot.CreatedAt) {
+			return false
+		}
+	}
+	for _, attempt := range w.Attempts {
+		if !attempt.sound() {
+			return false
+		}
+	}
+	return w.Progress.sound() && w.Draft.sound()
+}
+
+func (p Progress) sound() bool {
 	for _, opened := range p.Hints {
 		if opened < 0 {
 			return false
@@ -111,14 +124,20 @@ func (w Work) sound() bool {
 			return false
 		}
 	}
+	overrides := []Override{NoOverride, OverridePassed, OverrideFailed}
+	return p.Attempts >= 0 && p.Attempts < 1<<30 && slices.Contains(overrides, p.Override)
+}
+
+func (d Draft) sound() bool {
+	if d.Files == nil {
+		return true
+	}
+	return fits(d.Files) && (d.UpdatedAt.IsZero() || plausible(d.UpdatedAt))
+}
+
+func (a Attempt) sound() bool {
 	statuses := []verdict.Status{verdict.Passed, verdict.Failed, verdict.Invalid, verdict.Unsupported, verdict.TooLarge}
-	return p.Attempts >= 0 && p.Attempts < 1<<30 &&
-		slices.Contains([]Override{NoOverride, OverridePassed, OverrideFailed}, p.Override) &&
-		(w.Draft.Files == nil || fits(w.Draft.Files) && (w.Draft.UpdatedAt.IsZero() || plausible(w.Draft.UpdatedAt))) &&
-		!slices.ContainsFunc(w.Snapshots, func(s Snapshot) bool { return !fits(s.Files) || !plausible(s.CreatedAt) }) &&
-		!slices.ContainsFunc(w.Attempts, func(a Attempt) bool {
-			return !fits(a.Files) || !plausible(a.CreatedAt) || a.Verdict == nil || !slices.Contains(statuses, a.Verdict.Status)
-		})
+	return fits(a.Files) && plausible(a.CreatedAt) && a.Verdict != nil && slices.Contains(statuses, a.Verdict.Status)
 }
 
 func plausible(t time.Time) bool { return t.Unix() > 0 && t.Year() < 9999 }

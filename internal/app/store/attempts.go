@@ -35,7 +35,10 @@ const (
 )
 
 func attemptColumns(a *Attempt) []any {
-	return []any{&a.ID, &a.Learner, &a.Exercise, &a.Status, &a.Passed, &a.Checks, millis{&a.CreatedAt}, asJSON{&a.Verdict}, asJSON{&a.Files}}
+	return []any{
+&a.ID, &a.Learner, &a.Exercise, &a.Status, &a.Passed, &a.Checks,
+millis{&a.CreatedAt}, asJSON{&a.Verdict}, asJSON{&a.Files},
+}
 }
 
 // SetVerdict gives the attempt a verdict, and the summary that follows from it.
@@ -54,7 +57,9 @@ func (a *Attempt) SetVerdict(graded *verdict.Verdict) {
 }
 
 // RecordAttempt stores a graded answer and brings the learner's progress up to date.
-func (s *Store) RecordAttempt(ctx context.Context, learner LearnerID, exercise string, files Files, graded *verdict.Verdict) (Attempt, error) {
+func (s *Store) RecordAttempt(
+ctx context.Context, learner LearnerID, exercise string, files Files, graded *verdict.Verdict,
+) (Attempt, error) {
 	attempt := Attempt{Learner: learner, Exercise: exercise, Files: files}
 	attempt.SetVerdict(graded)
 	err := s.writeWork(ctx, func(tx txn) (err error) {
@@ -95,7 +100,8 @@ func (p *Progress) count(a Attempt) {
 }
 
 func (tx txn) addAttempt(ctx context.Context, a Attempt) (int64, error) {
-	return one(ctx, tx, scalar[int64], `INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`, attemptColumns(&a)[1:]...)
+	allButID := attemptColumns(&a)[1:]
+	return one(ctx, tx, scalar[int64], `INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`, allButID...)
 }
 
 func (tx txn) pruneAttempts(learner LearnerID, exercise string) error {

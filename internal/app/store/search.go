@@ -59,21 +59,28 @@ func NewIndex(documents []Document) (*Index, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1) // Each connection would have a database of its own.
-	_, err = db.Exec(`
-		CREATE VIRTUAL TABLE stemmed USING fts5 (title, text, kind UNINDEXED, url UNINDEXED, page UNINDEXED, tokenize = 'porter unicode61');
-		CREATE VIRTUAL TABLE as_written USING fts5 (title, text, kind UNINDEXED, url UNINDEXED, page UNINDEXED, tokenize = 'unicode61')`)
-	for _, d := range documents {
-		if err == nil {
-			_, err = db.Exec(`INSERT INTO stemmed VALUES (?, ?, ?, ?, ?)`, d.Title, d.Text, d.Kind, d.URL, cmp.Or(d.Page, d.URL))
-		}
-	}
-	if err == nil {
-		_, err = db.Exec(`INSERT INTO as_written SELECT * FROM stemmed`)
-	}
-	if err != nil {
+	if err := fillIndex(db, documents); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return &Index{db}, nil
+}
+
+func fillIndex(db *sql.DB, documents []Document) error {
+	const columns = `title, text, kind UNINDEXED, url UNINDEXED, page UNINDEXED`
+	_, err := db.Exec(`
+		CREATE VIRTUAL TABLE stemmed USING fts5 (` + columns + `, tokenize = 'porter unicode61');
+		CREATE VIRTUAL TABLE as_written USING fts5 (` + columns + `, tokenize = 'unicode61')`)
+	if err != nil {
+		return err
+	}
+	for _, d := range documents {
+		_, err := db.Exec(`INSERT INTO stemmed VALUES (?, ?, ?, ?, ?)`, d.Title, d.Text, d.Kind, d.URL, cmp.Or(d.Page, d.URL))
+		if err != nil {
+			return err
+		}
+	}
+	_, err = db.Exec(`INSERT INTO as_written SELECT * FROM stemmed`)
+	return err
 }
 
 // Close frees the index.

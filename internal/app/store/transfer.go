@@ -116,13 +116,16 @@ func (tx txn) importAttempts(ctx context.Context, learner LearnerID, exercise st
 		known, err := one(ctx, tx, scalar[bool], `SELECT EXISTS (SELECT 1 FROM attempts
 			WHERE learner_id = ? AND exercise = ? AND created_at = ? AND files = ? AND id <= ?)`,
 			learner, exercise, millis{&attempt.CreatedAt}, asJSON{attempt.Files}, newest)
-		if err == nil && !known {
-			attempt.Learner = learner
-			attempt.Exercise = exercise
-			attempt.SetVerdict(attempt.Verdict)
-			_, err = tx.addAttempt(ctx, attempt)
-		}
 		if err != nil {
+			return err
+		}
+		if known {
+			continue
+		}
+		attempt.Learner = learner
+		attempt.Exercise = exercise
+		attempt.SetVerdict(attempt.Verdict)
+		if _, err := tx.addAttempt(ctx, attempt); err != nil {
 			return err
 		}
 	}

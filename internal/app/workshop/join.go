@@ -81,7 +81,9 @@ func (w *Workshop) Recover(ctx context.Context, address, code string) (Entry, er
 	code = cleanCode(code)
 	learner, err := w.store.LearnerByRecoveryCode(ctx, code)
 	if errors.Is(err, store.ErrNotFound) {
-		if now := w.store.Now(); !w.guesses.bucket(address, now).AllowN(now, 1) {
+		now := w.store.Now()
+		allowed := w.guesses.bucket(address, now).AllowN(now, 1)
+		if !allowed {
 			return Entry{}, errGuessing
 		}
 		return Entry{}, refuse(Unknown, "That recovery code is not known here. The instructor can give you a new one.")

@@ -22,7 +22,9 @@ const (
 
 // Admit counts one request against its learner, and refuses it if they are sending too many.
 func (w *Workshop) Admit(learner store.LearnerID) error {
-	if now := w.store.Now(); !w.requests.bucket(learner, now).AllowN(now, 1) {
+	now := w.store.Now()
+	allowed := w.requests.bucket(learner, now).AllowN(now, 1)
+	if !allowed {
 		return refuse(TooFast, "That is too many requests at once. Try again in a moment.")
 	}
 	return nil

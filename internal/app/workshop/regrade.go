@@ -35,7 +35,9 @@ type ChangedAttempt struct{ Before, After store.Attempt }
 
 // PreviewRegrade grades every stored attempt at the given exercises as they are today. It takes one worker at a time, as a
 // learner does, so a room can go on working.
-func (w *Workshop) PreviewRegrade(ctx context.Context, pool *worker.Pool, room store.RoomID, exercises []*course.Exercise) (*Regrade, error) {
+func (w *Workshop) PreviewRegrade(
+ctx context.Context, pool *worker.Pool, room store.RoomID, exercises []*course.Exercise,
+) (*Regrade, error) {
 	learners, err := w.store.Learners(ctx, room)
 	if err != nil {
 		return nil, err
@@ -97,11 +99,19 @@ func (r regrader) compare(ctx context.Context, attempts []store.Attempt) (Change
 
 func (r regrader) grade(ctx context.Context, files course.Files) (*verdict.Verdict, error) {
 	encoded, err := json.Marshal(files)
-	key := sha256.Sum256(encoded)
-	if err == nil && r.verdicts[key] == nil {
-		r.verdicts[key], err = r.pool.Check(ctx, "regrade", r.exercise, files)
+	if err != nil {
+		return nil, err
 	}
-	return r.verdicts[key], err
+	key := sha256.Sum256(encoded)
+	if known := r.verdicts[key]; known != nil {
+		return known, nil
+	}
+	graded, err := r.pool.Check(ctx, "regrade", r.exercise, files)
+	if err != nil {
+		return nil, err
+	}
+	r.verdicts[key] = graded
+	return graded, nil
 }
 
 // ApplyRegrade stores exactly what the room's latest preview showed.

@@ -38,7 +38,8 @@ func (c *Class) WriteCSV(w io.Writer) error {
 		return err
 	}
 	rows := [][]string{{
-		"Learner", "Exercise", "Title", "Lesson", "Result", "Attempts", "Hints opened", "Asked for solution", "First pass (UTC)", "Override", "Reason",
+		"Learner", "Exercise", "Title", "Lesson", "Result", "Attempts",
+"Hints opened", "Asked for solution", "First pass (UTC)", "Override", "Reason",
 	}}
 	for _, learner := range c.Learners {
 		for i, p := range learner.Progress {

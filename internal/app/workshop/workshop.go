@@ -124,17 +124,19 @@ func (w *Workshop) Change(ctx context.Context, id store.RoomID, edit func(*store
 	}
 	next := current.Room
 	next.Agenda = slices.Clone(next.Agenda)
-	err := edit(&next)
-	if err == nil {
-		next.Name, err = cleanName(next.Name)
+	if err := edit(&next); err != nil {
+		return err
 	}
-	if err == nil {
-		err = w.store.UpdateRoom(ctx, next)
+	name, err := cleanName(next.Name)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		w.publish(id, newRoom(next))
+	next.Name = name
+	if err := w.store.UpdateRoom(ctx, next); err != nil {
+		return err
 	}
-	return err
+	w.publish(id, newRoom(next))
+	return nil
 }
 
 // DeleteRoom deletes a room and all its personal data.
