@@ -15,7 +15,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/course"
 )
 
-type bench struct {
+type benchmark struct {
 	tfdojo, reference, exercise string
 	learners                    int
 	length                      time.Duration
@@ -26,7 +26,7 @@ type bench struct {
 }
 
 func main() {
-	b := &bench{}
+	b := &benchmark{}
 	flag.StringVar(&b.tfdojo, "tfdojo", "", "the stripped binary, by its absolute path")
 	flag.StringVar(&b.reference, "reference", "", "the folder of the real tools")
 	flag.StringVar(&b.exercise, "exercise", "", "the exercise on which to compare check with tflint")
@@ -40,7 +40,7 @@ func main() {
 	}
 }
 
-func (b *bench) run(only []string) error {
+func (b *benchmark) run(only []string) error {
 	library, err := course.Open(course.Builtin())
 	if err != nil {
 		return err
@@ -68,12 +68,21 @@ func (b *bench) run(only []string) error {
 	return nil
 }
 
-func report(work, measured, target string, met bool) {
-	verdict := map[bool]string{true: "yes", false: "**no**"}[met]
-	if target == "" {
-		verdict = ""
+// row is one line of the table. A yardstick has no target.
+type row struct {
+	work, measured, target string
+	met                    bool
+}
+
+func report(r row) {
+	met := "**no**"
+	switch {
+	case r.target == "":
+		met = ""
+	case r.met:
+		met = "yes"
 	}
-	fmt.Printf("| %s | %s | %s | %s |\n", work, measured, target, verdict)
+	fmt.Printf("| %s | %s | %s | %s |\n", r.work, r.measured, r.target, met)
 }
 
 func millis(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }

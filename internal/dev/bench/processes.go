@@ -23,7 +23,7 @@ resource "aws_instance" "web" {
 }
 `
 
-func (b *bench) write(folder string, files map[string]string) (string, error) {
+func (b *benchmark) write(folder string, files map[string]string) (string, error) {
 	dir := filepath.Join(b.scratch, folder)
 	for name, text := range files {
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755); err != nil {
@@ -36,7 +36,7 @@ func (b *bench) write(folder string, files map[string]string) (string, error) {
 	return dir, nil
 }
 
-func (b *bench) command(dir string, args ...string) func() error {
+func (b *benchmark) command(dir string, args ...string) func() error {
 	return func() error {
 		process := exec.Command(args[0], args[1:]...)
 		process.Dir = dir
@@ -52,12 +52,13 @@ func (b *bench) command(dir string, args ...string) func() error {
 }
 
 // terraform runs the real one where there is nothing but loopback.
-func (b *bench) terraform(dir string, args ...string) func() error {
-	isolated := []string{"unshare", "-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "-", filepath.Join(b.reference, "tools/bin/terraform")}
+func (b *benchmark) terraform(dir string, args ...string) func() error {
+	program := filepath.Join(b.reference, "tools/bin/terraform")
+	isolated := []string{"unshare", "-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "-", program}
 	return b.command(dir, append(isolated, args...)...)
 }
 
-func (b *bench) solutionFolder() (string, error) {
+func (b *benchmark) solutionFolder() (string, error) {
 	exercise := b.course.Exercise(b.exercise)
 	if exercise == nil {
 		return "", fmt.Errorf("there is no exercise %q", b.exercise)
@@ -65,7 +66,7 @@ func (b *bench) solutionFolder() (string, error) {
 	return b.write("solution", exercise.Solution())
 }
 
-func (b *bench) yardsticks() error {
+func (b *benchmark) yardsticks() error {
 	dir, err := b.write("instance", map[string]string{"main.tf": oneInstance})
 	if err != nil {
 		return err
@@ -85,22 +86,27 @@ func (b *bench) yardsticks() error {
 	if err != nil {
 		return err
 	}
-	report("real `terraform plan`, one `aws_instance`", millis(b.plan), "", true)
-	report("tflint", millis(b.tflint), "", true)
+	report(row{work: "real `terraform plan`, one `aws_instance`", measured: millis(b.plan)})
+	report(row{work: "tflint", measured: millis(b.tflint)})
 	return nil
 }
 
-func (b *bench) check() error {
+func (b *benchmark) check() error {
 	dir, err := b.solutionFolder()
 	if err != nil {
 		return err
 	}
 	took, err := median(21, b.command(dir, b.tfdojo, "check", b.exercise, "."))
-	report("`tfdojo check "+b.exercise+"`, whole process", fmt.Sprintf("%s, %.2f of tflint", millis(took), ratio(took, b.tflint)), "1 at most", took <= b.tflint)
+	report(row{
+work: "`tfdojo check "+b.exercise+"`, whole process",
+measured: fmt.Sprintf("%s, %.2f of tflint", millis(took), ratio(took, b.tflint)),
+target: "1 at most",
+met: took <= b.tflint,
+})
 	return err
 }
 
-func (b *bench) start() error {
+func (b *benchmark) start() error {
 	var times []time.Duration
 	for range 11 {
 		began := time.Now()
@@ -116,6 +122,11 @@ func (b *bench) start() error {
 		}
 	}
 	took := percentile(times, 50)
-	report("start to first page, new data folder", fmt.Sprintf("%s, %.2f of tflint", millis(took), ratio(took, b.tflint)), "3 at most", took <= 3*b.tflint)
+	report(row{
+work: "start to first page, new data folder",
+measured: fmt.Sprintf("%s, %.2f of tflint", millis(took), ratio(took, b.tflint)),
+target: "3 at most",
+met: took <= 3*b.tflint,
+})
 	return nil
 }

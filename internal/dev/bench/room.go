@@ -33,7 +33,7 @@ func (l *load) every(interval time.Duration, phase float64, do func() error) {
 			l.mu.Lock()
 			l.requests++
 			if err != nil {
-				l.errors = l.errors + 1
+				l.errors++
 				l.firstError = cmp.Or(l.firstError, err)
 			}
 			l.mu.Unlock()
@@ -47,8 +47,13 @@ func (l *load) learn(v *visitor, exercise *course.Exercise, phase func() float64
 	l.every(5*time.Second, phase(), func() error {
 		return v.api(http.MethodPut, "/exercises/"+exercise.ID+"/draft", draft{typed(), saved.Revision}, &saved)
 	})
-	l.every(5*time.Second, phase(), func() error { return v.api(http.MethodPost, "/editor/lint", map[string]any{"files": typed()}, nil) })
-	l.every(3*time.Second, phase(), func() error { _, err := v.get("/api/v1/room?exercise=" + exercise.ID); return err })
+	l.every(5*time.Second, phase(), func() error {
+return v.api(http.MethodPost, "/editor/lint", map[string]any{"files": typed()}, nil)
+})
+	l.every(3*time.Second, phase(), func() error {
+_, err := v.get("/api/v1/room?exercise=" + exercise.ID)
+return err
+})
 	l.every(30*time.Second, phase(), func() error {
 		start := time.Now()
 		err := v.check(exercise, typed())
@@ -59,7 +64,7 @@ func (l *load) learn(v *visitor, exercise *course.Exercise, phase func() float64
 	})
 }
 
-func (b *bench) room() error {
+func (b *benchmark) room() error {
 	site, err := b.serve("--workshop")
 	if err != nil {
 		return err
@@ -92,8 +97,23 @@ func (b *bench) room() error {
 		log.Print(l.firstError)
 	}
 	slow := percentile(l.checks, 95)
-	report(fmt.Sprintf("%d learners and the board for %s", b.learners, b.length), fmt.Sprintf("%d errors in %d requests", l.errors, l.requests), "none", l.errors == 0)
-	report("their checks, 95th percentile", fmt.Sprintf("%s, %.3f of the plan", millis(slow), ratio(slow, b.plan)), "under 0.1", slow < b.plan/10)
-	report("peak memory of the server and its workers", fmt.Sprintf("%.0f MB", l.megabytes), "under 400 MB", l.megabytes < 400)
+	report(row{
+work: fmt.Sprintf("%d learners and the board for %s", b.learners, b.length),
+measured: fmt.Sprintf("%d errors in %d requests", l.errors, l.requests),
+target: "none",
+met: l.errors == 0,
+})
+	report(row{
+work: "their checks, 95th percentile",
+measured: fmt.Sprintf("%s, %.3f of the plan", millis(slow), ratio(slow, b.plan)),
+target: "under 0.1",
+met: slow < b.plan/10,
+})
+	report(row{
+work: "peak memory of the server and its workers",
+measured: fmt.Sprintf("%.0f MB", l.megabytes),
+target: "under 400 MB",
+met: l.megabytes < 400,
+})
 	return nil
 }

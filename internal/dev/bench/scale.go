@@ -10,7 +10,7 @@ import (
 )
 
 // scale runs in this process, so that starting one does not flatter the ratio.
-func (b *bench) scale() error {
+func (b *benchmark) scale() error {
 	for _, shape := range []struct {
 		name   string
 		parent func(i int) int
@@ -25,8 +25,12 @@ func (b *bench) scale() error {
 		}
 		slower := ratio(largeTime, smallTime)
 		larger := largeBytes / smallBytes
-		report("apply and plan again, 1,000 resources against 100, as a "+shape.name,
-			fmt.Sprintf("%s; %.1f times the time, %.1f times the memory allocated", millis(largeTime), slower, larger), "15 times at most", max(slower, larger) <= 15)
+		report(row{
+work: "apply and plan again, 1,000 resources against 100, as a "+shape.name,
+measured: fmt.Sprintf("%s; %.1f times the time, %.1f times the memory allocated", millis(largeTime), slower, larger),
+target: "15 times at most",
+met: max(slower, larger) <= 15,
+})
 	}
 	return nil
 }

@@ -24,18 +24,20 @@ type site struct {
 	url, greeting string
 }
 
-func (b *bench) serve(flags ...string) (*site, error) {
+func (b *benchmark) serve(flags ...string) (*site, error) {
 	data, err := os.MkdirTemp(b.scratch, "data")
 	if err != nil {
 		return nil, err
 	}
-	s := &site{process: exec.Command(b.tfdojo, append([]string{"serve", "--no-browser", "--addr", "127.0.0.1:0", "--data", data}, flags...)...)}
+	args := append([]string{"serve", "--no-browser", "--addr", "127.0.0.1:0", "--data", data}, flags...)
+	s := &site{process: exec.Command(b.tfdojo, args...)}
 	s.process.Stderr = os.Stderr
 	output, err := s.process.StdoutPipe()
 	if err := errors.Join(err, s.process.Start()); err != nil {
 		return nil, err
 	}
-	for lines := bufio.NewScanner(output); lines.Scan(); {
+	lines := bufio.NewScanner(output)
+for lines.Scan() {
 		s.greeting += lines.Text() + "\n"
 		if strings.Contains(lines.Text(), "Ctrl+C") {
 			s.url = "http://127.0.0.1:" + s.printed(`http://\S+:(\d+)`)

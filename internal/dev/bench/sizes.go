@@ -7,12 +7,17 @@ import (
 	"regexp"
 )
 
-func (b *bench) sizes() error {
+func (b *benchmark) sizes() error {
 	binary, err := os.Stat(b.tfdojo)
 	if err != nil {
 		return err
 	}
-	report("stripped binary", fmt.Sprintf("%.1f MB", float64(binary.Size())/1e6), "under 45 MB", binary.Size() < 45e6)
+	report(row{
+work: "stripped binary",
+measured: fmt.Sprintf("%.1f MB", float64(binary.Size())/1e6),
+target: "under 45 MB",
+met: binary.Size() < 45e6,
+})
 	site, err := b.serve()
 	if err != nil {
 		return err
@@ -49,6 +54,11 @@ func (v *visitor) reportLargest(kind string, pages []string, kilobytes int) erro
 		}
 		largest = max(largest, total)
 	}
-	report("the largest "+kind+" page with its assets, compressed", fmt.Sprintf("%d KB", largest/1000), fmt.Sprintf("under %d KB", kilobytes), largest < kilobytes*1000)
+	report(row{
+work: "the largest "+kind+" page with its assets, compressed",
+measured: fmt.Sprintf("%d KB", largest/1000),
+target: fmt.Sprintf("under %d KB", kilobytes),
+met: largest < kilobytes*1000,
+})
 	return nil
 }

@@ -40,7 +40,7 @@ func (v *visitor) check(exercise *course.Exercise, files course.Files) error {
 	return nil
 }
 
-func (b *bench) verdicts() error {
+func (b *benchmark) verdicts() error {
 	site, err := b.serve()
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (b *bench) verdicts() error {
 			slowestID = exercise.ID
 		}
 	}
-	for _, row := range []struct {
+	for _, figure := range []struct {
 		work   string
 		took   time.Duration
 		target float64
@@ -69,8 +69,13 @@ func (b *bench) verdicts() error {
 		{fmt.Sprintf("a verdict over HTTP, stored: median of %d solutions", len(times)), percentile(times, 50), 500},
 		{"the slowest of them, `" + slowestID + "`", slowest, 50},
 	} {
-		faster := ratio(b.plan, row.took)
-		report(row.work, fmt.Sprintf("%s, %.0f times faster than the plan", millis(row.took), faster), fmt.Sprintf("%.0f times", row.target), faster >= row.target)
+		faster := ratio(b.plan, figure.took)
+		report(row{
+work: figure.work,
+measured: fmt.Sprintf("%s, %.0f times faster than the plan", millis(figure.took), faster),
+target: fmt.Sprintf("%.0f times", figure.target),
+met: faster >= figure.target,
+})
 	}
 	return nil
 }
