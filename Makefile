@@ -1,10 +1,14 @@
-.PHONY: build test lint client dist reference-setup record validate-answers bench
+.PHONY: build test cover lint client dist reference-setup record validate-answers bench
 
 build: ## ./tfdojo
 	CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o tfdojo ./cmd/tfdojo
 
 test:
 	go test ./...
+
+cover: ## what the tests reach, across packages: lists the functions that none does. See the rest with go tool cover -html=cover.out
+	go test -coverpkg=./cmd/...,./internal/app/...,./internal/course/...,./internal/sim/...,./static,./web/... -coverprofile=cover.out ./... >cover.log || (cat cover.log; exit 1)
+	go tool cover -func=cover.out | awk '$$NF == "0.0%" || $$1 == "total:"'
 
 lint: web/client/node_modules ## needs golangci-lint 2
 	go vet ./...

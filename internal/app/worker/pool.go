@@ -87,10 +87,14 @@ shown: map[string]shownPage{},
 func (p *Pool) Close() {
 	p.mu.Lock()
 	alive := p.alive
+	idle := p.idle
 	p.closed = true
 	p.idle = nil
 	p.alive = nil
 	p.mu.Unlock()
+	for _, worker := range idle {
+worker.dismiss()
+}
 	for worker := range alive {
 		worker.stop()
 	}

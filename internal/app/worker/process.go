@@ -24,7 +24,7 @@ var errVanished = errors.New("a worker was stopped from outside")
 // process is the parent's end of one worker.
 type process struct {
 	command  *exec.Cmd
-	requests io.Writer
+	requests io.WriteCloser
 	replies  *bufio.Reader
 	// lastWords is the start of its standard error, to be read only after stop.
 	lastWords head
@@ -39,6 +39,10 @@ func start(options Options) (*process, error) {
 	}
 	worker := &process{command: exec.Command(self)} //nolint:gosec,noctx // this program, which lives as long as the pool
 	worker.command.Env = []string{fmt.Sprintf("%s=%d %d", limitsVariable, options.CPU, options.Memory), "GOMAXPROCS=2"}
+	// What runs in workers is most of what `make cover` has to count.
+	if counters := os.Getenv("GOCOVERDIR"); counters != "" {
+		worker.command.Env = append(worker.command.Env, "GOCOVERDIR="+counters)
+	}
 	worker.command.Stderr = &worker.lastWords
 	worker.requests, err = worker.command.StdinPipe()
 	if err != nil {
@@ -55,6 +59,15 @@ func start(options Options) (*process, error) {
 		_ = worker.command.Wait()
 	})
 	return worker, worker.command.Start()
+}
+
+// dismiss lets an idle worker end by itself, which it does when its input is closed.
+func (w *process) dismiss() {
+	frozen := time.AfterFunc(5*time.Second, w.stop)
+	defer frozen.Stop()
+	// Both fail only if it has already ended.
+	_ = w.requests.Close()
+	_, _ = io.Copy(io.Discard, w.replies)
 }
 
 func (w *process) call(job string, input []byte, options Options) ([]byte, error) {

@@ -11,8 +11,8 @@ import (
 	"github.com/mattn/go-shellwords"
 )
 
-// Workbench is a folder and a terraform to run in it: the real one, or the simulator.
-type Workbench interface {
+// WorkingDir is a folder and a terraform to run in it: the real one, or the simulator.
+type WorkingDir interface {
 	Write(name, content string) error
 	Remove(name string) error
 	// Terraform runs with no input. env holds NAME=value settings.
@@ -48,21 +48,21 @@ const awsProvider = `provider "aws" {
 
 type observer struct {
 	*Case
-	bench Workbench
+	work WorkingDir
 	err   error
 }
 
 // Observe plays the case's steps, and returns what is compared of each.
-func (c *Case) Observe(bench Workbench) ([]Observation, error) {
-	o := &observer{Case: c, bench: bench}
+func (c *Case) Observe(work WorkingDir) ([]Observation, error) {
+	o := &observer{Case: c, work: work}
 	if c.UsesAWS() {
-		o.check(bench.Write("provider.tf", awsProvider))
+		o.check(work.Write("provider.tf", awsProvider))
 	}
 	var seen []Observation
 	for _, step := range c.steps {
 		for _, name := range slices.Sorted(maps.Keys(step)) {
 			if name != "args" && name != "commands" {
-				o.check(bench.Write(name, step[name]))
+				o.check(work.Write(name, step[name]))
 			}
 		}
 		if commands, scripted := step["commands"]; scripted {
@@ -83,7 +83,7 @@ func (o *observer) words(line string) []string {
 }
 
 func (o *observer) run(args ...string) Output {
-	output, err := o.bench.Terraform(nil, args)
+	output, err := o.work.Terraform(nil, args)
 	o.check(err)
 	return output
 }
@@ -130,11 +130,11 @@ func (o *observer) script(commands string) Observation {
 		at := slices.Index(words, "terraform")
 		switch {
 		case len(words) == 2 && words[0] == "rm":
-			o.check(o.bench.Remove(words[1]))
+			o.check(o.work.Remove(words[1]))
 		case at < 0:
 			o.check(fmt.Errorf("%q is neither `terraform ARGS` nor `rm PATH`", line))
 		default:
-			output, err := o.bench.Terraform(append([]string{"TF_CLI_ARGS=-no-color"}, words[:at]...), words[at+1:])
+			output, err := o.work.Terraform(append([]string{"TF_CLI_ARGS=-no-color"}, words[:at]...), words[at+1:])
 			o.check(err)
 			for key, value := range commandResult(output, verbatim) {
 				seen[fmt.Sprintf("%02d_%s", i+1, key)] = value

@@ -11,7 +11,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
 
-// simulator is a lab as a reference.Workbench.
+// simulator is a lab as a reference.WorkingDir.
 type simulator struct {
 	*testing.T
 	world *lab.World

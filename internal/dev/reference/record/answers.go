@@ -81,18 +81,18 @@ func (r *recorder) validate(files course.Files, aws *account) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	bench := workbench{r.executable(), dir, append(r.environment(), "HOME="+dir, aws.reattach)}
+	work := workingDir{r.executable(), dir, append(r.environment(), "HOME="+dir, aws.reattach)}
 	for name, content := range files {
 		// The lab's checksums are not those of the real packages.
 		if path.Base(name) != ".terraform.lock.hcl" {
-			if err := bench.Write(name, content); err != nil {
+			if err := work.Write(name, content); err != nil {
 				return err
 			}
 		}
 	}
 	for _, root := range roots(files) {
 		for _, args := range [][]string{{"init", "-backend=false", "-input=false"}, {"validate"}} {
-			switch output, err := bench.Terraform(nil, slices.Concat([]string{"-chdir=" + root}, args, []string{"-no-color"})); {
+			switch output, err := work.Terraform(nil, slices.Concat([]string{"-chdir=" + root}, args, []string{"-no-color"})); {
 			case err != nil:
 				return err
 			case strings.Contains(output.Stderr, "Failed to query available provider packages"):

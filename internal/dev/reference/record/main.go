@@ -128,7 +128,7 @@ func (r *recorder) record(c *reference.Case) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	bench := workbench{r.executable(), dir, append(r.environment(), "HOME="+dir)}
+	work := workingDir{r.executable(), dir, append(r.environment(), "HOME="+dir)}
 	if c.UsesAWS() {
 		aws := <-r.accounts
 		defer func() { r.accounts <- aws }()
@@ -136,12 +136,12 @@ func (r *recorder) record(c *reference.Case) error {
 			return err
 		}
 		// One provider process holds one configuration, so aliases need processes of their own.
-		bench.env = append(bench.env, aws.endpointSetting())
+		work.env = append(work.env, aws.endpointSetting())
 		if !c.Mentions(aliasArgument.MatchString) {
-			bench.env = append(bench.env, aws.reattach)
+			work.env = append(work.env, aws.reattach)
 		}
 	}
-	seen, err := c.Observe(bench)
+	seen, err := c.Observe(work)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Path, err)
 	}

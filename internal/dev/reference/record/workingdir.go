@@ -13,13 +13,13 @@ import (
 	"github.com/tfdojo/tfdojo/internal/dev/reference"
 )
 
-// workbench is a real folder and a real terraform.
-type workbench struct {
+// workingDir is a real folder and a real terraform.
+type workingDir struct {
 	executable, dir string
 	env             []string
 }
 
-func (w workbench) within(change func(*os.Root) error) error {
+func (w workingDir) within(change func(*os.Root) error) error {
 	root, err := os.OpenRoot(w.dir)
 	if err != nil {
 		return err
@@ -27,17 +27,17 @@ func (w workbench) within(change func(*os.Root) error) error {
 	return errors.Join(change(root), root.Close())
 }
 
-func (w workbench) Write(name, content string) error {
+func (w workingDir) Write(name, content string) error {
 	return w.within(func(root *os.Root) error {
 		return errors.Join(root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(name, []byte(content), 0o644))
 	})
 }
 
-func (w workbench) Remove(name string) error {
+func (w workingDir) Remove(name string) error {
 	return w.within(func(root *os.Root) error { return root.RemoveAll(name) })
 }
 
-func (w workbench) Terraform(env, args []string) (reference.Output, error) {
+func (w workingDir) Terraform(env, args []string) (reference.Output, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Minute)
 	defer cancel()
 	var stdout, stderr strings.Builder
