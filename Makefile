@@ -1,3 +1,5 @@
+SHELL = bash
+.SHELLFLAGS = -o pipefail -c
 .PHONY: build test cover lint client dist reference-setup record validate-answers bench
 
 build: ## ./tfdojo
@@ -6,8 +8,9 @@ build: ## ./tfdojo
 test:
 	go test ./...
 
-cover: ## what the tests reach, across packages: lists the functions that none does. See the rest with go tool cover -html=cover.out
-	go test -coverpkg=./cmd/...,./internal/app/...,./internal/course/...,./internal/sim/...,./static,./web/... -coverprofile=cover.out ./... >cover.log || (cat cover.log; exit 1)
+PRODUCT = ./cmd/...,./internal/app/...,./internal/course/...,./internal/sim/...,./static,./web/...
+cover: ## lists the functions that no test reaches; go tool cover -html=cover.out shows each line
+	go test -coverpkg=$(PRODUCT) -coverprofile=cover.out ./... | sed 's/ of statements in .*//'
 	go tool cover -func=cover.out | awk '$$NF == "0.0%" || $$1 == "total:"'
 
 lint: web/client/node_modules ## needs golangci-lint 2

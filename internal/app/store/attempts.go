@@ -36,9 +36,9 @@ const (
 
 func attemptColumns(a *Attempt) []any {
 	return []any{
-&a.ID, &a.Learner, &a.Exercise, &a.Status, &a.Passed, &a.Checks,
-millis{&a.CreatedAt}, asJSON{&a.Verdict}, asJSON{&a.Files},
-}
+		&a.ID, &a.Learner, &a.Exercise, &a.Status, &a.Passed, &a.Checks,
+		millis{&a.CreatedAt}, asJSON{&a.Verdict}, asJSON{&a.Files},
+	}
 }
 
 // SetVerdict gives the attempt a verdict, and the summary that follows from it.
@@ -58,7 +58,7 @@ func (a *Attempt) SetVerdict(graded *verdict.Verdict) {
 
 // RecordAttempt stores a graded answer and brings the learner's progress up to date.
 func (s *Store) RecordAttempt(
-ctx context.Context, learner LearnerID, exercise string, files Files, graded *verdict.Verdict,
+	ctx context.Context, learner LearnerID, exercise string, files Files, graded *verdict.Verdict,
 ) (Attempt, error) {
 	attempt := Attempt{Learner: learner, Exercise: exercise, Files: files}
 	attempt.SetVerdict(graded)

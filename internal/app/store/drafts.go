@@ -54,7 +54,7 @@ func (s *Store) SaveDraft(ctx context.Context, learner LearnerID, workspace stri
 }
 
 func (tx txn) saveDraft(
-ctx context.Context, learner LearnerID, workspace string, edit Draft, keep Reason,
+	ctx context.Context, learner LearnerID, workspace string, edit Draft, keep Reason,
 ) (saved Draft, stale bool, err error) {
 	current, err := readDraft(ctx, tx, learner, workspace)
 	if err != nil {
@@ -105,7 +105,7 @@ func bareLines(text string) map[string]bool {
 // ReplaceDraft makes files the draft, and keeps the text that it had as a snapshot. Unless revision is nil, it must be
 // the draft's: if the draft has moved on, nothing changes, and it is returned with ErrStale.
 func (s *Store) ReplaceDraft(
-ctx context.Context, learner LearnerID, workspace string, files Files, revision *int64, keep Reason,
+	ctx context.Context, learner LearnerID, workspace string, files Files, revision *int64, keep Reason,
 ) (Draft, error) {
 	var saved Draft
 	err := s.writeWork(ctx, func(tx txn) (err error) {
@@ -143,7 +143,7 @@ func loses(before, after Files) bool {
 func (d Draft) holds(files Files) bool { return d.Revision > 0 && maps.Equal(d.Files, files) }
 
 func (tx txn) replaceDraft(
-ctx context.Context, learner LearnerID, workspace string, current Draft, files Files, keep Reason,
+	ctx context.Context, learner LearnerID, workspace string, current Draft, files Files, keep Reason,
 ) (Draft, error) {
 	if current.holds(files) {
 		return current, nil

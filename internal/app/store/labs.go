@@ -172,7 +172,7 @@ func (tx txn) setLabAside(ctx context.Context, learner LearnerID, workspace stri
 		return err
 	}
 	return tx.exec(`REPLACE INTO earlier_labs VALUES (?, ?, ?, ?, ?)`,
-learner, workspace, asJSON{lab.History}, lab.World, asJSON{lab.Screen})
+		learner, workspace, asJSON{lab.History}, lab.World, asJSON{lab.Screen})
 }
 
 func (tx txn) putLab(learner LearnerID, workspace string, lab Lab) error {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"golang.org/x/text/cases"
@@ -105,4 +104,3 @@ func (s *Store) RaiseHand(ctx context.Context, id LearnerID, exercise, message s
 func (s *Store) LowerHand(ctx context.Context, id LearnerID) error {
 	return s.exec(ctx, `UPDATE learners SET hand_at = 0, hand_exercise = '', hand_message = '' WHERE id = ?`, id)
 }
-

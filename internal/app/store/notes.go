@@ -4,9 +4,6 @@ import (
 	"context"
 	"slices"
 	"time"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 )
 
 // Note is an instructor's message to one learner.

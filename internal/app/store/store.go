@@ -178,4 +178,3 @@ func refuseNewer(path string) error {
 	}
 	return err
 }
-

@@ -45,20 +45,21 @@ func Main() {
 	debug.SetMemoryLimit(limits.Memory / 4 * 3)
 	debug.SetGCPercent(gcPercent)
 	capMemory(limits.Memory)
+	self := newChild()
 	requests := bufio.NewReaderSize(os.Stdin, 64<<10)
 	for {
 		job, input, err := readFrame(requests)
 		if err != nil {
 			os.Exit(0)
 		}
-		serve(job, input, limits)
+		self.serve(job, input, limits)
 	}
 }
 
 // serve lets a panic end the worker, since what it has cached may then be half changed.
-func serve(job string, input []byte, limits Options) {
+func (c *child) serve(job string, input []byte, limits Options) {
 	stop := watch(limits)
-	output, err := handlers[job](input)
+	output, err := handlers[job](c, input)
 	stop()
 	outcome := replyDone
 	if problem, placed := errors.AsType[course.Problem](err); placed {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/app/folder"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
 )
 
 type folderInput struct {
@@ -14,7 +13,7 @@ type folderInput struct {
 }
 
 var folderJob = define("folder", func(_ *child, input folderInput) (*folder.Outcome, error) {
-return input.Folder.Run(input.Request)
+	return input.Folder.Run(input.Request)
 })
 
 // InFolder runs a command in the lab of a real folder. Only the command line may ask for this.

@@ -2,20 +2,8 @@ package worker
 
 import (
 	"bufio"
-	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"log/slog"
-	"os"
-	"os/exec"
-	"strings"
-	"sync"
-	"time"
-
-	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/sim"
 )
 
 // A frame is a word, a length and that many bytes. The word is a job's name or one of these.

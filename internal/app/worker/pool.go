@@ -69,11 +69,11 @@ func New(options Options) (*Pool, error) {
 	options.Wait = cmp.Or(options.Wait, 15*time.Second)
 	pool := &Pool{
 		options: options,
-slots: semaphore.NewWeighted(int64(options.Workers)),
-lints: semaphore.NewWeighted(int64(options.Workers)),
-		queues: map[string]*queue{},
-alive: map[*process]bool{},
-shown: map[string]shownPage{},
+		slots:   semaphore.NewWeighted(int64(options.Workers)),
+		lints:   semaphore.NewWeighted(int64(options.Workers)),
+		queues:  map[string]*queue{},
+		alive:   map[*process]bool{},
+		shown:   map[string]shownPage{},
 	}
 	first, err := pool.take()
 	if err != nil {
@@ -93,8 +93,8 @@ func (p *Pool) Close() {
 	p.alive = nil
 	p.mu.Unlock()
 	for _, worker := range idle {
-worker.dismiss()
-}
+		worker.dismiss()
+	}
 	for worker := range alive {
 		worker.stop()
 	}

@@ -63,9 +63,9 @@ var mischiefJob = define("mischief", func(_ *child, what string) (int, error) {
 
 func awaitFile(name string) {
 	for {
-if _, err := os.Stat(name); err == nil {
-return
-}
+		if _, err := os.Stat(name); err == nil {
+			return
+		}
 		time.Sleep(time.Millisecond)
 	}
 }

@@ -125,4 +125,3 @@ func (h *head) Write(data []byte) (int, error) {
 	h.Builder.Write(data[:min(len(data), 8<<10-h.Len())])
 	return len(data), nil
 }
-

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
 	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/sim"
@@ -39,7 +38,7 @@ var replayJob = define("replay", func(c *child, in replayInput) (*Outcome, error
 // Replay plays a scenario with files, up to and including one step, and returns what that step did.
 // It leaves Files nil, so that a scenario's edits never reach the draft.
 func (p *Pool) Replay(
-ctx context.Context, learner string, exercise *course.Exercise, files course.Files, step verdict.StepRef,
+	ctx context.Context, learner string, exercise *course.Exercise, files course.Files, step verdict.StepRef,
 ) (*Outcome, error) {
 	if spec, _ := exercise.Spec(); step.In(spec) == nil {
 		return nil, ErrNoStep

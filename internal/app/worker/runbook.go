@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/grade"
 	"github.com/tfdojo/tfdojo/internal/course/submission"
 )
 
@@ -23,7 +22,7 @@ var runbookJob = define("runbook", func(c *child, in runbookInput) (submission.R
 
 // Runbook returns the exercise's runbook in files, once what was typed at the console is in it.
 func (p *Pool) Runbook(
-ctx context.Context, learner string, exercise *course.Exercise, files course.Files, typed []submission.Typed,
+	ctx context.Context, learner string, exercise *course.Exercise, files course.Files, typed []submission.Typed,
 ) (submission.Runbook, error) {
 	if refusal := submission.Screen(files); refusal != nil {
 		return submission.Runbook{}, refusal

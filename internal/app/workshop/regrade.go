@@ -36,7 +36,7 @@ type ChangedAttempt struct{ Before, After store.Attempt }
 // PreviewRegrade grades every stored attempt at the given exercises as they are today. It takes one worker at a time, as a
 // learner does, so a room can go on working.
 func (w *Workshop) PreviewRegrade(
-ctx context.Context, pool *worker.Pool, room store.RoomID, exercises []*course.Exercise,
+	ctx context.Context, pool *worker.Pool, room store.RoomID, exercises []*course.Exercise,
 ) (*Regrade, error) {
 	learners, err := w.store.Learners(ctx, room)
 	if err != nil {

@@ -39,7 +39,7 @@ func (c *Class) WriteCSV(w io.Writer) error {
 	}
 	rows := [][]string{{
 		"Learner", "Exercise", "Title", "Lesson", "Result", "Attempts",
-"Hints opened", "Asked for solution", "First pass (UTC)", "Override", "Reason",
+		"Hints opened", "Asked for solution", "First pass (UTC)", "Override", "Reason",
 	}}
 	for _, learner := range c.Learners {
 		for i, p := range learner.Progress {

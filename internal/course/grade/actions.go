@@ -2,23 +2,13 @@ package grade
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
-
-	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/outline"
 	"github.com/tfdojo/tfdojo/internal/course/verdict"
-	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
 func actionName(action engine.Action) string {
@@ -89,13 +79,12 @@ func changesOf(result lab.Result) []verdict.Change {
 		if action := actions[address]; action != "no-op" {
 			onlyPlanned := applied[address] == "" && action != "read" && action != "forget"
 			changes = append(changes, verdict.Change{
-Address: address,
-Action: action,
-Events: slices.Compact(events[address]),
-OnlyPlanned: onlyPlanned,
-})
+				Address:     address,
+				Action:      action,
+				Events:      slices.Compact(events[address]),
+				OnlyPlanned: onlyPlanned,
+			})
 		}
 	}
 	return changes
 }
-

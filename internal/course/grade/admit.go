@@ -1,18 +1,13 @@
 package grade
 
 import (
-	"errors"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/internal/course/verdict"
-	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
 
@@ -30,7 +25,7 @@ func (e *Exercise) admit(files course.Files) (*attempt, error) {
 		case base == "override.tf" || strings.HasSuffix(base, "_override.tf"):
 			return nil, submission.Refusef(verdict.Invalid, name, "Override files are not graded",
 				"Terraform would merge %s over the other files, the read-only ones too. "+
-"Make the change in the block itself, and delete this file.", name)
+					"Make the change in the block itself, and delete this file.", name)
 		case strings.ContainsRune(answer[name], 0):
 			return nil, submission.Refusef(verdict.Invalid, name, "Not a text file",
 				"%s holds NUL bytes, so it is binary, or UTF-16 without a byte order mark. Save it as UTF-8.", name)

@@ -34,7 +34,9 @@ type scenarioState struct {
 	state *state.State
 }
 
-func (s *scenarioState) clone() *scenarioState { return &scenarioState{world: s.world.Clone(), state: s.state} }
+func (s *scenarioState) clone() *scenarioState {
+	return &scenarioState{world: s.world.Clone(), state: s.state}
+}
 
 func (s *scenarioState) note(result lab.Result) {
 	for _, record := range result.Terraform {

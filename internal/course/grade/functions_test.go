@@ -19,13 +19,13 @@ func TestConstraintFunctions(t *testing.T) {
 		{"allows_provider", "~> 6", "7.0.0", false},
 		{"allows_provider", ">= 6.14, < 7", "6.14.0", true},
 	} {
-		got, err := functions()[c.function].Call([]cty.Value{cty.StringVal(c.constraint), cty.StringVal(c.version)})
+		got, err := functions[c.function].Call([]cty.Value{cty.StringVal(c.constraint), cty.StringVal(c.version)})
 		if err != nil || got.True() != c.want {
 			t.Errorf("%s(%q, %q) = %#v, %v; want %v", c.function, c.constraint, c.version, got, err, c.want)
 		}
 	}
 	for _, args := range [][]cty.Value{{cty.StringVal("newest"), cty.StringVal("1.0.0")}, {cty.StringVal(">= 1"), cty.StringVal("newest")}} {
-		if _, err := functions()["allows"].Call(args); err == nil {
+		if _, err := functions["allows"].Call(args); err == nil {
 			t.Errorf("allows%#v gave no error", args)
 		}
 	}

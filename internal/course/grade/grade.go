@@ -145,12 +145,12 @@ func refusedWorkflows(files course.Files) (faults []verdict.Diagnostic) {
 		for _, finding := range github.Lint(files[name]) {
 			if finding.Severity == "error" {
 				faults = append(faults, verdict.Diagnostic{
-Severity: "error",
-Summary: "Invalid workflow file",
-Detail: finding.Message,
-File: name,
-Line: finding.Line,
-})
+					Severity: "error",
+					Summary:  "Invalid workflow file",
+					Detail:   finding.Message,
+					File:     name,
+					Line:     finding.Line,
+				})
 			}
 		}
 	}

@@ -61,7 +61,7 @@ func (o *observed) scope(used *uses, round int) scope {
 	found := scope{EvalContext: &hcl.EvalContext{Variables: values, Functions: functions}}
 	locals := map[string]cty.Value{}
 	for _, name := range used.locals {
-key.name = name
+		key.name = name
 		local, known := o.locals[key]
 		if !known {
 			local.value, local.failures = o.spec.Locals[name].Value(found.EvalContext)
@@ -152,7 +152,7 @@ func (o *observed) excuse(used *uses, round int, reason *hcl.Diagnostic) string 
 	if reason.Subject != nil && (reason.Summary == "Invalid index" || reason.Summary == "Unsupported attribute") {
 		step := string(reason.Subject.SliceBytes([]byte(o.files[course.SpecFile])))
 		named := strings.HasPrefix(step, ".") || strings.HasPrefix(step, `["`)
-if named && !strings.Contains(step, "${") {
+		if named && !strings.Contains(step, "${") {
 			missing := strings.TrimSuffix(strings.TrimLeft(step, `.["`), `"]`)
 			return fmt.Sprintf(Unchecked+"it needs `%s`, and there is none. Keep the names that the task gives.",
 				strings.ReplaceAll(missing, `\"`, `"`))

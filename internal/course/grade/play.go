@@ -1,10 +1,8 @@
 package grade
 
 import (
-	"errors"
 	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -189,4 +187,3 @@ func (p *playing) runRunbook(done *played) error {
 	done.result = Join(results)
 	return nil
 }
-

@@ -41,7 +41,7 @@ func (e *Exercise) refusedChanges(answer course.Files) (warnings []verdict.Diagn
 			warnings = append(warnings, verdict.Diagnostic{
 				Severity: "warning", Summary: readOnlyChanged, File: name, Line: 1,
 				Detail: name + " is read-only, so your change to it was refused and the original was graded. " +
-"Make the change in another file.",
+					"Make the change in another file.",
 			})
 		}
 	}

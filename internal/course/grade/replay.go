@@ -2,17 +2,9 @@ package grade
 
 import (
 	"errors"
-	"maps"
-	"path"
-	"slices"
-	"strings"
-
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/internal/course/verdict"
-	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
 
@@ -45,4 +37,3 @@ func (e *Exercise) Replay(files course.Files, to verdict.StepRef) (world *lab.Wo
 	}
 	return world, command, result, err
 }
-

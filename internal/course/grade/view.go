@@ -37,16 +37,16 @@ type commandView struct {
 func (p *played) view() fields {
 	result := p.result
 	view := fields{
-"ok": result.Exit == 0,
-"exit": result.Exit,
-"start": result.Start,
-"end": result.End,
-"seconds": result.End - result.Start,
-"commands": p.commands,
-"stdout": result.Stdout,
-"stderr": result.Stderr,
-"output": result.Output,
-"events": result.Events,
+		"ok":           result.Exit == 0,
+		"exit":         result.Exit,
+		"start":        result.Start,
+		"end":          result.End,
+		"seconds":      result.End - result.Start,
+		"commands":     p.commands,
+		"stdout":       result.Stdout,
+		"stderr":       result.Stderr,
+		"output":       result.Output,
+		"events":       result.Events,
 		"changes":      func() any { return changesOf(result) },
 		"provisioners": func() any { return provisionersOf(result.Events) },
 		"terraform": func() any {
@@ -67,8 +67,8 @@ func (p *played) view() fields {
 
 // StepFields names what a condition can see of each step.
 func StepFields() []string {
-empty := played{scenarioState: &scenarioState{}}
-return slices.Sorted(maps.Keys(empty.view()))
+	empty := played{scenarioState: &scenarioState{}}
+	return slices.Sorted(maps.Keys(empty.view()))
 }
 
 // terraformView is what one run of terraform, or several taken together, reported and did.
@@ -118,13 +118,13 @@ func provisionersOf(events []sim.Event) (runs []fields) {
 		}
 		kind, destroy := strings.CutSuffix(event.Detail, " (destroy)")
 		run := fields{
-"address": event.Address,
-"kind": kind,
-"when": "create",
-"failed": event.Failed,
-"start": event.Start,
-"end": event.End,
-}
+			"address": event.Address,
+			"kind":    kind,
+			"when":    "create",
+			"failed":  event.Failed,
+			"start":   event.Start,
+			"end":     event.End,
+		}
 		if destroy {
 			run["when"] = "destroy"
 		}

@@ -98,11 +98,11 @@ func (b *benchmark) check() error {
 	}
 	took, err := median(21, b.command(dir, b.tfdojo, "check", b.exercise, "."))
 	report(row{
-work: "`tfdojo check "+b.exercise+"`, whole process",
-measured: fmt.Sprintf("%s, %.2f of tflint", millis(took), ratio(took, b.tflint)),
-target: "1 at most",
-met: took <= b.tflint,
-})
+		work:     "`tfdojo check " + b.exercise + "`, whole process",
+		measured: fmt.Sprintf("%s, %.2f of tflint", millis(took), ratio(took, b.tflint)),
+		target:   "1 at most",
+		met:      took <= b.tflint,
+	})
 	return err
 }
 
@@ -123,10 +123,10 @@ func (b *benchmark) start() error {
 	}
 	took := percentile(times, 50)
 	report(row{
-work: "start to first page, new data folder",
-measured: fmt.Sprintf("%s, %.2f of tflint", millis(took), ratio(took, b.tflint)),
-target: "3 at most",
-met: took <= 3*b.tflint,
-})
+		work:     "start to first page, new data folder",
+		measured: fmt.Sprintf("%s, %.2f of tflint", millis(took), ratio(took, b.tflint)),
+		target:   "3 at most",
+		met:      took <= 3*b.tflint,
+	})
 	return nil
 }

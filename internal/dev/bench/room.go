@@ -48,12 +48,12 @@ func (l *load) learn(v *visitor, exercise *course.Exercise, phase func() float64
 		return v.api(http.MethodPut, "/exercises/"+exercise.ID+"/draft", draft{typed(), saved.Revision}, &saved)
 	})
 	l.every(5*time.Second, phase(), func() error {
-return v.api(http.MethodPost, "/editor/lint", map[string]any{"files": typed()}, nil)
-})
+		return v.api(http.MethodPost, "/editor/lint", map[string]any{"files": typed()}, nil)
+	})
 	l.every(3*time.Second, phase(), func() error {
-_, err := v.get("/api/v1/room?exercise=" + exercise.ID)
-return err
-})
+		_, err := v.get("/api/v1/room?exercise=" + exercise.ID)
+		return err
+	})
 	l.every(30*time.Second, phase(), func() error {
 		start := time.Now()
 		err := v.check(exercise, typed())
@@ -98,22 +98,22 @@ func (b *benchmark) room() error {
 	}
 	slow := percentile(l.checks, 95)
 	report(row{
-work: fmt.Sprintf("%d learners and the board for %s", b.learners, b.length),
-measured: fmt.Sprintf("%d errors in %d requests", l.errors, l.requests),
-target: "none",
-met: l.errors == 0,
-})
+		work:     fmt.Sprintf("%d learners and the board for %s", b.learners, b.length),
+		measured: fmt.Sprintf("%d errors in %d requests", l.errors, l.requests),
+		target:   "none",
+		met:      l.errors == 0,
+	})
 	report(row{
-work: "their checks, 95th percentile",
-measured: fmt.Sprintf("%s, %.3f of the plan", millis(slow), ratio(slow, b.plan)),
-target: "under 0.1",
-met: slow < b.plan/10,
-})
+		work:     "their checks, 95th percentile",
+		measured: fmt.Sprintf("%s, %.3f of the plan", millis(slow), ratio(slow, b.plan)),
+		target:   "under 0.1",
+		met:      slow < b.plan/10,
+	})
 	report(row{
-work: "peak memory of the server and its workers",
-measured: fmt.Sprintf("%.0f MB", l.megabytes),
-target: "under 400 MB",
-met: l.megabytes < 400,
-})
+		work:     "peak memory of the server and its workers",
+		measured: fmt.Sprintf("%.0f MB", l.megabytes),
+		target:   "under 400 MB",
+		met:      l.megabytes < 400,
+	})
 	return nil
 }

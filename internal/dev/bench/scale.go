@@ -26,11 +26,11 @@ func (b *benchmark) scale() error {
 		slower := ratio(largeTime, smallTime)
 		larger := largeBytes / smallBytes
 		report(row{
-work: "apply and plan again, 1,000 resources against 100, as a "+shape.name,
-measured: fmt.Sprintf("%s; %.1f times the time, %.1f times the memory allocated", millis(largeTime), slower, larger),
-target: "15 times at most",
-met: max(slower, larger) <= 15,
-})
+			work:     "apply and plan again, 1,000 resources against 100, as a " + shape.name,
+			measured: fmt.Sprintf("%s; %.1f times the time, %.1f times the memory allocated", millis(largeTime), slower, larger),
+			target:   "15 times at most",
+			met:      max(slower, larger) <= 15,
+		})
 	}
 	return nil
 }

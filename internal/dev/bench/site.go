@@ -37,7 +37,7 @@ func (b *benchmark) serve(flags ...string) (*site, error) {
 		return nil, err
 	}
 	lines := bufio.NewScanner(output)
-for lines.Scan() {
+	for lines.Scan() {
 		s.greeting += lines.Text() + "\n"
 		if strings.Contains(lines.Text(), "Ctrl+C") {
 			s.url = "http://127.0.0.1:" + s.printed(`http://\S+:(\d+)`)

@@ -13,11 +13,11 @@ func (b *benchmark) sizes() error {
 		return err
 	}
 	report(row{
-work: "stripped binary",
-measured: fmt.Sprintf("%.1f MB", float64(binary.Size())/1e6),
-target: "under 45 MB",
-met: binary.Size() < 45e6,
-})
+		work:     "stripped binary",
+		measured: fmt.Sprintf("%.1f MB", float64(binary.Size())/1e6),
+		target:   "under 45 MB",
+		met:      binary.Size() < 45e6,
+	})
 	site, err := b.serve()
 	if err != nil {
 		return err
@@ -55,10 +55,10 @@ func (v *visitor) reportLargest(kind string, pages []string, kilobytes int) erro
 		largest = max(largest, total)
 	}
 	report(row{
-work: "the largest "+kind+" page with its assets, compressed",
-measured: fmt.Sprintf("%d KB", largest/1000),
-target: fmt.Sprintf("under %d KB", kilobytes),
-met: largest < kilobytes*1000,
-})
+		work:     "the largest " + kind + " page with its assets, compressed",
+		measured: fmt.Sprintf("%d KB", largest/1000),
+		target:   fmt.Sprintf("under %d KB", kilobytes),
+		met:      largest < kilobytes*1000,
+	})
 	return nil
 }

@@ -71,11 +71,11 @@ func (b *benchmark) verdicts() error {
 	} {
 		faster := ratio(b.plan, figure.took)
 		report(row{
-work: figure.work,
-measured: fmt.Sprintf("%s, %.0f times faster than the plan", millis(figure.took), faster),
-target: fmt.Sprintf("%.0f times", figure.target),
-met: faster >= figure.target,
-})
+			work:     figure.work,
+			measured: fmt.Sprintf("%s, %.0f times faster than the plan", millis(figure.took), faster),
+			target:   fmt.Sprintf("%.0f times", figure.target),
+			met:      faster >= figure.target,
+		})
 	}
 	return nil
 }

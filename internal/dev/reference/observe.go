@@ -49,7 +49,7 @@ const awsProvider = `provider "aws" {
 type observer struct {
 	*Case
 	work WorkingDir
-	err   error
+	err  error
 }
 
 // Observe plays the case's steps, and returns what is compared of each.
