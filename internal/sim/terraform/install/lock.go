@@ -75,7 +75,8 @@ func (l Lock) Equal(other Lock) bool {
 // Write stores the lock file in dir.
 func (l Lock) Write(files *vfs.FS, dir string) error {
 	var text strings.Builder
-	text.WriteString("# This file is maintained automatically by \"terraform init\".\n# Manual edits may be lost in future updates.\n")
+	text.WriteString("# This file is maintained automatically by \"terraform init\".\n")
+	text.WriteString("# Manual edits may be lost in future updates.\n")
 	for _, source := range l.Sources() {
 		selection := l[source]
 		fmt.Fprintf(&text, "\nprovider %q {\n", source)

@@ -13,18 +13,28 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
+// checkPlatforms refuses the first platform that the registry has no builds for.
+func (p *Providers) checkPlatforms(wanted []string) *hcl.Diagnostic {
+	for _, platform := range wanted {
+		if strings.Count(platform, "_") != 1 {
+			return failure("Invalid target platform", "%q is not of the form os_arch, as in %s.", platform, Platform)
+		}
+		if !slices.Contains(platforms, platform) {
+			return p.notSimulated("providers for the platform %s (the lab has %s)", platform, strings.Join(platforms, ", "))
+		}
+	}
+	return nil
+}
+
+type buildVisitor func(Requirement, Package) error
+
 // eachBuild chooses a version of each provider from one method, and visits its build for each platform.
-func (p *Providers) eachBuild(required []Requirement, locked Lock, from Method, wanted []string, visit func(Requirement, Package) error) hcl.Diagnostics {
+func (p *Providers) eachBuild(required []Requirement, locked Lock, from Method, wanted []string, visit buildVisitor) hcl.Diagnostics {
 	if len(wanted) == 0 {
 		wanted = []string{Platform}
 	}
-	for _, platform := range wanted {
-		if strings.Count(platform, "_") != 1 {
-			return hcl.Diagnostics{failure("Invalid target platform", "%q is not of the form os_arch, as in %s.", platform, Platform)}
-		}
-		if !slices.Contains(platforms, platform) {
-			return hcl.Diagnostics{p.notSimulated("providers for the platform %s (the lab has %s)", platform, strings.Join(platforms, ", "))}
-		}
+	if diag := p.checkPlatforms(wanted); diag != nil {
+		return hcl.Diagnostics{diag}
 	}
 	quiet := *p
 	quiet.Log = func(string, ...any) {}
@@ -50,7 +60,8 @@ func (p *Providers) eachBuild(required []Requirement, locked Lock, from Method, 
 func (p *Providers) Hash(required []Requirement, lock Lock, from Method, platforms []string) hcl.Diagnostics {
 	return p.eachBuild(required, lock, from, platforms, func(need Requirement, pkg Package) error {
 		selection := lock.keeping(need, pkg.Version).with(pkg.contentHash())
-		switch root := vfs.Abs(p.Dir, from.Location); {
+		root := vfs.Abs(p.Dir, from.Location)
+		switch {
 		case from.Kind == Direct:
 			selection = selection.with(pkg.signedHashes()...)
 		case from.Kind == FilesystemMirror && !p.Files.Exists(pkg.archive(root)) && !pkg.present(p.Files, root):
@@ -67,11 +78,12 @@ func (p *Providers) Mirror(required []Requirement, lock Lock, dir string, platfo
 	return p.eachBuild(required, lock, Method{Kind: Direct}, platforms, func(_ Requirement, pkg Package) error {
 		p.Log("Mirroring %s for %s...", pkg, pkg.Platform)
 		folder := path.Join(dir, pkg.Source)
+		archive := pkg.archive(dir)
+		entry := map[string]any{"url": path.Base(archive), "hashes": []string{pkg.contentHash()}}
 		return errors.Join(
-			p.Files.Put(pkg.archive(dir), string(pkg.content())),
+			p.Files.Put(archive, string(pkg.content())),
 			p.index(path.Join(folder, "index.json"), "versions", pkg.Version, struct{}{}),
-			p.index(path.Join(folder, pkg.Version+".json"), "archives", pkg.Platform,
-				map[string]any{"url": path.Base(pkg.archive(dir)), "hashes": []string{pkg.contentHash()}}),
+			p.index(path.Join(folder, pkg.Version+".json"), "archives", pkg.Platform, entry),
 		)
 	})
 }
@@ -79,7 +91,8 @@ func (p *Providers) Mirror(required []Requirement, lock Lock, dir string, platfo
 // index adds an entry to one of a mirror's JSON files.
 func (p *Providers) index(name, section, key string, entry any) error {
 	var content map[string]map[string]any
-	if old, _ := p.Files.ReadFile(name); json.Unmarshal(old, &content) != nil || content[section] == nil {
+	old, _ := p.Files.ReadFile(name) // a file that is missing or damaged is begun again
+	if err := json.Unmarshal(old, &content); err != nil || content[section] == nil {
 		content = map[string]map[string]any{section: {}}
 	}
 	content[section][key] = entry

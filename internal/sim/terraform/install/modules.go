@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"net/url"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -41,10 +39,12 @@ type manifestFile struct{ Modules []Module }
 func OpenModules(host Host) *Modules {
 	m := &Modules{Host: host, manifest: map[string]Module{}}
 	var file manifestFile
-	if data, err := m.Files.ReadFile(m.manifestPath()); err == nil && json.Unmarshal(data, &file) == nil {
-		for _, module := range file.Modules {
-			m.manifest[module.Key] = module
-		}
+	data, _ := m.Files.ReadFile(m.manifestPath()) // a manifest that is missing or damaged lists nothing
+	if err := json.Unmarshal(data, &file); err != nil {
+		return m
+	}
+	for _, module := range file.Modules {
+		m.manifest[module.Key] = module
 	}
 	return m
 }
@@ -70,7 +70,7 @@ func (m *Modules) Find(request config.Request) (string, hcl.Diagnostics) {
 	case module.Source != canonical(call.Source):
 		return "", config.Errorf(call.SourceRange, "Module source has changed",
 			`This module was installed from %q. Run "terraform init" to install it from the new source.`, module.Source)
-	case module.Version != "" && !(Requirement{Constraints: call.Version.Versions}).Allows(module.Version):
+	case module.Version != "" && !requirementOf(call).Allows(module.Version):
 		return "", config.Errorf(call.SourceRange, "Module version requirements have changed",
 			`The installed version, %s, no longer meets the constraint. Run "terraform init" to install one that does.`, module.Version)
 	}
@@ -113,7 +113,8 @@ func (m *Modules) Fetch(request config.Request) (string, hcl.Diagnostics) {
 	maps.DeleteFunc(m.manifest, func(other string, _ Module) bool { return strings.HasPrefix(other, key+".") })
 	dir := path.Join(root, subfolder)
 	if !m.Files.IsDir(dir) {
-		return "", config.Errorf(request.Call.SourceRange, "Unreadable module subdirectory", "The package %s has no folder %q.", origin, subfolder)
+		return "", config.Errorf(request.Call.SourceRange, "Unreadable module subdirectory",
+			"The package %s has no folder %q.", origin, subfolder)
 	}
 	m.manifest[key] = Module{Key: key, Source: source, Version: version, Dir: strings.TrimPrefix(dir, m.Dir+"/")}
 	m.Fetched = append(m.Fetched, m.manifest[key])
@@ -126,7 +127,8 @@ func (m *Modules) Save(cfg *config.Config) error {
 	file := manifestFile{Modules: []Module{{Dir: "."}}}
 	for _, module := range cfg.Modules()[1:] {
 		key := moduleKey(module.Path)
-		if local := (Module{Key: key, Source: module.Call.Source, Dir: module.Dir}); module.Call.IsLocal() && (m.manifest[key] != local || m.Upgrade) {
+		local := Module{Key: key, Source: module.Call.Source, Dir: module.Dir}
+		if module.Call.IsLocal() && (m.manifest[key] != local || m.Upgrade) {
 			m.Log("- %s in %s", key, local.Dir)
 			m.manifest[key] = local
 		}
@@ -137,91 +139,4 @@ func (m *Modules) Save(cfg *config.Config) error {
 	}
 	data, err := json.Marshal(file)
 	return errors.Join(err, m.Files.Put(m.manifestPath(), string(data)))
-}
-
-// canonical expands the short forms of a source, as Terraform records it.
-func canonical(source string) string {
-	origin, _ := splitSubfolder(source)
-	switch {
-	case strings.HasPrefix(source, ".") || strings.Contains(source, "::"):
-		return source
-	case strings.HasPrefix(source, "github.com/"):
-		return "git::https://" + source
-	case strings.HasPrefix(source, "git@"):
-		return "git::" + source
-	case strings.Count(origin, "/") == 2 && !strings.ContainsAny(origin, ".:?"):
-		return addr.Registry + "/" + source
-	}
-	return source
-}
-
-// splitSubfolder takes the //folder part out of a source.
-func splitSubfolder(source string) (origin, subfolder string) {
-	address, query, hasQuery := strings.Cut(source, "?")
-	scheme := 0
-	if at := strings.Index(address, "://"); at >= 0 {
-		scheme = at + len("://")
-	}
-	rest, subfolder, _ := strings.Cut(address[scheme:], "//")
-	origin = address[:scheme] + rest
-	if hasQuery {
-		origin += "?" + query
-	}
-	return origin, path.Clean("/" + subfolder)[1:]
-}
-
-// locate finds the folder below /registry that a source stands for.
-func (m *Modules) locate(origin string, call *config.ModuleCall) (dir, version string, diags hcl.Diagnostics) {
-	repository, isGit := strings.CutPrefix(origin, "git::")
-	isRegistry := !isGit && strings.Count(origin, "/") == 3 && !strings.ContainsAny(origin, ":?") && !strings.HasPrefix(origin, "/")
-	if !isRegistry && call.Version.Text != "" {
-		return "", "", config.Errorf(call.SourceRange, "Invalid registry module source address",
-			"Only a registry module takes the version argument. For a Git source, pin a tag or commit with ?ref=.")
-	}
-	ref := ""
-	dir = path.Join(registryRoot, "modules", path.Clean("/"+origin))
-	if isGit {
-		dir, ref = gitFolder(repository)
-	}
-	switch {
-	case !isGit && !isRegistry || !m.Registry.IsDir(dir):
-		return "", "", config.NotSimulated(call.SourceRange, "the remote module %q", call.Source)
-	case m.Offline && strings.HasPrefix(origin, addr.Registry+"/"):
-		return "", "", config.Errorf(call.Range, "Error accessing remote module registry", "Module %q: %s.", call.Name, unreachable(origin))
-	case isGit && !m.Registry.IsDir(path.Join(dir, ref)):
-		return "", "", config.Errorf(call.Range, "Failed to download module",
-			"The repository has no branch, tag or commit %q. It has: %s.", ref, strings.Join(m.folders(dir), ", "))
-	case isGit:
-		return path.Join(dir, ref), "", nil
-	}
-	version = (Requirement{Constraints: call.Version.Versions}).newest(m.folders(dir))
-	if version == "" {
-		return "", "", config.Errorf(call.Range, "Unresolvable module version constraint",
-			"No version of %q matches %q. The registry has: %s.", origin, call.Version.Text, strings.Join(m.folders(dir), ", "))
-	}
-	return path.Join(dir, version), version, nil
-}
-
-// gitFolder maps a repository's URL, in any of Git's spellings, to its folder and the ref asked for.
-func gitFolder(repository string) (dir, ref string) {
-	address, rawQuery, _ := strings.Cut(repository, "?")
-	if _, rest, found := strings.Cut(address, "://"); found {
-		address = rest
-	}
-	address = strings.Replace(address[strings.Index(address, "@")+1:], ":", "/", 1)
-	query, _ := url.ParseQuery(rawQuery)
-	ref = path.Clean("/" + query.Get("ref"))[1:]
-	if ref == "" {
-		ref = "main"
-	}
-	return path.Join(registryRoot, "git", path.Clean("/"+strings.TrimSuffix(address, ".git"))), ref
-}
-
-func (m *Modules) folders(dir string) []string {
-	entries, _ := m.Registry.ReadDir(dir)
-	var names []string
-	for _, entry := range slices.DeleteFunc(entries, func(entry vfs.Info) bool { return !entry.IsDir() }) {
-		names = append(names, entry.Name())
-	}
-	return names
 }

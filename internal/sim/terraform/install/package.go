@@ -52,11 +52,20 @@ func (p Package) archiveHash() string {
 	return "zh:" + hex.EncodeToString(sum[:])
 }
 
+// builds lists the same release for every platform.
+func (p Package) builds() []Package {
+	var builds []Package
+	for _, platform := range platforms {
+		builds = append(builds, Package{Source: p.Source, Version: p.Version, Platform: platform})
+	}
+	return builds
+}
+
 // signedHashes are what the registry vouches for: the archive of every platform.
 func (p Package) signedHashes() []string {
 	var hashes []string
-	for _, p.Platform = range platforms {
-		hashes = append(hashes, p.archiveHash())
+	for _, build := range p.builds() {
+		hashes = append(hashes, build.archiveHash())
 	}
 	return hashes
 }
@@ -67,8 +76,8 @@ func (p Package) matches(hashes []string, packed bool) bool {
 	if slices.Contains(hashes, p.contentHash()) || packed && slices.Contains(hashes, p.archiveHash()) {
 		return true
 	}
-	for _, p.Platform = range platforms {
-		if slices.Contains(hashes, p.contentHash()) || slices.Contains(hashes, p.archiveHash()) {
+	for _, build := range p.builds() {
+		if slices.Contains(hashes, build.contentHash()) || slices.Contains(hashes, build.archiveHash()) {
 			return false
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -104,58 +102,6 @@ func (l Lock) keeping(need Requirement, version string) Selection {
 	return selection
 }
 
-func (p *Providers) choose(need Requirement, locked Lock, methods []Method) (offer, *hcl.Diagnostic) {
-	catalogue := p.Catalogue(need.Source)
-	if len(catalogue) == 0 {
-		return offer{}, p.notSimulated("the provider %s", addr.ShortSource(need.Source))
-	}
-	pinned := ""
-	switch selection, isLocked := locked[need.Source]; {
-	case isLocked && !p.Upgrade:
-		pinned = selection.Version
-		p.Log("Reusing previous version of %s from the dependency lock file", addr.ShortSource(need.Source))
-		if !need.Allows(pinned) {
-			return offer{}, queryFailed(need, fmt.Errorf("locked provider %s %s does not match configured version constraint %s; "+
-				"must use terraform init -upgrade to allow selection of new versions", need.Source, pinned, need.Wanted()))
-		}
-	case len(need.Constraints) > 0:
-		p.Log("Finding %s versions matching %q...", addr.ShortSource(need.Source), need.Wanted())
-	default:
-		p.Log("Finding latest version of %s...", addr.ShortSource(need.Source))
-	}
-	offers, err := p.offers(need.Source, methods)
-	if err != nil {
-		return offer{}, queryFailed(need, err)
-	}
-	versions := make([]string, len(offers))
-	for i, o := range offers {
-		versions[i] = o.version
-	}
-	wanted := pinned
-	if pinned == "" {
-		wanted = need.newest(versions)
-	}
-	if i := slices.Index(versions, wanted); i >= 0 {
-		return offers[i], nil
-	}
-	asksRegistry := slices.ContainsFunc(methods, func(m Method) bool { return m.Kind == Direct })
-	switch {
-	case asksRegistry && pinned != "":
-		return offer{}, p.notSimulated("version %s of %s (the lab has %s)", pinned, addr.ShortSource(need.Source), strings.Join(catalogue, ", "))
-	case asksRegistry && need.couldBeReleased(catalogue):
-		return offer{}, p.notSimulated("a version of %s that matches %q (the lab has %s)", addr.ShortSource(need.Source), need.Wanted(), strings.Join(catalogue, ", "))
-	case pinned != "":
-		return offer{}, queryFailed(need, fmt.Errorf("the previously-selected version %s is no longer available", pinned))
-	}
-	return offer{}, queryFailed(need, fmt.Errorf("no available releases match the given constraints %s", need.Wanted()))
-}
-
-func queryFailed(need Requirement, err error) *hcl.Diagnostic {
-	return failure("Failed to query available provider packages",
-		"Could not retrieve the list of available versions for provider %s: %s\n\nTo see which module asks for which versions, run:\n    terraform providers",
-		addr.ShortSource(need.Source), err)
-}
-
 func (h Host) notSimulated(format string, args ...any) *hcl.Diagnostic {
 	halt := h.Sim.NotSimulated(format, args...)
 	return failure(halt.Summary(), "The lab does not simulate %s.", halt.What)
@@ -167,6 +113,13 @@ var (
 	errCacheBusy = errors.New("text file busy: another init is writing this provider into the shared plugin cache. " +
 		"The cache is not safe for simultaneous use: fill it first, or give each job its own")
 )
+
+// authentication is how init says that it has checked a package.
+var authentication = map[MethodKind]string{
+	Direct:           "signed by HashiCorp",
+	NetworkMirror:    "verified checksum",
+	FilesystemMirror: "unauthenticated",
+}
 
 // place puts a package into the working folder by the cheapest way that the lock's hashes allow.
 func (p *Providers) place(pkg Package, from offer, hashes []string) (Origin, error) {
@@ -204,9 +157,7 @@ func (p *Providers) place(pkg Package, from offer, hashes []string) (Origin, err
 	if err != nil {
 		return "", err
 	}
-	p.Log("Installed %s (%s)", pkg, map[MethodKind]string{
-		Direct: "signed by HashiCorp", NetworkMirror: "verified checksum", FilesystemMirror: "unauthenticated",
-	}[from.method.Kind])
+	p.Log("Installed %s (%s)", pkg, authentication[from.method.Kind])
 	return Origin(from.method.Kind), nil
 }
 
@@ -247,12 +198,13 @@ func (h Host) Missing(lock Lock) []string {
 	for _, source := range lock.Sources() {
 		selection := lock[source]
 		pkg := Package{source, selection.Version, Platform}
+		cached := fmt.Sprintf("package for %s %s", source, pkg.Version)
 		switch {
 		case !pkg.present(h.Files, own):
-			problems = append(problems, fmt.Sprintf("%s: there is no package for %[1]s %s cached in .terraform/providers", source, pkg.Version))
+			problems = append(problems, source+": there is no "+cached+" cached in .terraform/providers")
 		case !pkg.matches(selection.Hashes, false):
-			problems = append(problems, fmt.Sprintf("%s: the cached package for %[1]s %s (in .terraform/providers) "+
-				"does not match any of the checksums recorded in the dependency lock file", source, pkg.Version))
+			problems = append(problems, source+": the cached "+cached+" (in .terraform/providers) "+
+				"does not match any of the checksums recorded in the dependency lock file")
 		case h.Files.Exists(pkg.executable(own)) && h.Files.Access(pkg.executable(own), vfs.Execute) != nil:
 			problems = append(problems, source+": the provider's file is not executable: permission denied")
 		}

@@ -107,9 +107,9 @@ func settingsFiles(files *vfs.FS, dir string, vars map[string]string) []string {
 // Token finds the API token for host. A TF_TOKEN_ variable wins over a credentials block.
 func (s *Settings) Token(host string) string {
 	host = strings.ToLower(host)
-	decode := strings.NewReplacer("__", "-", "_", ".")
+	toHost := strings.NewReplacer("__", "-", "_", ".")
 	for _, name := range slices.Sorted(maps.Keys(s.vars)) {
-		if encoded, ok := strings.CutPrefix(name, "TF_TOKEN_"); ok && strings.ToLower(decode.Replace(encoded)) == host {
+		if encoded, ok := strings.CutPrefix(name, "TF_TOKEN_"); ok && strings.ToLower(toHost.Replace(encoded)) == host {
 			return s.vars[name]
 		}
 	}

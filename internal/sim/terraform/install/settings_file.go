@@ -2,6 +2,7 @@ package install
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -44,7 +45,8 @@ func (s *Settings) read(name string, src []byte) hcl.Diagnostics {
 		case "credentials":
 			attributes, more := block.Body.JustAttributes()
 			var token string
-			diags = append(append(diags, more...), decode(attributes["token"], nil, &token)...)
+			diags = append(diags, more...)
+			diags = append(diags, decode(attributes["token"], nil, &token)...)
 			s.credentials[strings.ToLower(block.Labels[0])] = token
 		default:
 			s.Unsimulated = "the " + block.Type + " block of the CLI configuration"
@@ -78,18 +80,21 @@ func (s *Settings) readInstallation(block *hcl.Block) hcl.Diagnostics {
 	return diags
 }
 
+// locationArgument names the argument that says where a mirror is.
+var locationArgument = map[MethodKind]string{FilesystemMirror: "path", NetworkMirror: "url"}
+
 func readMethod(block *hcl.Block) (Method, hcl.Diagnostics) {
 	method := Method{Kind: MethodKind(block.Type)}
 	attributes, diags := block.Body.JustAttributes()
 	diags = append(diags, decode(attributes["include"], nil, &method.Include)...)
 	diags = append(diags, decode(attributes["exclude"], nil, &method.Exclude)...)
-	for _, pattern := range append(method.Include, method.Exclude...) {
+	for _, pattern := range slices.Concat(method.Include, method.Exclude) {
 		if slashes := strings.Count(pattern, "/"); slashes < 1 || slashes > 2 {
 			diags = append(diags, at(block.DefRange, failure("Invalid provider source inclusion patterns",
 				`%q is not a provider pattern. Write "namespace/type" or "host/namespace/type", with * for a whole part.`, pattern)))
 		}
 	}
-	location := map[MethodKind]string{FilesystemMirror: "path", NetworkMirror: "url"}[method.Kind]
+	location := locationArgument[method.Kind]
 	if location == "" {
 		return method, diags
 	}

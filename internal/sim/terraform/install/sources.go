@@ -56,7 +56,7 @@ func (p *Providers) offers(source string, methods []Method) ([]offer, error) {
 				return nil, unreachable(source)
 			}
 			for _, version := range p.Catalogue(source) {
-				offers = append(offers, offer{version, method, true})
+				offers = append(offers, offer{version: version, method: method, packed: true})
 			}
 		case FilesystemMirror:
 			offers = append(offers, mirrored(p.Files, vfs.Abs(p.Dir, method.Location), source, method)...)
@@ -98,10 +98,12 @@ func mirrored(files *vfs.FS, root, source string, method Method) []offer {
 	entries, _ := files.ReadDir(path.Join(root, source))
 	for _, entry := range entries {
 		rest, isArchive := strings.CutPrefix(entry.Name(), "terraform-provider-"+path.Base(source)+"_")
-		if version, forPlatform := strings.CutSuffix(rest, "_"+Platform+".zip"); isArchive && forPlatform {
-			offers = append(offers, offer{version, method, true})
-		} else if (Package{source, entry.Name(), Platform}).present(files, root) {
-			offers = append(offers, offer{entry.Name(), method, false})
+		version, forPlatform := strings.CutSuffix(rest, "_"+Platform+".zip")
+		unpacked := Package{Source: source, Version: entry.Name(), Platform: Platform}
+		if isArchive && forPlatform {
+			offers = append(offers, offer{version: version, method: method, packed: true})
+		} else if unpacked.present(files, root) {
+			offers = append(offers, offer{version: entry.Name(), method: method})
 		}
 	}
 	return offers

@@ -66,14 +66,27 @@ func (r Requirement) newest(versions []string) string {
 func (r Requirement) couldBeReleased(catalogue []string) bool {
 	latest := Requirement{}.newest(catalogue)
 	for _, constraint := range r.Constraints {
-		s := bound(constraint).Segments()
-		for _, near := range [][3]int{{s[0], s[1], s[2]}, {s[0], s[1], s[2] + 1}, {s[0], s[1] - 1, 0}, {s[0] - 1, 0, 0}} {
-			if number := fmt.Sprintf("%d.%d.%d", near[0], near[1], near[2]); r.Allows(number) && compareVersions(number, latest) < 0 {
+		for _, number := range neighbours(bound(constraint)) {
+			if r.Allows(number) && compareVersions(number, latest) < 0 {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// neighbours lists a version, its next patch, and the first of the minor and major versions before it.
+func neighbours(of *version.Version) []string {
+	segments := of.Segments()
+	major := segments[0]
+	minor := segments[1]
+	patch := segments[2]
+	return []string{
+		fmt.Sprintf("%d.%d.%d", major, minor, patch),
+		fmt.Sprintf("%d.%d.%d", major, minor, patch+1),
+		fmt.Sprintf("%d.%d.0", major, minor-1),
+		fmt.Sprintf("%d.0.0", major-1),
+	}
 }
 
 func compareVersions(a, b string) int {
