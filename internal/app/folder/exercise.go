@@ -8,17 +8,18 @@ import (
 	"path/filepath"
 
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
+	"github.com/tfdojo/tfdojo/internal/sim/lab/stored"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
 // Exercise says whose lab a folder has. It is a file of its own, so that a damaged lab can be made again.
 type Exercise struct {
-	ID string `json:"id"`
+	ID string
 	// Course and AddCourse are the absolute paths of the courses that it was started with.
-	Course    string   `json:"course,omitempty"`
-	AddCourse []string `json:"add_course,omitempty"`
+	Course    string
+	AddCourse []string
 	// ReadOnly holds the originals of the files that the learner cannot change, by name.
-	ReadOnly map[string]string `json:"read_only,omitempty"`
+	ReadOnly map[string]string
 }
 
 // ErrNoExercise means that the file that should name the exercise is damaged.
@@ -30,12 +31,31 @@ func (f Folder) Exercise() (*Exercise, error) {
 	if err != nil || encoded == nil {
 		return nil, err
 	}
-	exercise := &Exercise{}
-	if json.Unmarshal(encoded, exercise) != nil || exercise.ID == "" {
+	var saved stored.Exercise
+	if err := json.Unmarshal(encoded, &saved); err != nil || saved.ID == "" {
 		return nil, f.damaged(exerciseFile, ErrNoExercise,
 			"`tfdojo lab reset ID`, with the exercise's id, starts the lab again, and leaves your files alone")
 	}
-	return exercise, nil
+	return &Exercise{
+		ID:        saved.ID,
+		Course:    saved.Course,
+		AddCourse: saved.AddCourse,
+		ReadOnly:  saved.ReadOnly,
+	}, nil
+}
+
+// writeExercise needs the lock.
+func (f Folder) writeExercise(exercise *Exercise) error {
+	encoded, err := json.MarshalIndent(stored.Exercise{
+		ID:        exercise.ID,
+		Course:    exercise.Course,
+		AddCourse: exercise.AddCourse,
+		ReadOnly:  exercise.ReadOnly,
+	}, "", "  ")
+	if err != nil {
+		return err
+	}
+	return f.writeData(exerciseFile, append(encoded, '\n'))
 }
 
 // Seed returns the lab's file for a folder that holds starter, and whose lab is world. It uses world up.
@@ -54,12 +74,12 @@ func Seed(world *lab.World, starter map[string]string) ([]byte, error) {
 
 // learnersCopies is nil for a damaged lab.
 func (f Folder) learnersCopies() []vfs.Change {
-	stored, err := f.load()
+	saved, err := f.load()
 	if err != nil {
 		return nil
 	}
 	var changes []vfs.Change
-	for _, kept := range stored.Copies {
+	for _, kept := range saved.copies {
 		if kept.among(nil) {
 			changes = append(changes, kept.Change)
 		}
@@ -90,26 +110,31 @@ func (f Folder) Reset(exercise *Exercise, seed []byte) (backup string, err error
 		}
 	}
 	if old != nil {
-		backup, err = f.newBackup()
-	}
-	if err == nil {
-		err = setAside(filepath.Join(backup, "files"), f.learnersCopies())
-	}
-	for _, name := range old {
-		if err == nil {
-			err = os.Rename(name, filepath.Join(backup, filepath.Base(name)))
-		}
+		backup, err = f.setLabAside(old)
 	}
 	if err != nil || exercise == nil {
 		return backup, err
 	}
-	encoded, err := json.MarshalIndent(exercise, "", "  ")
-	if err != nil {
-		return backup, err
-	}
 	// In this order a failure half-way is seen as damage, and not as an empty account.
-	if err := f.writeData(exerciseFile, append(encoded, '\n')); err != nil {
+	if err := f.writeExercise(exercise); err != nil {
 		return backup, err
 	}
 	return backup, f.writeData(labFile, seed)
+}
+
+// setLabAside moves the files of a lab, given by their real paths, to a new backup. The caller holds the lock.
+func (f Folder) setLabAside(files []string) (backup string, err error) {
+	backup, err = f.newBackup()
+	if err != nil {
+		return backup, err
+	}
+	if err := setAside(filepath.Join(backup, "files"), f.learnersCopies()); err != nil {
+		return backup, err
+	}
+	for _, name := range files {
+		if err := os.Rename(name, filepath.Join(backup, filepath.Base(name))); err != nil {
+			return backup, err
+		}
+	}
+	return backup, nil
 }

@@ -117,23 +117,19 @@ var ErrChanged = errors.New("another tfdojo command changed this lab meanwhile, 
 
 // Run runs a command. It only reads, so it can be killed at any moment.
 func (f Folder) Run(request Request) (*Outcome, error) {
-	stored, err := f.load()
-	if err != nil {
-		return nil, err
-	}
-	before := checksum(stored.encoded)
-	if request.Seen != nil && request.Seen.Lab != before {
-		return nil, ErrChanged
-	}
-	tree, err := f.openFor(stored)
+	saved, tree, err := f.openLab()
 	if err != nil {
 		return nil, err
 	}
 	defer tree.Close()
+	before := checksum(saved.encoded)
+	if request.Seen != nil && request.Seen.Lab != before {
+		return nil, ErrChanged
+	}
 	if request.Seen != nil {
 		tree.seen = *request.Seen
 	}
-	view, err := mount(tree, stored, request.formats())
+	view, err := mount(tree, saved, request.formats())
 	if err != nil {
 		return nil, err
 	}
@@ -149,8 +145,7 @@ func (f Folder) Run(request Request) (*Outcome, error) {
 	if !result.NeedsInput && request.Terraform != nil && len(result.Terraform) > 0 {
 		outcome.Files, err = view.realWrites(result.Terraform[len(result.Terraform)-1])
 		if err != nil {
-			refusal := []byte("Error: " + err.Error() + "\n")
-			return &Outcome{Exit: 1, Stderr: refusal, Output: refusal}, nil //nolint:nilerr // The learner's mistake is output.
+			return refusal(err), nil
 		}
 	}
 	copies := view.copies(outcome.Files)
@@ -168,8 +163,14 @@ func (f Folder) Run(request Request) (*Outcome, error) {
 	if request.Seen != nil {
 		outcome.Edited = tree.edited()
 	}
-	outcome.Lab, err = stored.after(copies)
+	outcome.Lab, err = saved.after(copies)
 	return outcome, err
+}
+
+// refusal is the outcome of a learner's mistake, of which nothing is kept.
+func refusal(mistake error) *Outcome {
+	message := []byte("Error: " + mistake.Error() + "\n")
+	return &Outcome{Exit: 1, Stderr: message, Output: message}
 }
 
 // play runs the request, and returns the session that it leaves. The world keeps its own, which is

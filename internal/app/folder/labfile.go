@@ -7,24 +7,19 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/lab/stored"
+	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-// savedLab is the lab's file. Its version is that of World.
-type savedLab struct {
-	World  json.RawMessage `json:"world"`
-	Copies []labCopy       `json:"copies"`
-}
+// savedData is what .tfdojo holds.
+type savedData struct {
+	// encoded is the lab's file, or nil if there is none yet. encodedWorld is the world in it.
+	encoded, encodedWorld []byte
 
-// storedLab is what .tfdojo holds.
-type storedLab struct {
-	savedLab
-	// encoded is the lab's file, or nil if there is none yet.
-	encoded  []byte
 	world    *lab.World
+	copies   []labCopy
 	exercise *Exercise
 }
 
@@ -41,7 +36,8 @@ func (f Folder) readData(name string) ([]byte, error) {
 		return nil, nil
 	}
 	if err == nil && !f.hasDataDir() {
-		return nil, f.damaged(dataDir, fmt.Errorf("the lab is kept in a folder of this name, and this is a %s", kindOf(info)), resetRemedy)
+		reason := fmt.Errorf("the lab is kept in a folder of this name, and this is a %s", kindOf(info))
+		return nil, f.damaged(dataDir, reason, resetRemedy)
 	}
 	data, err := os.ReadFile(f.Path(name))
 	switch {
@@ -67,7 +63,7 @@ func (f Folder) hasDataDir() bool {
 	return err == nil && info.IsDir()
 }
 
-func (f Folder) load() (*storedLab, error) {
+func (f Folder) load() (*savedData, error) {
 	exercise, err := f.Exercise()
 	if err != nil {
 		return nil, err
@@ -76,17 +72,17 @@ func (f Folder) load() (*storedLab, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored := &storedLab{encoded: encoded, world: lab.New(), exercise: exercise}
+	saved := &savedData{encoded: encoded, world: lab.New(), exercise: exercise}
 	switch {
 	case encoded == nil && exercise != nil:
 		return nil, f.damaged(labFile, errors.New("it is missing"), resetRemedy)
 	case encoded == nil:
-		return stored, nil
+		return saved, nil
 	}
-	if err := stored.decode(); err != nil {
+	if err := saved.decode(); err != nil {
 		return nil, f.damaged(labFile, err, remedyFor(err))
 	}
-	return stored, nil
+	return saved, nil
 }
 
 func remedyFor(err error) string {
@@ -96,37 +92,45 @@ func remedyFor(err error) string {
 	return resetRemedy
 }
 
-func (s *storedLab) decode() (err error) {
+func (s *savedData) decode() error {
 	if len(bytes.TrimSpace(s.encoded)) == 0 {
 		return errors.New("it is empty")
 	}
-	if err := json.Unmarshal(s.encoded, &s.savedLab); err != nil {
+	var file stored.Folder
+	if err := json.Unmarshal(s.encoded, &file); err != nil {
 		return fmt.Errorf("it is damaged (%w)", err)
 	}
-	if s.World == nil {
+	if file.World == nil {
 		return stored.ErrNoLab
 	}
-	if slices.ContainsFunc(s.Copies, func(kept labCopy) bool { return !fs.ValidPath(kept.Name) || kept.Name == "." }) {
-		return errors.New("it is damaged (a file in it has no valid name)")
-	}
-	s.world, err = lab.Decode(s.World)
-	if errors.Is(err, stored.ErrNoLab) {
+	world, err := lab.Decode(file.World)
+	switch {
+	case errors.Is(err, stored.ErrNoLab):
 		return stored.ErrNoLab
-	}
-	if err == nil && !s.world.Workstation.IsDir("/") {
+	case err != nil:
+		return err
+	case !world.Workstation.IsDir("/"):
 		return errors.New("it is damaged (it has no disk)")
 	}
-	return err
+	for _, kept := range file.Copies {
+		if !fs.ValidPath(kept.Name) || kept.Name == "." {
+			return errors.New("it is damaged (a file in it has no valid name)")
+		}
+		s.copies = append(s.copies, loadCopy(kept))
+	}
+	s.world = world
+	s.encodedWorld = file.World
+	return nil
 }
 
 // HasLab reports whether the folder has a lab of its own. It fails if that is damaged.
 func (f Folder) HasLab() (bool, error) {
-	stored, err := f.load()
-	return err == nil && stored.encoded != nil, err
+	saved, err := f.load()
+	return err == nil && saved.encoded != nil, err
 }
 
 // after returns the lab's new file once a command has run, or nil if the stored one will do.
-func (s *storedLab) after(copies []labCopy) ([]byte, error) {
+func (s *savedData) after(copies []labCopy) ([]byte, error) {
 	current, err := encode(s.world, copies)
 	if err != nil {
 		return nil, err
@@ -154,5 +158,34 @@ func encode(world *lab.World, copies []labCopy) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(savedLab{World: encoded, Copies: copies})
+	return encodeFile(encoded, copies)
+}
+
+func encodeFile(encodedWorld []byte, copies []labCopy) ([]byte, error) {
+	file := stored.Folder{World: encodedWorld}
+	for _, kept := range copies {
+		file.Copies = append(file.Copies, storeCopy(kept))
+	}
+	return json.Marshal(file)
+}
+
+func storeCopy(live labCopy) stored.Copy {
+	return stored.Copy{
+		Name:      live.Name,
+		Removed:   live.Removed,
+		Mode:      live.Mode,
+		Data:      live.Data,
+		Real:      live.Real,
+		Given:     live.Given,
+		Generated: live.Generated,
+	}
+}
+
+func loadCopy(saved stored.Copy) labCopy {
+	return labCopy{
+		Change:    vfs.Change{Name: saved.Name, Removed: saved.Removed, Mode: saved.Mode, Data: saved.Data},
+		Real:      saved.Real,
+		Given:     saved.Given,
+		Generated: saved.Generated,
+	}
 }

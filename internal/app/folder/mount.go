@@ -3,6 +3,7 @@ package folder
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 
@@ -26,15 +27,10 @@ type mounted struct {
 }
 
 // mount lays the lab's copies over the tree. With realOnly it lifts those that hide a real file.
-func mount(tree *Tree, stored *storedLab, realOnly bool) (*mounted, error) {
-	m := &mounted{world: stored.world, tree: tree, earlier: map[string]labCopy{}}
-	if !m.world.Workstation.IsDir(lab.Home) { // a command has removed it
-		if err := m.world.Workstation.MkdirAll(lab.Home, 0o755); err != nil {
-			return nil, err
-		}
-		if err := m.world.Workstation.Chown(lab.Home, lab.User); err != nil {
-			return nil, err
-		}
+func mount(tree *Tree, saved *savedData, realOnly bool) (*mounted, error) {
+	m := &mounted{world: saved.world, tree: tree, earlier: map[string]labCopy{}}
+	if err := restoreHome(m.world.Workstation); err != nil {
+		return nil, err
 	}
 	disk := m.world.Disk()
 	if err := disk.MkdirAll(lab.Work, 0o755); err != nil {
@@ -43,32 +39,52 @@ func mount(tree *Tree, stored *storedLab, realOnly bool) (*mounted, error) {
 	if err := disk.Mount(lab.Work, tree); err != nil {
 		return nil, err
 	}
-	if stored.exercise != nil {
-		m.readOnly = stored.exercise.ReadOnly
+	if saved.exercise != nil {
+		m.readOnly = saved.exercise.ReadOnly
 	}
 	if err := m.layOriginals(); err != nil {
 		return nil, err
 	}
-	for _, kept := range stored.Copies {
+	for _, kept := range saved.copies {
 		belowLifted := slices.ContainsFunc(m.lifted, func(above labCopy) bool { return within(above.Name, kept.Name) })
 		switch {
 		case !kept.stands(tree):
 			m.overtake(kept, tree.checksum(kept.Name))
 		case realOnly && (kept.hides() || belowLifted):
 			m.lifted = append(m.lifted, kept)
-		case disk.Apply(lab.Work, kept.Change) != nil: // a real file now stands in the way, and that wins too
-			m.overtake(kept, "")
 		default:
-			m.earlier[kept.Name] = kept
+			m.lay(kept)
 		}
 	}
 	return m, nil
 }
 
-// overtake notes that a copy goes, unless the real file, whose checksum is given, now says the same.
-func (m *mounted) overtake(kept labCopy, real string) {
-	same := kept.Removed && real == "" || !kept.Removed && checksum(kept.Data) == real
-	if _, told := kept.difference(); told && !same {
+// restoreHome makes the learner's home folder again, if a command has removed it.
+func restoreHome(disk *vfs.FS) error {
+	if disk.IsDir(lab.Home) {
+		return nil
+	}
+	if err := disk.MkdirAll(lab.Home, 0o755); err != nil {
+		return err
+	}
+	return disk.Chown(lab.Home, lab.User)
+}
+
+func (m *mounted) lay(kept labCopy) {
+	if err := m.world.Disk().Apply(lab.Work, kept.Change); err != nil {
+		m.overtake(kept, "") // a real file now stands in the way, and that wins too
+		return
+	}
+	m.earlier[kept.Name] = kept
+}
+
+// overtake notes that a copy goes, unless the real file now says the same.
+func (m *mounted) overtake(kept labCopy, realSum string) {
+	ownSum := ""
+	if !kept.Removed {
+		ownSum = checksum(kept.Data)
+	}
+	if _, told := kept.difference(); told && ownSum != realSum {
 		m.overtaken = append(m.overtaken, kept)
 	}
 }
@@ -80,17 +96,18 @@ func (m *mounted) realWrites(record command.Record) (map[string]RealWrite, error
 		if change.Removed || !change.Mode.IsRegular() || m.locks(change.Name) {
 			continue
 		}
-		real := m.tree.checksum(change.Name)
+		realSum := m.tree.checksum(change.Name)
 		switch {
-		case record.Command == "fmt" && real != "":
+		case record.Command == "fmt" && realSum != "":
 		case record.Command != "plan" || record.SavedPlan != path.Join(lab.Work, change.Name):
 			continue
-		case real != "" && !m.isRealPlan(change.Name):
-			return nil, fmt.Errorf("%s exists and is not a plan that tfdojo saved, so -out will not overwrite it. Choose another name", change.Name)
+		case realSum != "" && !m.isRealPlan(change.Name):
+			return nil, fmt.Errorf("%s exists and is not a plan that tfdojo saved, so -out will not overwrite it. "+
+				"Choose another name", change.Name)
 		case m.tree.checksum(path.Dir(change.Name)) == "" || lab.IsToolData(path.Base(change.Name)): // its place exists only in the lab
 			continue
 		}
-		files[change.Name] = RealWrite{Data: change.Data, Before: real}
+		files[change.Name] = RealWrite{Data: change.Data, Before: realSum}
 	}
 	return files, nil
 }
@@ -123,24 +140,35 @@ func (m *mounted) copies(written map[string]RealWrite) []labCopy {
 // changes leaves out what commands wrote just as the tree has it, as git does on the way back to a branch.
 func (m *mounted) changes() []vfs.Change {
 	var changes []vfs.Change
-	disk := m.world.Disk()
-	for _, change := range disk.Changes(lab.Work) {
-		real, found := m.tree.entry(change.Name)
+	for _, change := range m.world.Disk().Changes(lab.Work) {
+		entry, found := m.tree.entry(change.Name)
 		switch {
-		case found && real.Mode.IsDir() && change.Mode.IsDir(): // made anew, so without what the real one holds
-			entries, _ := m.tree.List(change.Name) // what cannot be listed is not hidden
-			for _, entry := range entries {
-				name := path.Join(change.Name, entry.Name)
-				if _, err := disk.Lstat(path.Join(lab.Work, name)); err != nil {
-					changes = append(changes, vfs.Change{Name: name, Removed: true})
-				}
-			}
-		// The group's rights come from a umask, not from a choice.
-		case !found || change.Removed || (change.Mode^real.Mode)&^0o070 != 0 || checksum(change.Data) != m.tree.checksum(change.Name):
+		case found && entry.Mode.IsDir() && change.Mode.IsDir():
+			changes = append(changes, m.removedFrom(change.Name)...)
+		case !found || change.Removed || !sameMode(change.Mode, entry.Mode) || checksum(change.Data) != m.tree.checksum(change.Name):
 			changes = append(changes, change)
 		}
 	}
 	return changes
+}
+
+// sameMode leaves out the group's rights, which come from a umask and not from a choice.
+func sameMode(a, b fs.FileMode) bool {
+	const groupRights = 0o070
+	return a&^groupRights == b&^groupRights
+}
+
+// removedFrom lists what a real folder holds and the lab's, which was made anew, does not.
+func (m *mounted) removedFrom(dir string) []vfs.Change {
+	var removed []vfs.Change
+	entries, _ := m.tree.List(dir) // what cannot be listed is not hidden
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name)
+		if _, err := m.world.Disk().Lstat(path.Join(lab.Work, name)); err != nil {
+			removed = append(removed, vfs.Change{Name: name, Removed: true})
+		}
+	}
+	return removed
 }
 
 // touched reports whether the command made or changed a copy.

@@ -40,7 +40,7 @@ func (f Folder) settingsInLab(env map[string]string) map[string]string {
 	return env
 }
 
-func (f Folder) labPath(real string) (string, bool) {
-	below, err := filepath.Rel(f.Root, real)
+func (f Folder) labPath(realPath string) (string, bool) {
+	below, err := filepath.Rel(f.Root, realPath)
 	return path.Join(lab.Work, filepath.ToSlash(below)), err == nil && filepath.IsLocal(below)
 }

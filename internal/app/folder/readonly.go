@@ -22,7 +22,8 @@ func (m *mounted) layOriginals() error {
 			original.Mode = 0o755
 		}
 		if err := m.world.Disk().Apply(lab.Work, original); err != nil {
-			return fmt.Errorf("the exercise's read-only file %s has no place in this folder: %w. Move what stands in its way", name, cause(err))
+			return fmt.Errorf("the exercise's read-only file %s has no place in this folder: %w. "+
+				"Move what stands in its way", name, cause(err))
 		}
 	}
 	return nil

@@ -24,33 +24,41 @@ type RealWrite struct {
 
 // Save keeps what a command did.
 func (f Folder) Save(outcome *Outcome) error {
-	if outcome.Lab != nil {
-		unlock, err := f.lock()
-		if err != nil {
-			return err
-		}
-		defer unlock()
-		stored, err := f.readData(labFile)
-		if err != nil {
-			return err
-		}
-		if checksum(stored) != outcome.Before {
-			return ErrChanged
-		}
-		if slices.ContainsFunc(outcome.Overtaken, hasContent) {
-			outcome.Backup, err = f.newBackup()
-		}
-		if err != nil {
-			return err
-		}
-		if err := setAside(outcome.Backup, outcome.Overtaken); err != nil {
-			return err
-		}
+	if outcome.Lab == nil {
+		return f.writeReal(outcome.Files)
 	}
-	if err := f.writeReal(outcome.Files); err != nil || outcome.Lab == nil {
+	unlock, err := f.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	current, err := f.readData(labFile)
+	if err != nil {
+		return err
+	}
+	if checksum(current) != outcome.Before {
+		return ErrChanged
+	}
+	if err := f.keepOvertaken(outcome); err != nil {
+		return err
+	}
+	if err := f.writeReal(outcome.Files); err != nil {
 		return err
 	}
 	return f.writeData(labFile, outcome.Lab)
+}
+
+// keepOvertaken puts the lab copies that are about to go in a backup, and names that in the outcome.
+func (f Folder) keepOvertaken(outcome *Outcome) error {
+	if !slices.ContainsFunc(outcome.Overtaken, hasContent) {
+		return nil
+	}
+	backup, err := f.newBackup()
+	if err != nil {
+		return err
+	}
+	outcome.Backup = backup
+	return setAside(backup, outcome.Overtaken)
 }
 
 func (f Folder) writeReal(files map[string]RealWrite) error {

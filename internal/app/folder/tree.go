@@ -61,12 +61,18 @@ func (f Folder) Open() (*Tree, error) {
 	return &Tree{root: root, top: top, seen: seen, refused: map[string]string{}}, nil
 }
 
-func (f Folder) openFor(stored *storedLab) (*Tree, error) {
-	tree, err := f.Open()
-	if err == nil {
-		tree.runsScripts = stored.exercise != nil
+// openLab returns what .tfdojo holds, and the real files as that lab sees them.
+func (f Folder) openLab() (*savedData, *Tree, error) {
+	saved, err := f.load()
+	if err != nil {
+		return nil, nil, err
 	}
-	return tree, err
+	tree, err := f.Open()
+	if err != nil {
+		return nil, nil, err
+	}
+	tree.runsScripts = saved.exercise != nil
+	return saved, tree, nil
 }
 
 // Close releases the folder.
@@ -127,11 +133,11 @@ func (t *Tree) List(dir string) ([]vfs.Entry, error) {
 
 // describe reports false for a device, pipe or socket. linked says that name was reached through a link.
 func (t *Tree) describe(name string, linked bool) (vfs.Entry, bool) {
-	real := t.path(name)
 	entry := vfs.Entry{Name: path.Base(name), Mode: fs.ModeSymlink | 0o777}
-	target, notLink := os.Readlink(real)
-	info, err := os.Stat(real)
-	if err != nil && notLink == nil {
+	target, err := os.Readlink(t.path(name))
+	isLink := err == nil
+	info, err := os.Stat(t.path(name))
+	if err != nil && isLink {
 		entry.Target = filepath.ToSlash(target)
 		return entry, true
 	}
@@ -139,7 +145,7 @@ func (t *Tree) describe(name string, linked bool) (vfs.Entry, bool) {
 		entry.Mode = 0o600
 		return entry, !errors.Is(err, fs.ErrNotExist)
 	}
-	if notLink == nil && info.IsDir() {
+	if isLink && info.IsDir() {
 		resolved, err := t.resolve(name)
 		if err == nil && (linked || within(resolved, name)) {
 			back, err := filepath.Rel(path.Dir(name), resolved)
@@ -154,7 +160,7 @@ func (t *Tree) describe(name string, linked bool) (vfs.Entry, bool) {
 			entry.Mode |= 0o111
 		}
 	}
-	return entry, info.IsDir() || info.Mode().IsRegular() || notLink == nil && t.leadsOut(name)
+	return entry, info.IsDir() || info.Mode().IsRegular() || isLink && t.leadsOut(name)
 }
 
 func (t *Tree) leadsOut(name string) bool {

@@ -82,7 +82,8 @@ func TestThePlaygroundKeepsWhatItsConsoleMade(t *testing.T) {
 func TestASaveKeepsWhatTheConsoleMade(t *testing.T) {
 	eachLearner(t, func(t *testing.T, learner *visitor) {
 		learner.edit(playground, "main.tf", `provider "aws"`, "# Edited later.\n"+`provider "aws"`)
-		same(t, learner.run(playground, "cd ..", "cat index.html notes.txt site/settings.json"), "<h1>Version 2</h1>\nApply tfplan next.\n{\"port\": 8080}\n")
+		files := learner.run(playground, "cd ..", "cat index.html notes.txt site/settings.json")
+		same(t, files, "<h1>Version 2</h1>\nApply tfplan next.\n{\"port\": 8080}\n")
 		says(t, learner.run(playground, "mv later.tf.off later.tf", "terraform apply -auto-approve"), `page = "/page"`)
 	})
 }

@@ -10,16 +10,17 @@ import (
 	"testing"
 )
 
-type seat struct {
+// roomView is what a learner is told of their room.
+type roomView struct {
 	Name, Announcement string
 	Hand               bool
 	Notes              []struct{ Text string }
 	Released           []string
 }
 
-func (v *visitor) seat() seat {
+func (v *visitor) room() roomView {
 	v.t.Helper()
-	return decode[seat](v.t, v.get(api+"/room"))
+	return decode[roomView](v.t, v.get(api+"/room"))
 }
 
 func eachRoom(t *testing.T, test func(*testing.T, *server, roomKeys)) {
@@ -32,12 +33,12 @@ func eachRoom(t *testing.T, test func(*testing.T, *server, roomKeys)) {
 func TestALearnerInARoomCarriesOn(t *testing.T) {
 	eachRoom(t, func(t *testing.T, server *server, keys roomKeys) {
 		learner := server.visit(t, keys.Learner1)
-		seat := learner.seat()
-		same(t, seat.Name, "Learner 1")
-		same(t, seat.Hand, true)
-		same(t, seat.Announcement, "Lunch is at noon.")
-		same(t, len(seat.Notes), 1)
-		same(t, seat.Notes[0].Text, "Read the second plan.")
+		room := learner.room()
+		same(t, room.Name, "Learner 1")
+		same(t, room.Hand, true)
+		same(t, room.Announcement, "Lunch is at noon.")
+		same(t, len(room.Notes), 1)
+		same(t, room.Notes[0].Text, "Read the second plan.")
 
 		shipTheNewScript(t, learner)
 		same(t, learner.status(bootScript+"/solution"), http.StatusForbidden)
@@ -62,9 +63,9 @@ func TestAnInstructorCarriesOn(t *testing.T) {
 		says(t, instructor.get(firstRoom+"/agenda"), "Tea on the terrace")
 
 		instructor.submit(pageOf(instructor, "Learner 1")+"/hand", nil)
-		same(t, learner.seat().Hand, false)
+		same(t, learner.room().Hand, false)
 
-		same(t, strings.Join(learner.seat().Released, " "), "changing-user-data")
+		same(t, strings.Join(learner.room().Released, " "), "changing-user-data")
 		same(t, learner.status(cutOver+"/draft"), http.StatusForbidden)
 		instructor.submit(firstRoom+"/agenda/release", url.Values{})
 		same(t, learner.status(cutOver+"/draft"), http.StatusOK)
@@ -77,11 +78,11 @@ func TestARoomsCodesAndLinksStillWork(t *testing.T) {
 		newcomer := server.visit(t, nil)
 		same(t, newcomer.status(api+"/room"), http.StatusUnauthorized)
 		newcomer.post(api+"/join", object{"code": keys.Code, "name": "Learner 3"})
-		same(t, newcomer.seat().Name, "Learner 3")
+		same(t, newcomer.room().Name, "Learner 3")
 
 		recovered := server.visit(t, nil)
 		recovered.post(api+"/recover", object{"recovery_code": keys.Learner2})
-		same(t, recovered.seat().Name, "Learner 2")
+		same(t, recovered.room().Name, "Learner 2")
 		says(t, recovered.draft(bootScript).Files["main.tf"], "page-of-learner-2")
 
 		assistant := server.visit(t, nil)

@@ -26,7 +26,8 @@ func (w *World) filesThat(generated bool) map[string]string {
 		if !info.Mode().IsRegular() {
 			return
 		}
-		if data, err := w.Workstation.ReadFile(vfs.Abs(Work, name)); err == nil && w.isGenerated(name, data) == generated {
+		data, err := w.Workstation.ReadFile(vfs.Abs(Work, name))
+		if err == nil && w.isGenerated(name, data) == generated {
 			files[name] = string(data)
 		}
 	})
@@ -66,8 +67,11 @@ func (w *World) isGenerated(name string, data []byte) bool {
 		return false
 	}
 	_, noted := slices.BinarySearch(w.Generated, name)
-	return noted || path.Base(name) == install.LockFile || command.IsPlanFile(data) || slices.ContainsFunc(strings.Split(name, "/"), IsToolData)
+	return noted || path.Base(name) == install.LockFile || command.IsPlanFile(data) || InToolData(name)
 }
+
+// InToolData reports whether any part of a slash-separated path IsToolData.
+func InToolData(name string) bool { return slices.ContainsFunc(strings.Split(name, "/"), IsToolData) }
 
 // IsToolData reports whether a file or folder of this name is the bookkeeping of Terraform, git or tfdojo.
 func IsToolData(base string) bool {
@@ -95,7 +99,7 @@ func (b *bench) generating(program shell.Command) shell.Command {
 	return func(p *shell.Process) int {
 		p.OnCreate = func(name string) {
 			short, inWork := strings.CutPrefix(name, Work+"/")
-			if inWork && !slices.ContainsFunc(strings.Split(short, "/"), IsToolData) {
+			if inWork && !InToolData(short) {
 				b.generated = append(b.generated, short)
 			}
 		}

@@ -30,7 +30,8 @@ func TestFilesAreTheDraftAndWhatCommandsAdd(t *testing.T) {
 	if err := world.SetFiles(map[string]string{"notes": "n"}); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := world.Files(), map[string]string{"notes": "n", "new.tf": "x\n", "deploy.log": "\n"}; !maps.Equal(got, want) {
+	want := map[string]string{"notes": "n", "new.tf": "x\n", "deploy.log": "\n"}
+	if got := world.Files(); !maps.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -51,10 +52,11 @@ func TestWhatToolsMakeIsGenerated(t *testing.T) {
 	if result.Exit != 0 {
 		t.Fatal(result.Output)
 	}
-	if got, want := slices.Sorted(maps.Keys(world.Files())), []string{"main.tf", "mine.html", "outputs.json"}; !slices.Equal(got, want) {
+	want := []string{"main.tf", "mine.html", "outputs.json"}
+	if got := slices.Sorted(maps.Keys(world.Files())); !slices.Equal(got, want) {
 		t.Errorf("the learner has %q, want %q", got, want)
 	}
-	want := []string{".terraform.lock.hcl", "copy", "key", "key.pub", "made.log", "out/page.html", "terraform.tfstate", "tfplan"}
+	want = []string{".terraform.lock.hcl", "copy", "key", "key.pub", "made.log", "out/page.html", "terraform.tfstate", "tfplan"}
 	if got := slices.Sorted(maps.Keys(world.GeneratedFiles())); !slices.Equal(got, want) {
 		t.Errorf("generated are %q, want %q", got, want)
 	}

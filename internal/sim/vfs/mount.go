@@ -41,7 +41,8 @@ func (f *FS) Mount(dir string, tree Source) error {
 		return failure("mount", dir, err)
 	}
 	f.drop(at)
-	return failure("mount", dir, f.add(at, &node{mode: fs.ModeDir | 0o755, origin: &origin{tree: tree, name: "."}}))
+	top := &node{mode: fs.ModeDir | 0o755, origin: &origin{tree: tree, name: "."}}
+	return failure("mount", dir, f.add(at, top))
 }
 
 func (n *node) content() ([]byte, error) {
@@ -70,8 +71,8 @@ func (d *disk) load(n *node) error {
 		return err
 	}
 	for _, entry := range entries {
-		tie := &origin{tree: from.tree, name: path.Join(from.name, entry.Name), size: entry.Size}
-		n.adopt(entry.Name, &node{mode: entry.Mode, owner: n.owner, data: []byte(entry.Target), origin: tie})
+		source := &origin{tree: from.tree, name: path.Join(from.name, entry.Name), size: entry.Size}
+		n.adopt(entry.Name, &node{mode: entry.Mode, owner: n.owner, data: []byte(entry.Target), origin: source})
 		from.listed = append(from.listed, entry.Name)
 	}
 	n.origin = &from
@@ -113,10 +114,10 @@ func (d *disk) detachFolder(n *node) error {
 // Change is one difference from a mounted tree.
 type Change struct {
 	// Name is the path from the mount point.
-	Name    string      `json:"name"`
-	Removed bool        `json:"removed,omitempty"`
-	Mode    fs.FileMode `json:"mode,omitempty"`
-	Data    []byte      `json:"data,omitempty"`
+	Name    string
+	Removed bool
+	Mode    fs.FileMode
+	Data    []byte
 }
 
 // Changes lists, parents first, how the mount at dir differs from its tree.

@@ -3,6 +3,7 @@
 package vfs
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -125,33 +126,46 @@ func (f *FS) locate(name string, followLast bool) (place, error) {
 		return place{}, errTooLong
 	}
 	name = Abs("/", name)
-restart:
 	for range maxLinks {
-		at := place{node: f.root, path: name}
-		for rest := name[1:]; rest != ""; {
-			switch {
-			case at.node == nil:
-				return place{}, ErrNotExist
-			case !at.node.mode.IsDir():
-				return place{}, ErrNotDir
-			case !f.may(at.node, Execute):
-				return place{}, ErrPermission
-			}
-			if err := f.load(at.node); err != nil {
-				return place{}, err
-			}
-			walked := name[:len(name)-len(rest)]
-			at.base, rest, _ = strings.Cut(rest, "/")
-			at.folder = at.node
-			at.node = at.node.children[at.base]
-			if at.node != nil && at.node.mode&fs.ModeSymlink != 0 && (rest != "" || followLast) {
-				name = path.Join(Abs(walked, string(at.node.data)), rest)
-				continue restart
-			}
+		at, linked, err := f.descend(name, followLast)
+		if err != nil || linked == "" {
+			return at, err
 		}
-		return at, nil
+		name = linked
 	}
 	return place{}, errLinkLoop
+}
+
+// descend goes down from the root. At a link that it must follow it stops, and returns the name that this makes.
+func (f *FS) descend(name string, followLast bool) (at place, linked string, err error) {
+	at = place{node: f.root, path: name}
+	for rest := name[1:]; rest != ""; {
+		if err := f.enter(at.node); err != nil {
+			return place{}, "", err
+		}
+		walked := name[:len(name)-len(rest)]
+		at.base, rest, _ = strings.Cut(rest, "/")
+		at.folder = at.node
+		at.node = at.folder.children[at.base]
+		isLink := at.node != nil && at.node.mode&fs.ModeSymlink != 0
+		if isLink && (rest != "" || followLast) {
+			return place{}, path.Join(Abs(walked, string(at.node.data)), rest), nil
+		}
+	}
+	return at, "", nil
+}
+
+// enter fails unless the user may look up names in the folder.
+func (f *FS) enter(folder *node) error {
+	switch {
+	case folder == nil:
+		return ErrNotExist
+	case !folder.mode.IsDir():
+		return ErrNotDir
+	case !f.may(folder, Execute):
+		return ErrPermission
+	}
+	return f.load(folder)
 }
 
 // existing finds a node on which the user has right.
@@ -258,8 +272,12 @@ func (f *FS) Walk(name string, visit func(name string, info Info) error) error {
 }
 
 func (f *FS) walk(name string, info Info, visit func(string, Info) error) error {
-	if err := visit(name, info); err != nil || !info.IsDir() {
-		return unlessSkipped(err)
+	err := visit(name, info)
+	if errors.Is(err, fs.SkipDir) {
+		return nil
+	}
+	if err != nil || !info.IsDir() {
+		return err
 	}
 	entries, err := f.ReadDir(name)
 	for _, entry := range entries {
@@ -274,7 +292,7 @@ func (f *FS) walk(name string, info Info, visit func(string, Info) error) error 
 func (f *FS) Tree(dir string) (map[string]string, error) {
 	dir = Abs("/", dir)
 	files := map[string]string{}
-	return files, f.Walk(dir, func(name string, info Info) error {
+	err := f.Walk(dir, func(name string, info Info) error {
 		if !info.Mode().IsRegular() {
 			return nil
 		}
@@ -282,6 +300,7 @@ func (f *FS) Tree(dir string) (map[string]string, error) {
 		files[strings.TrimPrefix(name[len(dir):], "/")] = string(data)
 		return err
 	})
+	return files, err
 }
 
 // Home is the home folder of user.

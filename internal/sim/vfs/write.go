@@ -12,24 +12,27 @@ import (
 // WriteFile sets a file's content, and keeps data. mode applies only to a new file.
 // The folder must exist.
 func (f *FS) WriteFile(name string, data []byte, mode fs.FileMode) error {
-	data = slices.Clip(data)
+	return failure("open", name, f.write(name, slices.Clip(data), mode))
+}
+
+func (f *FS) write(name string, data []byte, mode fs.FileMode) error {
 	at, err := f.locate(name, true)
 	switch {
 	case err != nil:
+		return err
 	case at.node == nil:
-		err = f.add(at, &node{mode: mode.Perm(), data: data})
+		return f.add(at, &node{mode: mode.Perm(), data: data})
 	case at.node.mode.IsDir():
-		err = ErrIsDir
+		return ErrIsDir
 	case !f.may(at.node, Write):
-		err = ErrPermission
-	default:
-		err = f.reserve(len(data)-len(at.node.data), 0)
-		if err == nil {
-			at.node.data = data
-			at.node.origin = nil
-		}
+		return ErrPermission
 	}
-	return failure("open", name, err)
+	if err := f.reserve(len(data)-len(at.node.data), 0); err != nil {
+		return err
+	}
+	at.node.data = data
+	at.node.origin = nil
+	return nil
 }
 
 // AppendFile adds to a file, and makes it if need be.
@@ -58,13 +61,15 @@ func (f *FS) Put(name, content string) error {
 
 // PutTree puts files below dir.
 func (f *FS) PutTree(dir string, files map[string]string) error {
-	err := f.MkdirAll(dir, 0o755)
+	if err := f.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err == nil {
-			err = f.Put(path.Join(dir, name), files[name])
+		if err := f.Put(path.Join(dir, name), files[name]); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // Mkdir makes one folder.
@@ -178,29 +183,33 @@ func (f *FS) Rename(from, to string) error {
 	if err != nil {
 		return failure("rename", from, err)
 	}
+	return failure("rename", to, f.move(source, to))
+}
+
+func (f *FS) move(source place, to string) error {
 	target, err := f.locate(to, false)
 	switch {
 	case err != nil:
+		return err
 	case target.node == source.node:
+		return nil
 	case strings.HasPrefix(target.path, source.path+"/"):
-		err = ErrInvalid
+		return ErrInvalid
 	case target.node != nil && target.node.mode.IsDir():
-		err = ErrIsDir
+		return ErrIsDir
 	case !f.may(target.folder, Write):
-		err = ErrPermission
-	default:
-		err = f.detach(source.node)
-		if err != nil {
-			break
-		}
-		if target.node != nil {
-			f.drop(target)
-		}
-		delete(source.folder.children, source.base)
-		target.folder.adopt(target.base, source.node)
-		f.announce(target.path, source.node)
+		return ErrPermission
 	}
-	return failure("rename", to, err)
+	if err := f.detach(source.node); err != nil {
+		return err
+	}
+	if target.node != nil {
+		f.drop(target)
+	}
+	delete(source.folder.children, source.base)
+	target.folder.adopt(target.base, source.node)
+	f.announce(target.path, source.node)
+	return nil
 }
 
 // Chmod sets the permission bits.

@@ -1,0 +1,32 @@
+package stored
+
+import (
+	"encoding/json"
+	"io/fs"
+)
+
+// Folder is the file .tfdojo/lab.json. Its version is that of its World.
+type Folder struct {
+	// World is from Encode.
+	World  json.RawMessage `json:"world"`
+	Copies []Copy          `json:"copies"`
+}
+
+// Copy is a change that the lab made to a real file, and keeps to itself.
+type Copy struct {
+	Name      string      `json:"name"`
+	Removed   bool        `json:"removed,omitempty"`
+	Mode      fs.FileMode `json:"mode,omitempty"`
+	Data      []byte      `json:"data,omitempty"`
+	Real      string      `json:"real,omitempty"`
+	Given     bool        `json:"given,omitempty"`
+	Generated bool        `json:"generated,omitempty"`
+}
+
+// Exercise is the file .tfdojo/exercise.json.
+type Exercise struct {
+	ID        string            `json:"id"`
+	Course    string            `json:"course,omitempty"`
+	AddCourse []string          `json:"add_course,omitempty"`
+	ReadOnly  map[string]string `json:"read_only,omitempty"`
+}
