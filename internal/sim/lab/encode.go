@@ -30,17 +30,16 @@ func Decode(data []byte) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &World{
-		Format:      format,
-		Clock:       convert.LoadClock(saved.Clock),
-		Workstation: vfs.Restore(convert.LoadFiles(saved.Workstation)),
-		Session:     convert.LoadSession(saved.Session),
-		Draft:       saved.Draft,
-		Generated:   saved.Generated,
-		Cloud:       convert.LoadCloud(saved.Cloud),
-		Pipelines:   convert.LoadPipelines(saved.Pipelines),
-		HCP:         convert.LoadHCP(saved.HCP),
-		Machines:    convert.LoadMachines(saved.Machines),
-		Traffic:     convert.LoadTraffic(saved.Traffic),
-	}, nil
+	world := New()
+	world.Clock = convert.LoadClock(saved.Clock)
+	world.Workstation = vfs.Restore(convert.LoadFiles(saved.Workstation))
+	world.Session = convert.LoadSession(saved.Session)
+	world.Draft = saved.Draft
+	world.Generated = saved.Generated
+	world.Cloud = convert.LoadCloud(saved.Cloud)
+	world.Pipelines = convert.LoadPipelines(saved.Pipelines)
+	world.HCP = convert.LoadHCP(saved.HCP)
+	world.Machines = convert.LoadMachines(saved.Machines)
+	world.Traffic = convert.LoadTraffic(saved.Traffic)
+	return world, nil
 }

@@ -12,9 +12,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/lab/stored"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
@@ -44,6 +46,7 @@ func decodeWorld(t *testing.T, data []byte) *lab.World {
 func TestEveryLiveFieldIsStored(t *testing.T) {
 	options := []cmp.Option{
 		cmp.Transformer("Snapshot", (*vfs.FS).Snapshot),
+		cmpopts.IgnoreTypes(command.Cache{}),
 		cmp.Exporter(func(reflect.Type) bool { return true }),
 	}
 	for seed := range uint64(20) {

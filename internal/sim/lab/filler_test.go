@@ -14,6 +14,7 @@ import (
 // notStored gives the reason for each live field that does not outlive a command.
 var notStored = map[string]string{
 	"lab.World.Format":      "set by Decode",
+	"lab.World.cache":       "no result depends on it",
 	"git.Clone.Shallow":     "only a runner's checkout is shallow, and that ends with its job",
 	"github.Run.Jobs":       "only a view fills it, from the jobs beside it",
 	"github.job.cancelling": "it is set only while a job runs, and none runs between commands",
