@@ -11,15 +11,6 @@ import (
 	"github.com/tfdojo/tfdojo/static"
 )
 
-// assetURL is the address of a built file. It carries the file's version, so browsers may keep it.
-func assetURL(name string) (string, error) {
-	asset, err := static.Find(name)
-	if err != nil {
-		return "", err
-	}
-	return "/static/" + name + "?v=" + asset.Version, nil
-}
-
 // serveAsset answers GET /static/:name, compressed in advance.
 func serveAsset(c echo.Context) error {
 	name := c.Param("name")

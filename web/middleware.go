@@ -14,6 +14,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
+
+	"github.com/tfdojo/tfdojo/web/internal/failure"
 )
 
 func recoverPanics(next echo.HandlerFunc) echo.HandlerFunc {
@@ -41,28 +43,37 @@ func secureHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 // checkHost stops a web site from reaching a server that has no sign-in by pointing a name of its own at loopback.
-func (s *Server) checkHost(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		name := strings.ToLower(strings.TrimSuffix((&url.URL{Host: c.Request().Host}).Hostname(), "."))
-		address, _ := netip.ParseAddr(name) // A name gives the zero address, which is not loopback.
-		if s.workshop != nil || address.IsLoopback() || name == "localhost" || strings.HasSuffix(name, ".localhost") ||
-			slices.ContainsFunc(s.config.Hosts, func(host string) bool { return strings.EqualFold(host, name) }) {
-			return next(c)
+func checkHost(config Config) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			if config.Workshop != nil || isOwnHost(c.Request().Host, config.Hosts) {
+				return next(c)
+			}
+			return failure.New(http.StatusForbidden, "This tfdojo has no sign-in, so it answers only to localhost. "+
+				"Start it with --workshop to serve other people, or with --allow-host to accept this name.")
 		}
-		return fail(http.StatusForbidden, "This tfdojo has no sign-in, so it answers only to localhost. "+
-			"Start it with --workshop to serve other people, or with --allow-host to accept this name.")
 	}
 }
 
-func (s *Server) checkOrigin() echo.MiddlewareFunc {
+// isOwnHost reports whether a Host header names loopback, or one of the allowed names.
+func isOwnHost(header string, allowed []string) bool {
+	parsed := url.URL{Host: header}
+	name := strings.ToLower(strings.TrimSuffix(parsed.Hostname(), "."))
+	address, _ := netip.ParseAddr(name) // A name gives the zero address, which is not loopback.
+	if address.IsLoopback() || name == "localhost" || strings.HasSuffix(name, ".localhost") {
+		return true
+	}
+	return slices.ContainsFunc(allowed, func(host string) bool { return strings.EqualFold(host, name) })
+}
+
+func checkOrigin(public *url.URL) echo.MiddlewareFunc {
 	protection := http.NewCrossOriginProtection()
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			// A proxy may pass on a Host of its own, which the browser's Origin would not match.
-			public := s.config.PublicURL
 			fromPublic := public != nil && c.Request().Header.Get(echo.HeaderOrigin) == public.Scheme+"://"+public.Host
 			if !fromPublic && protection.Check(c.Request()) != nil {
-				return fail(http.StatusForbidden, "This request came from another site, so it was refused.")
+				return failure.New(http.StatusForbidden, "This request came from another site, so it was refused.")
 			}
 			return next(c)
 		}
@@ -79,16 +90,16 @@ const (
 
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		request := c.Request()
+		incoming := c.Request()
 		limit := int64(maxBody)
 		if strings.HasSuffix(c.Path(), "/import") {
 			limit = maxImport
 		}
-		if request.ContentLength > limit {
-			_, _ = io.CopyN(io.Discard, request.Body, maxDrained)
+		if incoming.ContentLength > limit {
+			_, _ = io.CopyN(io.Discard, incoming.Body, maxDrained)
 			return &http.MaxBytesError{Limit: limit}
 		}
-		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, limit)
+		incoming.Body = http.MaxBytesReader(c.Response().Writer, incoming.Body, limit)
 		return next(c)
 	}
 }

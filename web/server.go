@@ -1,4 +1,4 @@
-// Package web serves the course: its pages, its JSON API and a workshop's pages.
+// Package web wires the server together. The routes belong to learn, join, teach and api.
 package web
 
 import (
@@ -16,6 +16,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/app/workshop"
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/web/internal/access"
+	"github.com/tfdojo/tfdojo/web/teach"
 )
 
 // drainTime is how long the requests under way get to finish once the server is told to stop.
@@ -41,28 +43,29 @@ type Config struct {
 
 // Server is the web application.
 type Server struct {
-	course   func() *course.Course
-	store    *store.Store
-	pool     *worker.Pool
-	workshop *workshop.Workshop
-	config   Config
-
+	config Config
 	echo   *echo.Echo
-	search searcher
 	// site is set by Serve.
 	site Site
 }
 
 // New builds a server.
 func New(config Config) *Server {
-	s := &Server{course: config.Course, store: config.Store, pool: config.Pool, workshop: config.Workshop, config: config, echo: echo.New()}
-	s.echo.HTTPErrorHandler = s.answerError
+	s := &Server{config: config, echo: echo.New()}
+	s.echo.HTTPErrorHandler = answerError
 	s.echo.IPExtractor = clientAddress(config.Proxies)
-	s.echo.Use(recoverPanics, secureHeaders, s.checkHost, s.checkOrigin(), limitBody, compress())
-	for _, r := range s.routes() {
-		s.echo.Add(r.method, r.path, r.handler, s.guard(r.access))
-		if r.method == http.MethodGet && r.path != enterPath {
-			s.echo.HEAD(r.path, r.handler, s.guard(r.access))
+	s.echo.Use(recoverPanics, secureHeaders, checkHost(config), checkOrigin(config.PublicURL), limitBody, compress())
+	sessions := &access.Sessions{
+		Store:     config.Store,
+		Workshop:  config.Workshop,
+		BehindTLS: config.PublicURL != nil && config.PublicURL.Scheme == "https",
+	}
+	for _, route := range s.routes(sessions) {
+		guard := sessions.Guard(route.Rule)
+		s.echo.Add(route.Method, route.Path, route.Handler, guard)
+		// A HEAD request, as from a link checker, must not use up an invitation.
+		if route.Method == http.MethodGet && route.Path != teach.EnterPath {
+			s.echo.HEAD(route.Path, route.Handler, guard)
 		}
 	}
 	return s

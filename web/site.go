@@ -5,6 +5,8 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+
+	"github.com/tfdojo/tfdojo/web/teach"
 )
 
 // Site is where a server can be reached.
@@ -52,7 +54,7 @@ func (s Site) url(address netip.Addr) string {
 }
 
 // networkAddresses lists the IPv4 addresses of the connected interfaces. Those of a VPN come last. Before them come those
-// in 172.16.0.0/12, which container bridges use more often than venues do.
+// in 172.16.0.0/12, which container bridges use more often than a room's network does.
 func networkAddresses() []netip.Addr {
 	var likely, bridges, tunnels []netip.Addr
 	interfaces, _ := net.Interfaces() // Without them the caller offers the local address.
@@ -60,8 +62,11 @@ func networkAddresses() []netip.Addr {
 		assigned, _ := link.Addrs()
 		for _, each := range assigned {
 			prefix, err := netip.ParsePrefix(each.String())
-			switch address := prefix.Addr(); {
-			case err != nil || link.Flags&net.FlagRunning == 0 || !address.Is4() || !address.IsGlobalUnicast():
+			address := prefix.Addr()
+			if err != nil || link.Flags&net.FlagRunning == 0 || !address.Is4() || !address.IsGlobalUnicast() {
+				continue
+			}
+			switch {
 			case link.Flags&net.FlagPointToPoint != 0:
 				tunnels = append(tunnels, address)
 			case netip.MustParsePrefix("172.16.0.0/12").Contains(address):
@@ -75,6 +80,4 @@ func networkAddresses() []netip.Addr {
 }
 
 // EnterURL is the link at base that accepts an instructor's or an assistant's invitation.
-func EnterURL(base, token string) string { return base + enterPath + "?token=" + token }
-
-const enterPath = "/teach/enter"
+func EnterURL(base, token string) string { return base + teach.EnterPath + "?token=" + token }
