@@ -42,9 +42,11 @@ func (s *Service) OpenBackend(settings command.BackendSettings) (command.Backend
 	b.token, known = s.Authenticate(secret)
 	switch {
 	case !known:
-		return nil, failure(fmt.Sprintf("Failed to read organization %q at host %s", organization, b.host), "unauthorized: the host does not accept this token.")
-	case b.token.Kind == "organization":
-		return nil, failure("Insufficient rights to generate a plan", "An organization token manages teams and workspaces. The CLI needs a user's or a team's token.")
+		summary := fmt.Sprintf("Failed to read organization %q at host %s", organization, b.host)
+		return nil, failure(summary, "unauthorized: the host does not accept this token.")
+	case b.token.Kind == organizationToken:
+		return nil, failure("Insufficient rights to generate a plan",
+			"An organization token manages teams and workspaces. The CLI needs a user's or a team's token.")
 	}
 	b.workspace.Organization = organization
 	if names, _ := b.Workspaces(); name == "" && len(names) == 1 {
@@ -58,9 +60,10 @@ func (s *Service) OpenBackend(settings command.BackendSettings) (command.Backend
 	return b, nil
 }
 
-func (b *backend) selected() error {
+func (b *backend) requireWorkspace() error {
 	if b.workspace.id == "" {
-		return fmt.Errorf("no workspace with the tags %s is selected; set TF_WORKSPACE, or run terraform workspace select", strings.Join(b.tags, ", "))
+		return fmt.Errorf("no workspace with the tags %s is selected; set TF_WORKSPACE, or run terraform workspace select",
+			strings.Join(b.tags, ", "))
 	}
 	return nil
 }
@@ -68,17 +71,18 @@ func (b *backend) selected() error {
 func (b *backend) Read() ([]byte, error) { return b.service.StateOf(b.workspace.id), nil }
 
 func (b *backend) Write(state []byte) error {
-	if err := b.selected(); err != nil {
+	if err := b.requireWorkspace(); err != nil {
 		return err
 	}
 	if b.token.PlanOnly {
 		return fmt.Errorf("the token may not write the state of %s", b.workspace.Name)
 	}
-	return b.service.addState(stateVersion{WorkspaceID: b.workspace.id, Data: string(state), Writer: b.service.state.Locks[b.workspace.id].ID})
+	lock := b.service.state.Locks[b.workspace.id]
+	return b.service.addState(stateVersion{WorkspaceID: b.workspace.id, Data: string(state), Writer: lock.ID})
 }
 
 func (b *backend) Lock(info command.LockInfo) error {
-	if err := b.selected(); err != nil {
+	if err := b.requireWorkspace(); err != nil {
 		return err
 	}
 	if err := b.service.lock(b.workspace.id, info); err != nil {
@@ -113,7 +117,7 @@ func (b *backend) Workspaces() ([]string, error) {
 }
 
 func (b *backend) Delete() error {
-	if err := b.selected(); err != nil {
+	if err := b.requireWorkspace(); err != nil {
 		return err
 	}
 	b.service.Remove(b.workspace.id)

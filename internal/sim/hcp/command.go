@@ -1,15 +1,10 @@
 package hcp
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 )
 
 const usage = `hcp stands for HCP Terraform's web pages. It exists only in the lab.
@@ -46,46 +41,69 @@ Settings:
                                      say how the service behind a run task answers
 `
 
-// order is one run of the hcp command.
-type order struct {
+// cliCall is one run of the hcp command.
+type cliCall struct {
 	*Service
 	shell.Options
 	p *shell.Process
 }
 
 type subcommand struct {
-	options string
+	options []shell.Option
 	// operands is how many there must be at least.
 	operands int
-	run      func(*order) error
+	run      func(*cliCall) error
 }
 
 func subcommands() map[string]subcommand {
-	act := func(action string) subcommand {
-		return subcommand{"", 1, func(o *order) error { return o.decide(action) }}
-	}
 	return map[string]subcommand{
-		"workspaces": {"", 0, (*order).listWorkspaces},
-		"runs":       {"", 0, (*order).listRuns},
-		"show":       {"", 1, (*order).show},
-		"start":      {"plan-only destroy refresh-only message=", 1, onWorkspace((*order).start)},
-		"confirm":    act("apply"),
-		"discard":    act("discard"),
-		"cancel":     act("cancel"),
-		"wait":       {"", 0, func(o *order) error { o.Settle(); return nil }},
-		"lock": {"", 1, onWorkspace(func(o *order, w workspace) error {
-			return o.lock(w.id, command.LockInfo{Who: person, Created: o.sim.Now()})
-		})},
-		"unlock":         {"", 1, onWorkspace(func(o *order, w workspace) error { return o.unlock(w.id) })},
-		"state-versions": {"", 1, onWorkspace((*order).listStates)},
-		"rollback":       {"", 1, onWorkspace((*order).rollBackState)},
-		"workspace":      {"organization= set=", 1, (*order).configure},
-		"variable":       {"env hcl", 2, onWorkspace((*order).setVariable)},
-		"credentials":    {"", 0, (*order).shareCredentials},
-		"token":          {"kind= plan-only", 1, (*order).addToken},
-		"login":          {"token=", 0, (*order).logIn},
-		"host":           {"", 1, (*order).addHost},
-		"task-service":   {"message=", 2, (*order).addTaskService},
+		"workspaces":     {run: (*cliCall).listWorkspaces},
+		"runs":           {run: (*cliCall).listRuns},
+		"show":           {operands: 1, run: (*cliCall).show},
+		"confirm":        {operands: 1, run: func(c *cliCall) error { return c.decide(applyRun) }},
+		"discard":        {operands: 1, run: func(c *cliCall) error { return c.decide(discardRun) }},
+		"cancel":         {operands: 1, run: func(c *cliCall) error { return c.decide(cancelRun) }},
+		"wait":           {run: (*cliCall).wait},
+		"lock":           {operands: 1, run: onWorkspace((*cliCall).lockWorkspace)},
+		"unlock":         {operands: 1, run: onWorkspace((*cliCall).unlockWorkspace)},
+		"state-versions": {operands: 1, run: onWorkspace((*cliCall).listStates)},
+		"rollback":       {operands: 1, run: onWorkspace((*cliCall).rollBackState)},
+		"credentials":    {run: (*cliCall).shareCredentials},
+		"host":           {operands: 1, run: (*cliCall).addHost},
+		"start": {
+			options: []shell.Option{
+				shell.Flag("plan-only"),
+				shell.Flag("destroy"),
+				shell.Flag("refresh-only"),
+				shell.Valued("message"),
+			},
+			operands: 1,
+			run:      onWorkspace((*cliCall).start),
+		},
+		"workspace": {
+			options:  []shell.Option{shell.Valued("organization"), shell.Valued("set")},
+			operands: 1,
+			run:      (*cliCall).configure,
+		},
+		"variable": {
+			options:  []shell.Option{shell.Flag("env"), shell.Flag("hcl")},
+			operands: 2,
+			run:      onWorkspace((*cliCall).setVariable),
+		},
+		"token": {
+			options:  []shell.Option{shell.Valued("kind"), shell.Flag("plan-only")},
+			operands: 1,
+			run:      (*cliCall).addToken,
+		},
+		"login": {
+			options: []shell.Option{shell.Valued("token")},
+			run:     (*cliCall).logIn,
+		},
+		"task-service": {
+			options:  []shell.Option{shell.Valued("message")},
+			operands: 2,
+			run:      (*cliCall).addTaskService,
+		},
 	}
 }
 
@@ -102,163 +120,39 @@ func (s *Service) command(p *shell.Process) int {
 		p.Fail("there is no command %q; see `hcp --help`", p.Args[1])
 		return 2
 	}
-	o := &order{Service: s, p: p.Child()}
-	o.p.Args = append([]string{"hcp " + p.Args[1]}, p.Args[2:]...)
-	o.Options, ok = o.p.Options(sub.options)
+	c := &cliCall{Service: s, p: p.Child()}
+	c.p.Args = append([]string{"hcp " + p.Args[1]}, p.Args[2:]...)
+	c.Options, ok = c.p.ParseOptions(sub.options...)
 	if !ok {
 		return 2
 	}
-	if len(o.Operands) < sub.operands {
-		o.p.Fail("an argument is missing; see `hcp --help`")
+	if len(c.Operands) < sub.operands {
+		c.p.Fail("an argument is missing; see `hcp --help`")
 		return 2
 	}
-	if err := sub.run(o); err != nil {
-		return o.p.Fail("%v", err)
+	if err := sub.run(c); err != nil {
+		return c.p.Fail("%v", err)
 	}
 	return 0
 }
 
-func (o *order) operand(index int) string {
-	if index < len(o.Operands) {
-		return o.Operands[index]
+func (c *cliCall) operand(index int) string {
+	if index < len(c.Operands) {
+		return c.Operands[index]
 	}
 	return ""
 }
 
-func (o *order) named() workspace {
-	return workspaceFrom(append(o.Where(WorkspaceType, "name", o.operand(0)), nil)[0])
+func (c *cliCall) named() workspace {
+	return workspaceFrom(c.first(WorkspaceType, "name", c.operand(0)))
 }
 
-func onWorkspace(act func(*order, workspace) error) func(*order) error {
-	return func(o *order) error {
-		o.Settle()
-		if w := o.named(); w.id != "" {
-			return act(o, w)
+func onWorkspace(act func(*cliCall, workspace) error) func(*cliCall) error {
+	return func(c *cliCall) error {
+		c.Settle()
+		if w := c.named(); w.id != "" {
+			return act(c, w)
 		}
-		return fmt.Errorf("there is no workspace %q; `hcp workspaces` lists them", o.operand(0))
+		return fmt.Errorf("there is no workspace %q; `hcp workspaces` lists them", c.operand(0))
 	}
-}
-
-func (o *order) listWorkspaces() error {
-	o.Settle()
-	for _, w := range o.workspaces() {
-		lock := "unlocked"
-		if holder := o.lockedBy(w.id); holder != "" {
-			lock = "locked by " + holder
-		}
-		o.p.Printf("%s\t%s\t%d in the queue\t%s\n", w.Name, w.id, len(o.queue(w.id)), lock)
-	}
-	return nil
-}
-
-func (o *order) listRuns() error {
-	o.Settle()
-	if o.operand(0) != "" && o.named().id == "" {
-		return fmt.Errorf("there is no workspace %q", o.operand(0))
-	}
-	for _, r := range o.state.Runs {
-		if o.operand(0) == "" || r.Workspace == o.operand(0) {
-			o.p.Printf("%s\t%s\t%s\t%s\t%s\n", r.ID, r.Workspace, r.Status, r.Source, r.Message)
-		}
-	}
-	return nil
-}
-
-// chosenRun is the run named, or a workspace's current run, or else its newest.
-func (o *order) chosenRun() (*run, error) {
-	candidates := o.queue(o.named().id)
-	for _, r := range slices.Backward(o.state.Runs) {
-		if r.ID == o.operand(0) || r.Workspace == o.operand(0) {
-			candidates = append(candidates, r)
-		}
-	}
-	if len(candidates) == 0 {
-		return nil, fmt.Errorf("%q is neither a run nor a workspace that has one; `hcp runs` lists them", o.operand(0))
-	}
-	return candidates[0], nil
-}
-
-func (o *order) show() error {
-	o.Settle()
-	r, err := o.chosenRun()
-	if err == nil {
-		o.print(r, r.Log)
-	}
-	return err
-}
-
-func (o *order) print(r *run, log string) {
-	o.p.Printf("%s\n", strings.TrimSpace(fmt.Sprintf("%s\n%s in %s: %s", log, r.ID, r.Workspace, r.Status)))
-}
-
-// follow waits for a run and prints the rest of its log.
-func (o *order) follow(r *run) error {
-	shown := len(r.Log)
-	o.Settle()
-	o.print(r, r.Log[shown:])
-	if r.Status == Errored {
-		return errors.New("the run errored")
-	}
-	return nil
-}
-
-func (o *order) start(w workspace) error {
-	r := &run{Run: Run{Source: "ui", Message: cmp.Or(o.Value("message"), "Triggered via UI"), Speculative: o.Has("plan-only")}, AutoApply: w.AutoApply}
-	for _, mode := range []string{"destroy", "refresh-only"} {
-		if o.Has(mode) {
-			r.PlanArgs = append(r.PlanArgs, "-"+mode)
-		}
-	}
-	if err := o.request(w, nil, r); err != nil {
-		return err
-	}
-	return o.follow(r)
-}
-
-func (o *order) decide(action string) error {
-	if action != "cancel" {
-		o.Settle()
-	}
-	r, err := o.chosenRun()
-	if err == nil {
-		err = o.act(r, action)
-	}
-	if err != nil {
-		return err
-	}
-	return o.follow(r)
-}
-
-func (o *order) listStates(w workspace) error {
-	for _, version := range o.history(w.id) {
-		origin := cmp.Or(version.Run, "the CLI")
-		if version.RollbackOf != "" {
-			origin = "a rollback to " + version.RollbackOf
-		}
-		o.p.Printf("%s\tserial %d\tfrom %s\n", version.ID, version.Serial, origin)
-	}
-	return nil
-}
-
-func (o *order) rollBackState(w workspace) error {
-	history := o.history(w.id)
-	id := o.operand(1)
-	for i, version := range history {
-		if strconv.Itoa(version.Serial) == o.operand(1) || o.operand(1) == "" && i == len(history)-2 {
-			id = version.ID
-		}
-	}
-	if err := o.rollBack(w.id, id); err != nil {
-		return err
-	}
-	o.p.Printf("The current state of %s is now a copy of %s. The workspace is still locked.\n", w.Name, id)
-	return nil
-}
-
-func cutPair(pair string) (key, value string, err error) {
-	key, value, found := strings.Cut(pair, "=")
-	if !found {
-		err = fmt.Errorf("%q is not of the form KEY=VALUE", pair)
-	}
-	return key, value, err
 }

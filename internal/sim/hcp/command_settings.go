@@ -14,107 +14,146 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 )
 
-func (o *order) configure() error {
-	old := o.Get(WorkspaceType, o.named().id)
-	values := old.With(attrs.Map{"name": o.operand(0), "organization": cmp.Or(o.Value("organization"), old.String("organization"), "acme")})
-	for _, pair := range o.Values("set") {
-		key, text, err := cutPair(pair)
-		switch key {
-		case "auto_apply", "auto_apply_run_trigger", "allow_destroy_plan", "speculative_enabled", "queue_all_runs", "file_triggers_enabled":
-			values[key], err = strconv.ParseBool(text)
-			if err != nil {
-				err = fmt.Errorf("%s must be true or false", key)
-			}
-		case "working_directory", "execution_mode":
-			values[key] = text
-		case "trigger_patterns", "trigger_prefixes", "tag_names":
-			values.Set(key, strings.FieldsFunc(text, func(r rune) bool { return r == ',' }))
-		case "vcs_repo.identifier", "vcs_repo.branch", "vcs_repo.tags_regex":
-			values["vcs_repo"] = []any{map[string]any(values.Block("vcs_repo").With(attrs.Map{strings.TrimPrefix(key, "vcs_repo."): text}))}
-		default:
-			err = fmt.Errorf("%q is not a setting that the lab has", key)
-		}
-		if err != nil {
+func (c *cliCall) configure() error {
+	old := c.Get(WorkspaceType, c.named().id)
+	organization := cmp.Or(c.Value("organization"), old.String("organization"), "acme")
+	values := old.With(attrs.Map{"name": c.operand(0), "organization": organization})
+	for _, pair := range c.Values("set") {
+		if err := applySetting(values, pair); err != nil {
 			return err
 		}
 	}
 	if old == nil {
-		o.createWorkspace(values)
+		c.createWorkspace(values)
 	} else {
-		o.Put(WorkspaceType, values)
+		c.Put(WorkspaceType, values)
 	}
 	return nil
 }
 
-func (o *order) setVariable(w workspace) error {
-	key, text, err := cutPair(o.operand(1))
+// applySetting sets the argument of tfe_workspace that ARGUMENT=VALUE names.
+func applySetting(values attrs.Map, pair string) error {
+	key, text, err := cutPair(pair)
+	switch key {
+	case "auto_apply", "auto_apply_run_trigger", "allow_destroy_plan", "speculative_enabled", "queue_all_runs", "file_triggers_enabled":
+		values[key], err = strconv.ParseBool(text)
+		if err != nil {
+			return fmt.Errorf("%s must be true or false", key)
+		}
+	case "working_directory", "execution_mode":
+		values[key] = text
+	case "trigger_patterns", "trigger_prefixes", "tag_names":
+		values.Set(key, strings.FieldsFunc(text, func(r rune) bool { return r == ',' }))
+	case "vcs_repo.identifier", "vcs_repo.branch", "vcs_repo.tags_regex":
+		block := values.Block("vcs_repo").With(attrs.Map{strings.TrimPrefix(key, "vcs_repo."): text})
+		values["vcs_repo"] = []any{map[string]any(block)}
+	default:
+		return fmt.Errorf("%q is not a setting that the lab has", key)
+	}
+	return err
+}
+
+func (c *cliCall) setVariable(w workspace) error {
+	key, text, err := cutPair(c.operand(1))
 	if err != nil {
 		return err
 	}
-	values := attrs.Map{"id": o.NewID("var"), "workspace_id": w.id, "key": key, "value": text, "category": "terraform", "hcl": o.Has("hcl")}
-	if o.Has("env") {
+	values := attrs.Map{
+		"id":           c.NewID("var"),
+		"workspace_id": w.id,
+		"key":          key,
+		"value":        text,
+		"category":     "terraform",
+		"hcl":          c.Has("hcl"),
+	}
+	if c.Has("env") {
 		values["category"] = "env"
 	}
-	for _, old := range o.Where("tfe_variable", "workspace_id", w.id) {
+	for _, old := range c.Where("tfe_variable", "workspace_id", w.id) {
 		if old.String("key") == key && old.String("category") == values.String("category") {
 			values = old.With(values.Pick("value", "hcl"))
 		}
 	}
-	o.Put("tfe_variable", values)
+	c.Put("tfe_variable", values)
 	return nil
 }
 
 // shareCredentials makes a global variable set, as an organization's owner would.
-func (o *order) shareCredentials() error {
-	set := o.NewID("varset")
-	o.Put("tfe_variable_set", attrs.Map{"id": set, "name": "aws", "global": true})
-	for _, pair := range [][2]string{{"AWS_ACCESS_KEY_ID", "AKIAIOSFODNN7EXAMPLE"}, {"AWS_SECRET_ACCESS_KEY", o.sim.Hex(40)}, {"AWS_REGION", aws.DefaultRegion}} {
-		o.Put("tfe_variable", attrs.Map{"id": o.NewID("var"), "variable_set_id": set, "category": "env", "key": pair[0], "value": pair[1]})
+func (c *cliCall) shareCredentials() error {
+	set := c.NewID("varset")
+	c.Put("tfe_variable_set", attrs.Map{"id": set, "name": "aws", "global": true})
+	variables := []variable{
+		{Key: "AWS_ACCESS_KEY_ID", Value: "AKIAIOSFODNN7EXAMPLE"},
+		{Key: "AWS_SECRET_ACCESS_KEY", Value: c.sim.Hex(40)},
+		{Key: "AWS_REGION", Value: aws.DefaultRegion},
+	}
+	for _, one := range variables {
+		c.Put("tfe_variable", attrs.Map{
+			"id":              c.NewID("var"),
+			"variable_set_id": set,
+			"category":        "env",
+			"key":             one.Key,
+			"value":           one.Value,
+		})
 	}
 	return nil
 }
 
-func (o *order) addToken() error {
-	token := Token{Value: o.operand(0), Kind: cmp.Or(o.Value("kind"), "team"), PlanOnly: o.Has("plan-only")}
-	if token.Value == "" || !slices.Contains([]string{"user", "team", "organization"}, token.Kind) {
+func (c *cliCall) addToken() error {
+	token := Token{Value: c.operand(0), Kind: cmp.Or(c.Value("kind"), teamToken), PlanOnly: c.Has("plan-only")}
+	if token.Value == "" || !slices.Contains([]string{userToken, teamToken, organizationToken}, token.Kind) {
 		return errors.New("a token needs a value, and --kind is user, team or organization")
 	}
-	o.state.Tokens = append(o.state.Tokens, token)
+	c.state.Tokens = append(c.state.Tokens, token)
 	return nil
 }
 
-func (o *order) addHost() error {
-	o.state.Hosts = append(o.state.Hosts, o.operand(0))
-	o.register(o.operand(0))
+func (c *cliCall) addHost() error {
+	c.state.Hosts = append(c.state.Hosts, c.operand(0))
+	c.register(c.operand(0))
 	return nil
 }
 
-func (o *order) logIn() error {
-	token := o.Value("token")
+func (c *cliCall) logIn() error {
+	token := c.Value("token")
 	if token == "" {
-		token = o.sim.Hex(14) + ".atlasv1." + o.sim.Hex(32)
-		if len(o.state.Tokens) > 0 {
-			o.state.Tokens = append(o.state.Tokens, Token{Value: token, Kind: "user"})
+		token = c.sim.Hex(14) + ".atlasv1." + c.sim.Hex(32)
+		if len(c.state.Tokens) > 0 {
+			c.state.Tokens = append(c.state.Tokens, Token{Value: token, Kind: userToken})
 		}
 	}
-	name := path.Join(o.p.Env["HOME"], ".terraform.d/credentials.tfrc.json")
+	name := path.Join(c.p.Env["HOME"], ".terraform.d/credentials.tfrc.json")
 	var file attrs.Map
-	if old, err := o.p.Files().ReadFile(name); err == nil && json.Unmarshal(old, &file) != nil {
-		return fmt.Errorf("%s is not valid JSON", name)
+	if old, err := c.p.Files().ReadFile(name); err == nil {
+		if err := json.Unmarshal(old, &file); err != nil {
+			return fmt.Errorf("%s is not valid JSON", name)
+		}
 	}
-	credentials := file.Map("credentials").With(attrs.Map{cmp.Or(o.operand(0), DefaultHost): map[string]any{"token": token}})
+	host := cmp.Or(c.operand(0), DefaultHost)
+	credentials := file.Map("credentials").With(attrs.Map{host: map[string]any{"token": token}})
 	text, err := json.MarshalIndent(file.With(attrs.Map{"credentials": credentials}), "", "  ")
 	if err != nil {
 		return err
 	}
-	return o.p.Files().Put(name, string(text)+"\n")
+	return c.p.Files().Put(name, string(text)+"\n")
 }
 
-func (o *order) addTaskService() error {
-	service := taskService{URL: o.operand(0), Answer: o.operand(1), Judge: o.operand(2), Message: o.Value("message")}
-	if !slices.Contains([]string{"pass", "fail", "timeout", "judge"}, service.Answer) || (service.Answer == "judge") != (service.Judge != "") {
+func (c *cliCall) addTaskService() error {
+	service := taskService{URL: c.operand(0), Answer: c.operand(1), Judge: c.operand(2), Message: c.Value("message")}
+	known := slices.Contains([]string{answerPass, answerFail, answerTimeout, answerJudge}, service.Answer)
+	needsScript := service.Answer == answerJudge
+	hasScript := service.Judge != ""
+	if !known || needsScript != hasScript {
 		return errors.New("the answer is pass, fail, timeout, or judge followed by a script")
 	}
-	o.state.TaskServices = append(o.state.TaskServices, service)
+	c.state.TaskServices = append(c.state.TaskServices, service)
 	return nil
+}
+
+func cutPair(pair string) (key, value string, err error) {
+	key, value, found := strings.Cut(pair, "=")
+	if !found {
+		err = fmt.Errorf("%q is not of the form KEY=VALUE", pair)
+	}
+	return key, value, err
 }

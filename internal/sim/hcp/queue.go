@@ -9,44 +9,6 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-// configuration is a configuration version. Its files are nil until they are uploaded.
-type configuration struct {
-	ID          string            `json:"id"`
-	WorkspaceID string            `json:"workspace_id"`
-	Files       map[string]string `json:"files"`
-	SHA         string            `json:"sha,omitempty"`
-	Speculative bool              `json:"speculative,omitempty"`
-	// Provisional versions become current only once they have been applied.
-	Provisional bool `json:"provisional,omitempty"`
-	AutoQueue   bool `json:"auto_queue,omitempty"`
-	// PlanOnly says that whoever made it may not apply.
-	PlanOnly bool `json:"plan_only,omitempty"`
-	Errored  bool `json:"errored,omitempty"`
-}
-
-func (s *Service) addConfiguration(version configuration) *configuration {
-	version.ID = s.NewID("cv")
-	s.state.Configurations = append(s.state.Configurations, version)
-	return s.configuration(version.ID)
-}
-
-// configuration finds a version. The pointer holds until the next one is added.
-func (s *Service) configuration(id string) *configuration {
-	if at := slices.IndexFunc(s.state.Configurations, func(version configuration) bool { return version.ID == id }); at >= 0 {
-		return &s.state.Configurations[at]
-	}
-	return nil
-}
-
-func (s *Service) currentConfiguration(workspaceID string) *configuration {
-	for _, version := range slices.Backward(s.state.Configurations) {
-		if version.WorkspaceID == workspaceID && version.Files != nil && !version.Speculative && !version.Provisional {
-			return &version
-		}
-	}
-	return nil
-}
-
 // run is a Run and what is needed to carry it on. It never changes once it has ended.
 type run struct {
 	Run
@@ -77,6 +39,8 @@ func (r *run) holdsLock() bool {
 }
 
 func (r *run) awaitsConfirmation() bool { return r.Status == Planned || r.Status == PlannedAndSaved }
+
+func (r *run) discardable() bool { return r.awaitsConfirmation() || r.Status == Pending }
 
 // queue lists a workspace's runs that take their turn, the one that holds the lock first.
 func (s *Service) queue(id string) []*run {
@@ -127,7 +91,7 @@ func (s *Service) request(w workspace, version *configuration, r *run) error {
 		version = s.currentConfiguration(w.id)
 	}
 	switch {
-	case w.ExecutionMode == "local":
+	case w.isLocal():
 		return errors.New("the workspace is in local execution mode, and only stores state")
 	case version == nil || version.Files == nil:
 		return errors.New("the workspace has no configuration version to run; push or upload one first")
@@ -189,20 +153,30 @@ func (s *Service) afterApply(r *run) {
 	s.configuration(r.Configuration).Provisional = false
 	for _, trigger := range s.Where("tfe_run_trigger", "sourceable_id", r.WorkspaceID) {
 		w := s.workspace(trigger.String("workspace_id"))
+		triggered := &run{Run: Run{Source: sourceRunTrigger, Message: "Triggered by " + r.Workspace}, AutoApply: w.AutoApplyRunTrigger}
 		// A workspace that cannot run yet is passed over.
-		_ = s.request(w, nil, &run{Run: Run{Source: "run_trigger", Message: "Triggered by " + r.Workspace}, AutoApply: w.AutoApplyRunTrigger})
+		_ = s.request(w, nil, triggered)
 	}
 }
 
-// act confirms ("apply"), discards or cancels a run.
-func (s *Service) act(r *run, action string) error {
+// runAction is something that a person does to a run, as the API names it.
+type runAction string
+
+const (
+	applyRun   runAction = "apply"
+	discardRun runAction = "discard"
+	cancelRun  runAction = "cancel"
+)
+
+// act confirms, discards or cancels a run.
+func (s *Service) act(r *run, action runAction) error {
 	switch {
-	case action == "apply" && r.awaitsConfirmation():
+	case action == applyRun && r.awaitsConfirmation():
 		r.Status = Confirmed
-		r.ConfirmedBy = person
-	case action == "discard" && (r.awaitsConfirmation() || r.Status == Pending):
+		r.ConfirmedBy = learner
+	case action == discardRun && r.discardable():
 		s.stop(r, Discarded)
-	case action == "cancel" && !r.ended() && !r.awaitsConfirmation():
+	case action == cancelRun && !r.ended() && !r.awaitsConfirmation():
 		s.stop(r, Canceled)
 	default:
 		return fmt.Errorf("%s is %s, so you cannot %s it", r.ID, r.Status, action)

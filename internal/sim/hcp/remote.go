@@ -31,11 +31,11 @@ type operation struct {
 
 // Operate implements command.Remote.
 func (b *backend) Operate(asked command.Operation) (exit int, handled bool, diags hcl.Diagnostics) {
-	if b.workspace.ExecutionMode == "local" {
+	if b.workspace.isLocal() {
 		return 0, false, nil
 	}
 	o := &operation{backend: b, Operation: asked}
-	switch err := b.selected(); {
+	switch err := b.requireWorkspace(); {
 	case err != nil:
 		diags = failure("No workspace is selected", "%v.", err)
 	case o.Apply && b.token.PlanOnly:
@@ -62,25 +62,25 @@ func (o *operation) planAndApply() hcl.Diagnostics {
 	if diags != nil {
 		return diags
 	}
-	verb := "plan"
 	saved := o.Out != ""
-	if o.Apply {
-		verb = "apply"
-	}
-	version := o.service.addConfiguration(configuration{WorkspaceID: o.workspace.id, Files: files, Speculative: !o.Apply && !saved, Provisional: saved})
+	version := o.service.addConfiguration(configuration{
+		WorkspaceID: o.workspace.id,
+		Files:       files,
+		Speculative: !o.Apply && !saved,
+		Provisional: saved,
+	})
 	// The workspace's own auto-apply setting has no part in a run from the CLI.
-	o.run = &run{Run: Run{Source: "cli", Message: "Triggered via CLI"}, PlanArgs: o.PlanArgs, AutoApply: o.AutoApprove, SavePlan: saved}
+	o.run = &run{Run: Run{Source: sourceCLI, Message: "Triggered via CLI"}, PlanArgs: o.PlanArgs, AutoApply: o.AutoApprove, SavePlan: saved}
 	if err := o.service.request(o.workspace, version, o.run); err != nil {
 		return failure("Failed to create run", "%v.", err)
 	}
-	fmt.Fprintf(o.env.Stdout, "Running %s in HCP Terraform. Output will stream here.\n\nTo view this run in a browser, visit:\nhttps://%s/app/%s/runs/%s\n\n",
-		verb, o.host, o.lockName(), o.run.ID)
+	o.printHeader()
 	if diags := o.watch(); diags != nil {
 		return diags
 	}
 	switch {
 	case saved && o.run.Status != Errored:
-		text, _ := json.Marshal(bookmark{1, o.run.ID, o.host}) // Strings and numbers always encode.
+		text, _ := json.Marshal(bookmark{Format: 1, RunID: o.run.ID, Hostname: o.host}) // Strings and numbers always encode.
 		if err := o.env.Files.WriteFile(o.Out, text, 0o644); err != nil {
 			return failure("Failed to write plan file", "%v", err)
 		}
@@ -88,6 +88,15 @@ func (o *operation) planAndApply() hcl.Diagnostics {
 		return o.confirm()
 	}
 	return nil
+}
+
+func (o *operation) printHeader() {
+	verb := "plan"
+	if o.Apply {
+		verb = "apply"
+	}
+	fmt.Fprintf(o.env.Stdout, "Running %s in HCP Terraform. Output will stream here.\n\n", verb)
+	fmt.Fprintf(o.env.Stdout, "To view this run in a browser, visit:\nhttps://%s/app/%s/runs/%s\n\n", o.host, o.lockName(), o.run.ID)
 }
 
 func (o *operation) confirm() hcl.Diagnostics {
@@ -104,21 +113,22 @@ func (o *operation) confirm() hcl.Diagnostics {
 	case err != nil:
 		return failure("Error asking for approval", "%v", err)
 	case answer != "yes":
-		return append(o.proceed("discard"), failure("Apply discarded.", "")...)
+		diags := o.proceed(discardRun)
+		return append(diags, failure("Apply discarded.", "")...)
 	}
-	return o.proceed("apply")
+	return o.proceed(applyRun)
 }
 
-func (o *operation) proceed(action string) hcl.Diagnostics {
+func (o *operation) proceed(action runAction) hcl.Diagnostics {
 	if err := o.service.act(o.run, action); err != nil {
-		return failure("Failed to "+action+" the run", "%v.", err)
+		return failure("Failed to "+string(action)+" the run", "%v.", err)
 	}
 	return o.watch()
 }
 
 func (o *operation) applySaved() hcl.Diagnostics {
 	var saved bookmark
-	if json.Unmarshal(o.PlanFile, &saved) == nil {
+	if err := json.Unmarshal(o.PlanFile, &saved); err == nil {
 		o.run = o.service.findRun(saved.RunID)
 	}
 	switch {
@@ -132,7 +142,7 @@ func (o *operation) applySaved() hcl.Diagnostics {
 		return failure("Saved plan has no changes", "There is nothing in it to apply.")
 	}
 	o.shown = len(o.run.Log)
-	return o.proceed("apply")
+	return o.proceed(applyRun)
 }
 
 // watch waits until the run has ended or needs a person, and prints its log.
@@ -148,16 +158,15 @@ func (o *operation) watch() hcl.Diagnostics {
 	if r.ended() || r.awaitsConfirmation() {
 		return nil
 	}
-	return failure("The run is waiting in the queue", "%s holds the workspace's lock. Real Terraform would wait here; the lab returns, and %s stays queued.",
+	return failure("The run is waiting in the queue",
+		"%s holds the workspace's lock. Real Terraform would wait here; the lab returns, and %s stays queued.",
 		s.lockedBy(r.WorkspaceID), r.ID)
 }
 
 // upload reads the current folder, or as much above it as the workspace's working directory implies.
 func (o *operation) upload() (map[string]string, hcl.Diagnostics) {
-	root, within := strings.CutSuffix(o.env.Dir, strings.TrimSuffix(path.Join("/", o.workspace.WorkingDirectory), "/"))
-	if !within {
-		root = o.env.Dir
-	}
+	workingDir := strings.TrimSuffix(path.Join("/", o.workspace.WorkingDirectory), "/")
+	root := strings.TrimSuffix(o.env.Dir, workingDir)
 	files, err := o.env.Files.Tree(root)
 	if err != nil {
 		return nil, failure("Failed to upload configuration files", "%v", err)
@@ -166,9 +175,13 @@ func (o *operation) upload() (map[string]string, hcl.Diagnostics) {
 		o.service.sim.NotSimulated("a .terraformignore file")
 	}
 	for name := range files {
-		if slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return part == ".git" || part == ".terraform" || part == ".tfdojo" }) {
+		if slices.ContainsFunc(strings.Split(name, "/"), isNeverUploaded) {
 			delete(files, name)
 		}
 	}
 	return files, nil
+}
+
+func isNeverUploaded(folder string) bool {
+	return folder == ".git" || folder == ".terraform" || folder == ".tfdojo"
 }

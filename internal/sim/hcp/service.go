@@ -1,3 +1,5 @@
+// Package hcp simulates HCP Terraform: workspaces, their runs and queues, run tasks, state
+// versions and the API. It follows HashiCorp's documentation.
 package hcp
 
 import (
@@ -43,21 +45,34 @@ type Token struct {
 	PlanOnly bool   `json:"plan_only,omitempty"`
 }
 
+// The kinds of token.
+const (
+	userToken         = "user"
+	teamToken         = "team"
+	organizationToken = "organization"
+)
+
 // Clone returns a state that changes apart from this one.
 func (s *State) Clone() State {
-	twin := State{
-		Objects: slices.Clone(s.Objects), Runs: slices.Clone(s.Runs), Configurations: slices.Clone(s.Configurations),
-		StateVersions: slices.Clone(s.StateVersions), Locks: maps.Clone(s.Locks), Untriggered: slices.Clip(s.Untriggered),
-		Tokens: slices.Clip(s.Tokens), TaskServices: slices.Clip(s.TaskServices), Hosts: slices.Clip(s.Hosts),
+	clone := State{
+		Objects:        slices.Clone(s.Objects),
+		Runs:           slices.Clone(s.Runs),
+		Configurations: slices.Clone(s.Configurations),
+		StateVersions:  slices.Clone(s.StateVersions),
+		Locks:          maps.Clone(s.Locks),
+		Untriggered:    slices.Clip(s.Untriggered),
+		Tokens:         slices.Clip(s.Tokens),
+		TaskServices:   slices.Clip(s.TaskServices),
+		Hosts:          slices.Clip(s.Hosts),
 	}
-	for i, r := range twin.Runs {
+	for i, r := range clone.Runs {
 		if !r.ended() {
-			twin.Runs[i] = new(*r)
-			twin.Runs[i].Errors = slices.Clip(r.Errors)
-			twin.Runs[i].Tasks = slices.Clip(r.Tasks)
+			clone.Runs[i] = new(*r)
+			clone.Runs[i].Errors = slices.Clip(r.Errors)
+			clone.Runs[i].Tasks = slices.Clip(r.Tasks)
 		}
 	}
-	return twin
+	return clone
 }
 
 // Service is HCP Terraform for the length of one command.
@@ -89,70 +104,5 @@ func (s *Service) Authenticate(value string) (Token, bool) {
 	if at := slices.IndexFunc(s.state.Tokens, func(token Token) bool { return token.Value == value }); at >= 0 {
 		return s.state.Tokens[at], true
 	}
-	return Token{Value: value, Kind: "user"}, value != "" && len(s.state.Tokens) == 0
-}
-
-// NewID draws an id such as "ws-CH5in3chf8RJjrVd".
-func (s *Service) NewID(prefix string) string {
-	return prefix + "-" + s.sim.Text("123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz", 16)
-}
-
-// All lists the settings of a type, oldest first.
-func (s *Service) All(typeName string) []attrs.Map {
-	var found []attrs.Map
-	for _, object := range s.state.Objects {
-		if object.Type == typeName {
-			found = append(found, object.Attrs)
-		}
-	}
-	return found
-}
-
-// Where keeps those of All whose attribute has a value.
-func (s *Service) Where(typeName, attribute, value string) []attrs.Map {
-	return slices.DeleteFunc(s.All(typeName), func(object attrs.Map) bool { return object.String(attribute) != value })
-}
-
-// Get returns a setting, or nil.
-func (s *Service) Get(typeName, id string) attrs.Map {
-	return append(s.Where(typeName, "id", id), nil)[0]
-}
-
-// Named finds a setting by its name in an organization, or returns nil.
-func (s *Service) Named(typeName, organization, name string) attrs.Map {
-	for _, object := range s.Where(typeName, "name", name) {
-		if object.String("organization") == organization {
-			return object
-		}
-	}
-	return nil
-}
-
-// Put stores a setting, over any with the same type and id.
-func (s *Service) Put(typeName string, values attrs.Map) {
-	object := Object{Type: typeName, Attrs: maps.Clone(values)}
-	id := values.String("id")
-	before := s.workspace(id)
-	if at := slices.IndexFunc(s.state.Objects, func(old Object) bool { return old.Type == typeName && old.Attrs.String("id") == id }); at >= 0 {
-		s.state.Objects[at] = object
-	} else {
-		s.state.Objects = append(s.state.Objects, object)
-	}
-	if after := s.workspace(id); after.Repository != before.Repository || after.Branch != before.Branch {
-		s.ingest(after)
-	}
-}
-
-// Remove deletes a setting and those that refer to it. A workspace's runs are discarded.
-func (s *Service) Remove(id string) {
-	s.state.Objects = slices.DeleteFunc(s.state.Objects, func(object Object) bool {
-		return slices.ContainsFunc([]string{"id", "workspace_id", "sourceable_id", "task_id", "variable_set_id"}, func(name string) bool {
-			return object.Attrs.String(name) == id
-		})
-	})
-	for _, r := range s.state.Runs {
-		if r.WorkspaceID == id && !r.ended() {
-			s.stop(r, Discarded)
-		}
-	}
+	return Token{Value: value, Kind: userToken}, value != "" && len(s.state.Tokens) == 0
 }

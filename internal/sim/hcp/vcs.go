@@ -39,19 +39,27 @@ type Status struct {
 // Connect gives the service a way to read the newest commit of a branch.
 func (s *Service) Connect(head func(repository, branch string) (Commit, bool)) { s.head = head }
 
-func (w workspace) tracked() string { return cmp.Or(w.Branch, "main") }
+func (w workspace) trackedBranch() string { return cmp.Or(w.Branch, "main") }
+
+func (w workspace) wantsTag(tag string) bool {
+	if tag == "" || w.TagsRegex == "" {
+		return false
+	}
+	matches, _ := regexp.MatchString(w.TagsRegex, tag) // An invalid expression matches nothing.
+	return matches
+}
 
 func (w workspace) statusName() string { return "Terraform Cloud/" + w.Organization + "/" + w.Name }
 
 // ingest fetches the configuration of a workspace that has just been connected.
 func (s *Service) ingest(w workspace) {
-	commit, found := s.head(w.Repository, w.tracked())
+	commit, found := s.head(w.Repository, w.trackedBranch())
 	if !found {
 		return
 	}
 	version := s.addConfiguration(configuration{WorkspaceID: w.id, Files: commit.Files, SHA: commit.SHA})
 	if w.QueueAllRuns && w.TagsRegex == "" {
-		s.enqueue(w, version, &run{Run: Run{Source: "vcs", Message: commit.Message}, AutoApply: w.AutoApply})
+		s.enqueue(w, version, &run{Run: Run{Source: sourceVCS, Message: commit.Message}, AutoApply: w.AutoApply})
 	}
 }
 
@@ -60,17 +68,20 @@ func (s *Service) Notify(push Push) {
 	for _, w := range s.workspaces() {
 		listening := w.QueueAllRuns || slices.ContainsFunc(s.state.Runs, func(r *run) bool { return r.WorkspaceID == w.id })
 		switch isPull := push.PullRequest != 0; {
-		case !strings.EqualFold(w.Repository, push.Repository) || !listening || w.ExecutionMode == "local":
+		case !strings.EqualFold(w.Repository, push.Repository) || !listening || w.isLocal():
 		case push.Tag != "" || w.TagsRegex != "":
-			if matches, _ := regexp.MatchString(w.TagsRegex, push.Tag); matches && push.Tag != "" && w.TagsRegex != "" {
+			if w.wantsTag(push.Tag) {
 				s.runCommit(w, push)
 			}
-		case push.Branch != w.tracked() || isPull && !w.SpeculativeEnabled:
+		case push.Branch != w.trackedBranch() || isPull && !w.SpeculativeEnabled:
 		case s.triggeredBy(w, push.Changed):
 			s.runCommit(w, push)
 		case isPull:
 			s.state.Untriggered = append(s.state.Untriggered, Status{
-				SHA: push.SHA, Name: w.statusName(), State: "pass", Description: "Run not triggered: no changed file matches the workspace's paths.",
+				SHA:         push.SHA,
+				Name:        w.statusName(),
+				State:       "pass",
+				Description: "Run not triggered: no changed file matches the workspace's paths.",
 			})
 		}
 	}
@@ -78,11 +89,12 @@ func (s *Service) Notify(push Push) {
 
 func (s *Service) runCommit(w workspace, push Push) {
 	commit := push.Read()
-	r := &run{Run: Run{Source: "vcs", Message: commit.Message, Tag: push.Tag, PullRequest: push.PullRequest}, AutoApply: w.AutoApply}
+	r := &run{Run: Run{Source: sourceVCS, Message: commit.Message, Tag: push.Tag, PullRequest: push.PullRequest}, AutoApply: w.AutoApply}
 	if push.PullRequest != 0 {
-		r.Source = "pull_request"
+		r.Source = sourcePullRequest
 	}
-	s.enqueue(w, s.addConfiguration(configuration{WorkspaceID: w.id, Files: commit.Files, SHA: commit.SHA, Speculative: push.PullRequest != 0}), r)
+	version := s.addConfiguration(configuration{WorkspaceID: w.id, Files: commit.Files, SHA: commit.SHA, Speculative: push.PullRequest != 0})
+	s.enqueue(w, version, r)
 }
 
 // tooManyFiles is the length at which GitHub stops listing what changed, so that every workspace runs.
@@ -102,7 +114,8 @@ func (s *Service) triggeredBy(w workspace, changed []string) bool {
 		if at := strings.IndexAny(pattern, "?[{!"); at >= 0 {
 			s.sim.NotSimulated("a %c in the trigger pattern %q, whose meaning the documentation leaves unclear", pattern[at], pattern)
 		}
-		if slices.ContainsFunc(changed, func(name string) bool { return doublestar.MatchUnvalidated(path.Join("/", pattern), "/"+name) }) {
+		fromRoot := path.Join("/", pattern)
+		if slices.ContainsFunc(changed, func(name string) bool { return doublestar.MatchUnvalidated(fromRoot, "/"+name) }) {
 			return true
 		}
 	}

@@ -1,5 +1,3 @@
-// Package hcp simulates HCP Terraform: workspaces, their runs and queues, run tasks, state
-// versions, the API and the tfe provider. It follows HashiCorp's documentation.
 package hcp
 
 import (
@@ -66,6 +64,16 @@ const (
 	Discarded          = "discarded"
 	Errored            = "errored"
 	Canceled           = "canceled"
+)
+
+// The sources of a run.
+const (
+	sourceVCS         = "vcs"
+	sourcePullRequest = "pull_request"
+	sourceAPI         = "api"
+	sourceCLI         = "cli"
+	sourceUI          = "ui"
+	sourceRunTrigger  = "run_trigger"
 )
 
 // Actions say what happens to each resource address: "create", "update", "replace", "delete"...
@@ -138,8 +146,14 @@ func (s *Service) View() View {
 	}
 	for _, w := range s.workspaces() {
 		one := WorkspaceView{
-			ID: w.id, Settings: w.Settings, LockedBy: s.lockedBy(w.id), Runs: list(byWorkspace[w.id]), Tasks: s.tasksOf(w.id),
-			Queue: []string{}, StateVersions: []StateVersion{}, Sources: []string{},
+			ID:            w.id,
+			Settings:      w.Settings,
+			LockedBy:      s.lockedBy(w.id),
+			Runs:          list(byWorkspace[w.id]),
+			Tasks:         s.tasksOf(w.id),
+			Queue:         []string{},
+			StateVersions: []StateVersion{},
+			Sources:       []string{},
 		}
 		for _, r := range s.queue(w.id) {
 			one.Queue = append(one.Queue, r.ID)
@@ -155,4 +169,5 @@ func (s *Service) View() View {
 	return view
 }
 
+// list copies items into a slice that is never nil.
 func list[T any](items []T) []T { return append([]T{}, items...) }

@@ -6,12 +6,8 @@ import (
 	"io"
 	"maps"
 	"path"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 	"github.com/tfdojo/tfdojo/internal/sim/ci/runner"
@@ -27,7 +23,7 @@ const (
 	configRoot    = agentHome + "/config"
 	planFile      = agentHome + "/run.tfplan"
 	variablesFile = agentHome + "/workspace.tfvars"
-	startUp       = 5 * time.Second
+	startUpTime   = 5 * time.Second
 	maxLog        = 256 << 10
 )
 
@@ -81,8 +77,12 @@ func (w *worker) process(out io.Writer) *shell.Process {
 	p.Stdout = out
 	p.Stderr = w
 	maps.Copy(p.Env, map[string]string{
-		aws.EnvNoProfile: "1", "TF_IN_AUTOMATION": "1", "TF_INPUT": "0",
-		"TFC_RUN_ID": w.run.ID, "TFC_WORKSPACE_NAME": w.run.Workspace, "TF_WORKSPACE": w.run.Workspace,
+		aws.EnvNoProfile:     "1",
+		"TF_IN_AUTOMATION":   "1",
+		"TF_INPUT":           "0",
+		"TFC_RUN_ID":         w.run.ID,
+		"TFC_WORKSPACE_NAME": w.run.Workspace,
+		"TF_WORKSPACE":       w.run.Workspace,
 	})
 	for _, one := range w.run.Variables {
 		if one.Env {
@@ -101,24 +101,15 @@ func (w *worker) terraform(out io.Writer, subcommand string, args ...string) int
 
 // unpack puts the configuration and the workspace's variables on the disk.
 func (w *worker) unpack() error {
-	values := map[string]string{}
-	for _, one := range w.run.Variables {
-		switch {
-		case one.Env:
-		case one.HCL:
-			values[one.Key] = one.Value
-		default:
-			values[one.Key] = string(hclwrite.TokensForValue(cty.StringVal(one.Value)).Bytes())
-		}
-	}
-	var text strings.Builder
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		fmt.Fprintf(&text, "%s = %s\n", key, values[key])
-	}
 	disk := w.files.As(agentUser)
 	files := w.configuration(w.run.Configuration).Files
-	err := cmp.Or(w.files.MkdirAll(agentHome, 0o755), w.files.Chown(agentHome, agentUser), w.files.MkdirAll("/tmp", 0o777),
-		disk.PutTree(configRoot, files), disk.Put(variablesFile, text.String()))
+	err := cmp.Or(
+		w.files.MkdirAll(agentHome, 0o755),
+		w.files.Chown(agentHome, agentUser),
+		w.files.MkdirAll("/tmp", 0o777),
+		disk.PutTree(configRoot, files),
+		disk.Put(variablesFile, tfvars(w.run.Variables)),
+	)
 	for name, content := range files {
 		if err == nil && strings.HasPrefix(content, "#!") {
 			err = disk.Chmod(path.Join(configRoot, name), 0o755)
@@ -132,26 +123,32 @@ const changesPresent = 2
 
 func (w *worker) plan() string {
 	r := w.run
-	w.sim.Sleep(startUp)
+	w.sim.Sleep(startUpTime)
 	if err := w.unpack(); err != nil {
 		return w.fail("Failed to unpack the configuration", "%v", err)
 	}
-	if !w.passes("pre_plan") {
+	if passed := w.runTasks(prePlan); !passed {
 		return Errored
 	}
 	if !w.files.IsDir(w.process(w).Dir) {
-		return w.fail("Working directory not found", "The workspace's working directory is %q, and the configuration has no such folder.", r.Dir)
+		return w.fail("Working directory not found",
+			"The workspace's working directory is %q, and the configuration has no such folder.", r.Dir)
 	}
 	fmt.Fprintf(w, "Terraform v%s\non linux_amd64\nInitializing plugins and modules...\n", state.TerraformVersion)
-	if w.terraform(io.Discard, "init") != 0 {
+	if exit := w.terraform(io.Discard, "init"); exit != 0 {
 		return Errored
 	}
-	exit := w.terraform(w, "plan", append([]string{"-detailed-exitcode", "-out=" + planFile, "-var-file=" + variablesFile}, r.PlanArgs...)...)
+	args := append([]string{"-detailed-exitcode", "-out=" + planFile, "-var-file=" + variablesFile}, r.PlanArgs...)
+	exit := w.terraform(w, "plan", args...)
 	r.HasChanges = exit == changesPresent
 	r.Disk = w.files
-	switch {
-	case exit != 0 && !r.HasChanges || !w.passes("post_plan"):
+	if exit != 0 && !r.HasChanges {
 		return Errored
+	}
+	if passed := w.runTasks(postPlan); !passed {
+		return Errored
+	}
+	switch {
 	case r.Speculative || !r.HasChanges:
 		return PlannedAndFinished
 	case r.SavePlan:
@@ -164,12 +161,15 @@ func (w *worker) plan() string {
 }
 
 func (w *worker) apply() string {
-	w.sim.Sleep(startUp)
+	w.sim.Sleep(startUpTime)
 	fmt.Fprintln(w)
-	if !w.passes("pre_apply") || w.terraform(w, "apply", planFile) != 0 {
+	if passed := w.runTasks(preApply); !passed {
 		return Errored
 	}
-	w.passes("post_apply")
+	if exit := w.terraform(w, "apply", planFile); exit != 0 {
+		return Errored
+	}
+	w.runTasks(postApply)
 	return Applied
 }
 
@@ -182,7 +182,12 @@ type runState struct {
 func (b runState) Read() ([]byte, error) { return b.service.StateOf(b.run.WorkspaceID), nil }
 
 func (b runState) Write(data []byte) error {
-	return b.service.addState(stateVersion{StateVersion: StateVersion{Run: b.run.ID}, WorkspaceID: b.run.WorkspaceID, Data: string(data), Writer: b.run.ID})
+	return b.service.addState(stateVersion{
+		StateVersion: StateVersion{Run: b.run.ID},
+		WorkspaceID:  b.run.WorkspaceID,
+		Data:         string(data),
+		Writer:       b.run.ID,
+	})
 }
 
 func (runState) Lock(command.LockInfo) error { return nil }

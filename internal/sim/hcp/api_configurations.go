@@ -22,25 +22,31 @@ func configurationResource(version *configuration) attrs.Map {
 		status = "uploaded"
 	}
 	return resource("configuration-versions", version.ID, attrs.Map{
-		"status": status, "speculative": version.Speculative, "provisional": version.Provisional, "auto-queue-runs": version.AutoQueue,
+		"status":          status,
+		"speculative":     version.Speculative,
+		"provisional":     version.Provisional,
+		"auto-queue-runs": version.AutoQueue,
 	})
 }
 
-func (c *call) createConfiguration(w workspace) answer {
-	if c.token.Kind == "organization" {
+func (c *apiCall) createConfiguration(w workspace) apiResponse {
+	if c.token.Kind == organizationToken {
 		return notFound()
 	}
 	asked := attrs.Map{"auto-queue-runs": true}.With(c.data.Map("attributes"))
 	version := c.addConfiguration(configuration{
-		WorkspaceID: w.id, AutoQueue: asked.Bool("auto-queue-runs"), Speculative: asked.Bool("speculative"),
-		Provisional: asked.Bool("provisional"), PlanOnly: c.token.PlanOnly,
+		WorkspaceID: w.id,
+		AutoQueue:   asked.Bool("auto-queue-runs"),
+		Speculative: asked.Bool("speculative"),
+		Provisional: asked.Bool("provisional"),
+		PlanOnly:    c.token.PlanOnly,
 	})
 	created := configurationResource(version)
 	created.Map("attributes")["upload-url"] = "https://" + uploadHost + "/v1/object/" + strings.TrimPrefix(version.ID, "cv-")
 	return reply(http.StatusCreated, created)
 }
 
-func (c *call) showConfiguration() answer {
+func (c *apiCall) showConfiguration() apiResponse {
 	if version := c.configuration(c.ids[0]); version != nil {
 		return reply(http.StatusOK, configurationResource(version))
 	}
@@ -48,7 +54,7 @@ func (c *call) showConfiguration() answer {
 }
 
 // receive takes an archive. As with the real service, a bad one shows only in the version's status.
-func (s *Service) receive(id string, archive []byte) answer {
+func (s *Service) receive(id string, archive []byte) apiResponse {
 	version := s.configuration(id)
 	if version == nil || version.Files != nil || version.Errored {
 		return notFound()
@@ -58,10 +64,14 @@ func (s *Service) receive(id string, archive []byte) answer {
 	version.Errored = err != nil
 	if err == nil && version.AutoQueue {
 		w := s.workspace(version.WorkspaceID)
+		r := &run{
+			Run:       Run{Source: sourceAPI, Message: "New configuration uploaded via the API"},
+			AutoApply: w.AutoApply && !version.PlanOnly,
+		}
 		// A workspace that only stores state keeps the upload and runs nothing.
-		_ = s.request(w, version, &run{Run: Run{Source: "api", Message: "New configuration uploaded via the API"}, AutoApply: w.AutoApply && !version.PlanOnly})
+		_ = s.request(w, version, r)
 	}
-	return answer{status: http.StatusOK}
+	return apiResponse{status: http.StatusOK}
 }
 
 func unpackArchive(archive []byte) (map[string]string, error) {
@@ -75,7 +85,8 @@ func unpackArchive(archive []byte) (map[string]string, error) {
 		header, err := reader.Next()
 		if errors.Is(err, io.EOF) {
 			return files, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		content, err := io.ReadAll(reader)
