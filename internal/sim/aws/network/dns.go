@@ -27,7 +27,7 @@ func (n Network) Resolve(from Source, name string) []Answer { return n.resolve(f
 
 func (n Network) resolve(from Source, name string, depth int) []Answer {
 	name = strings.TrimPrefix(strings.TrimSuffix(name, "."), "dualstack.")
-	if _, err := netip.ParseAddr(name); err == nil || depth > 8 || n.Cloud.First("aws_lb", "dns_name", name) != nil {
+	if _, err := netip.ParseAddr(name); err == nil || depth > maxDepth || n.Cloud.First("aws_lb", "dns_name", name) != nil {
 		return []Answer{{Address: name, Share: 1}}
 	}
 	if address := n.instanceAddress(from, name); address != "" {
@@ -66,7 +66,11 @@ func (n Network) resolve(from Source, name string, depth int) []Answer {
 	return answers
 }
 
-const maxAnswers = 100
+const (
+	maxAnswers = 100
+	// maxDepth ends a loop of CNAME records.
+	maxDepth = 8
+)
 
 func (n Network) instanceAddress(from Source, name string) string {
 	if instance := n.Cloud.First("aws_instance", "public_dns", name); instance != nil {
@@ -94,9 +98,14 @@ func (n Network) records(from Source, name string) []*aws.Object {
 			return true
 		}
 		zone := n.Cloud.Get("aws_route53_zone", record.Attrs.String("zone_id"))
-		return zone != nil && len(zone.Attrs.Blocks("vpc")) > 0 &&
-			!slices.ContainsFunc(zone.Attrs.Blocks("vpc"), func(vpc aws.Attrs) bool { return vpc.String("vpc_id") == n.VPC(from) })
+		return zone != nil && !n.sees(from, zone)
 	})
+}
+
+// sees reports whether a zone is public, or private to the source's VPC.
+func (n Network) sees(from Source, zone *aws.Object) bool {
+	vpcs := zone.Attrs.Blocks("vpc")
+	return len(vpcs) == 0 || slices.ContainsFunc(vpcs, func(vpc aws.Attrs) bool { return vpc.String("vpc_id") == n.VPC(from) })
 }
 
 // shares divides the lookups among records by weight. If all weigh nothing, they share equally.
@@ -121,13 +130,19 @@ func (n Network) shares(records []*aws.Object) []float64 {
 	return shares
 }
 
+// reservedBlocks are kept for documentation and benchmarks, so the lab's public addresses come from them.
+var reservedBlocks = []netip.Prefix{
+	netip.MustParsePrefix("192.0.2.0/24"),
+	netip.MustParsePrefix("198.18.0.0/15"),
+	netip.MustParsePrefix("198.51.100.0/24"),
+	netip.MustParsePrefix("203.0.113.0/24"),
+}
+
 // Known reports whether the lab can say what lies at an address: it is an IP address, one of the
 // account's names, or a name that nobody on the real internet could hold.
 func (n Network) Known(address string) bool {
 	if ip, err := netip.ParseAddr(address); err == nil {
-		text := ip.String()
-		return ip.IsPrivate() || slices.ContainsFunc([]string{"203.0.113.", "198.51.100.", "192.0.2.", "198.18.", "198.19."},
-			func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+		return ip.IsPrivate() || slices.ContainsFunc(reservedBlocks, func(block netip.Prefix) bool { return block.Contains(ip) })
 	}
 	suffixes := []string{
 		".elb.amazonaws.com", ".rds.amazonaws.com", ".compute.amazonaws.com", ".compute-1.amazonaws.com",

@@ -49,12 +49,20 @@ func (m *Manager) script(region, name string, given aws.Attrs) (string, error) {
 		return "", aws.Refuse("InvalidDocument", "The document %s does not exist.", name)
 	}
 	var content document
-	if err := yaml.Unmarshal([]byte(stored.Attrs.String("content")), &content); err != nil || len(content.MainSteps) != 1 ||
-		content.MainSteps[0].Action != "aws:runShellScript" {
+	err := yaml.Unmarshal([]byte(stored.Attrs.String("content")), &content)
+	if err != nil || len(content.MainSteps) != 1 || content.MainSteps[0].Action != "aws:runShellScript" {
 		return "", m.fleet.Sim.NotSimulated("a Systems Manager document that is more than one aws:runShellScript step")
 	}
+	return m.fillIn(content, given)
+}
+
+var placeholder = regexp.MustCompile(`\{\{\s*[\w:/.-]+\s*\}\}`)
+
+// fillIn puts the parameters into the commands of a document's one step.
+func (m *Manager) fillIn(content document, given aws.Attrs) (string, error) {
+	commands := lines(content.MainSteps[0].Inputs.RunCommand)
 	var missing error
-	script := regexp.MustCompile(`\{\{\s*[\w:/.-]+\s*\}\}`).ReplaceAllStringFunc(lines(content.MainSteps[0].Inputs.RunCommand), func(found string) string {
+	script := placeholder.ReplaceAllStringFunc(commands, func(found string) string {
 		parameter := strings.Trim(found, "{} ")
 		value := content.Parameters[parameter].Default
 		if given[parameter] != nil {

@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	// agentPatience is how long a new instance is given to register.
-	agentPatience = 3 * time.Minute
-	poll          = 5 * time.Second
+	// registrationTimeout is how long a new instance is given to register.
+	registrationTimeout = 3 * time.Minute
+	poll                = 5 * time.Second
 )
 
 // Manager is Systems Manager, for the length of one lab command.
@@ -37,43 +37,6 @@ func New(fleet *machine.Fleet) *Manager {
 	return m
 }
 
-func (m *Manager) watch(before, after *aws.Object) error {
-	switch {
-	case after == nil:
-	case after.Type == "aws_ssm_association":
-		return m.associate(after)
-	case after.Type == "aws_ssm_document" && before != nil && before.Attrs.String("content") != after.Attrs.String("content"):
-		m.followDocument(after)
-	case after.Type == "aws_instance" && before != nil:
-		for _, association := range m.fleet.Cloud.List("aws_ssm_association") {
-			targets := association.Attrs.Blocks("targets")
-			if _, done := m.outcome(invocation{association.ID, after.ID}); done || targeted(before, targets) || !targeted(after, targets) {
-				continue
-			}
-			if script, err := m.associationScript(association); err == nil {
-				m.start(association.ID, after, script)
-			}
-		}
-	}
-	return nil
-}
-
-// followDocument runs the associations that use a document's default or latest version, since it has a new one.
-func (m *Manager) followDocument(document *aws.Object) {
-	for _, association := range aws.In(document.Region, m.fleet.Cloud.Where("aws_ssm_association", "name", document.ID)) {
-		if !strings.HasPrefix(association.Attrs.String("document_version"), "$") {
-			continue
-		}
-		script, err := m.associationScript(association)
-		if err != nil {
-			continue // that fails the association, and not the document's update
-		}
-		for _, instance := range m.instances(association.Region, association.Attrs.Blocks("targets")) {
-			m.start(association.ID, instance, script)
-		}
-	}
-}
-
 // targeted reports whether an instance is running and matches every target block.
 func targeted(instance *aws.Object, targets []aws.Attrs) bool {
 	tags := instance.Attrs.Map("tags_all")
@@ -91,45 +54,8 @@ func targeted(instance *aws.Object, targets []aws.Attrs) bool {
 }
 
 func (m *Manager) instances(region string, targets []aws.Attrs) []*aws.Object {
-	return slices.DeleteFunc(aws.In(region, m.fleet.Cloud.List("aws_instance")), func(instance *aws.Object) bool { return !targeted(instance, targets) })
-}
-
-func (m *Manager) associationScript(association *aws.Object) (string, error) {
-	return m.script(association.Region, association.Attrs.String("name"), association.Attrs.Map("parameters"))
-}
-
-func (m *Manager) associate(association *aws.Object) error {
-	clock := m.fleet.Sim
-	if association.Attrs.String("schedule_expression") != "" {
-		return clock.NotSimulated("a Systems Manager association with a schedule")
-	}
-	script, err := m.associationScript(association)
-	if err != nil {
-		return err
-	}
-	instances := m.instances(association.Region, association.Attrs.Blocks("targets"))
-	for _, instance := range instances {
-		m.start(association.ID, instance, script)
-	}
-	patience := time.Duration(association.Attrs.Int("wait_for_success_timeout_seconds")) * time.Second
-	if patience == 0 {
-		return nil
-	}
-	deadline := clock.Elapsed() + patience
-	for _, instance := range instances {
-		key := invocation{association.ID, instance.ID}
-		for m.running[key] && clock.Elapsed() < deadline {
-			clock.Sleep(poll)
-		}
-		// An instance that never registers is no target at all, so it cannot fail the association.
-		switch session, ran := m.outcome(key); {
-		case ran && session.Exit != 0:
-			return fmt.Errorf("waiting for SSM Association (%s): unexpected state 'Failed', wanted target 'Success'. Output: %s", association.ID, session.Output)
-		case m.running[key] && m.unmanaged(instance) == nil:
-			return fmt.Errorf("waiting for SSM Association (%s): timeout while waiting for state to become 'Success'", association.ID)
-		}
-	}
-	return nil
+	all := aws.In(region, m.fleet.Cloud.List("aws_instance"))
+	return slices.DeleteFunc(all, func(instance *aws.Object) bool { return !targeted(instance, targets) })
 }
 
 // unmanaged says why an instance is not registered with Systems Manager, or returns nil.
@@ -155,24 +81,46 @@ func (m *Manager) start(id string, instance *aws.Object, script string) {
 	m.running[key] = true
 	clock.Go(func() {
 		defer delete(m.running, key)
-		deadline := clock.Elapsed() + agentPatience
-		for clock.Sleep(time.Second); m.unmanaged(instance) != nil; clock.Sleep(poll) {
+		deadline := clock.Elapsed() + registrationTimeout
+		clock.Sleep(time.Second)
+		for m.unmanaged(instance) != nil {
 			if clock.Elapsed() >= deadline {
 				return
 			}
+			clock.Sleep(poll)
 		}
-		g := m.fleet.Guest(m.fleet.Machines[instance.ID])
-		var output strings.Builder
-		p := g.Login(vfs.Root)
-		p.Stdout = &output
-		p.Stderr = &output
-		exit := 126
-		if file := "/var/lib/amazon/ssm/" + id + ".sh"; g.Disk.Put(file, script) == nil && g.Disk.Chmod(file, 0o700) == nil {
-			exit = p.Run(file)
-			_ = g.Disk.RemoveAll(file) // root can
-		}
-		m.fleet.RecordSession(machine.Session{Via: "ssm", ID: id, Instance: instance.ID, User: vfs.Root, Command: script, Exit: exit, Output: output.String()})
+		exit, output := m.runScript(key, script)
+		m.fleet.RecordSession(machine.Session{
+			Via:      "ssm",
+			ID:       id,
+			Instance: instance.ID,
+			User:     vfs.Root,
+			Command:  script,
+			Exit:     exit,
+			Output:   output,
+		})
 	})
+}
+
+// exitCannotRun is the shell's status for a file that cannot be executed.
+const exitCannotRun = 126
+
+func (m *Manager) runScript(key invocation, script string) (exit int, output string) {
+	g := m.fleet.Guest(m.fleet.Machines[key.instance])
+	var printed strings.Builder
+	p := g.Login(vfs.Root)
+	p.Stdout = &printed
+	p.Stderr = &printed
+	file := "/var/lib/amazon/ssm/" + key.id + ".sh"
+	if err := g.Disk.Put(file, script); err != nil {
+		return exitCannotRun, ""
+	}
+	if err := g.Disk.Chmod(file, 0o700); err != nil {
+		return exitCannotRun, ""
+	}
+	exit = p.Run(file)
+	_ = g.Disk.RemoveAll(file) // Root can remove anything.
+	return exit, printed.String()
 }
 
 // outcome returns the latest run of an invocation, if it has ended.

@@ -31,21 +31,21 @@ type Visitor struct {
 	Target       string        `json:"t,omitempty"`
 }
 
-// span is a stretch of time with one scene, whose requests have not been counted yet.
+// span is a stretch of time with one routing, whose requests have not been counted yet.
 type span struct {
 	from, to time.Duration
-	scene    scene
+	routing  routing
 	request  machine.Request
 	held     []string
 }
 
-// send extends the pending span, and counts it first if the scene has changed.
+// send extends the pending span, and counts it first if the routing has changed.
 func (t *Traffic) send(from, to time.Duration) {
 	if t.Clients == nil {
 		return
 	}
-	if t.pending.scene != nil {
-		if t.look(t.pending.request, t.pending.held).equal(t.pending.scene) {
+	if t.pending.routing != nil {
+		if t.currentRouting(t.pending.request, t.pending.held).equal(t.pending.routing) {
 			t.pending.to = to
 			return
 		}
@@ -58,21 +58,21 @@ func (t *Traffic) send(from, to time.Duration) {
 			t.pending.held = append(t.pending.held, visitor.Address)
 		}
 	}
-	t.pending.scene = t.look(t.pending.request, t.pending.held)
+	t.pending.routing = t.currentRouting(t.pending.request, t.pending.held)
 }
 
 // flush counts the pending span's requests.
 func (t *Traffic) flush() {
-	s := t.pending.scene
+	rt := t.pending.routing
 	from := t.pending.from
 	end := t.pending.to
-	t.pending = (span{})
-	if s == nil {
+	t.pending = span{}
+	if rt == nil {
 		return
 	}
 	// While caches and cookies are running out the shares shift, so that time is cut finer.
 	const steps = 8
-	first, last := t.shifting(s, from, end)
+	first, last := t.shiftPeriod(rt, from, end)
 	for from < end {
 		to := end
 		if from < first {
@@ -80,31 +80,31 @@ func (t *Traffic) flush() {
 		} else if from < last {
 			to = min(from+max((last-first)/steps, visitPeriod), end)
 		}
-		t.count(s, from, to)
+		t.count(rt, from, to)
 		from = to
 	}
 }
 
-// place is where a visitor stands among all, from 0 to 1. Equal steps make every share exact.
-func (t *Traffic) place(visitor int) float64 {
+// position is where a visitor stands among all, from 0 to 1. Equal steps make every share exact.
+func (t *Traffic) position(visitor int) float64 {
 	return (float64(visitor) + 0.5) / float64(len(t.Clients.Visitors))
 }
 
-func (s scene) pick(position float64) (*door, float64) {
-	index, within := network.Pick(position, len(s), func(i int) float64 { return s[i].share })
-	return &s[index], within
+func (rt routing) pick(position float64) (*endpoint, float64) {
+	index, within := network.Pick(position, len(rt), func(i int) float64 { return rt[i].share })
+	return &rt[index], within
 }
 
-func (d *door) pick(position float64) (*room, float64) {
-	index, within := network.Pick(position, len(d.groups), func(i int) float64 { return d.groups[i].share })
-	return &d.groups[index], within
+func (e *endpoint) pick(position float64) (*route, float64) {
+	index, within := network.Pick(position, len(e.routes), func(i int) float64 { return e.routes[i].share })
+	return &e.routes[index], within
 }
 
-// shifting returns the time in which visitors are let go by a cache or a cookie that held them elsewhere.
-func (t *Traffic) shifting(s scene, from, to time.Duration) (first, last time.Duration) {
+// shiftPeriod returns the time in which the caches and cookies run out that keep visitors from their proper route.
+func (t *Traffic) shiftPeriod(rt routing, from, to time.Duration) (first, last time.Duration) {
 	first = to
 	for i, visitor := range t.Clients.Visitors {
-		wanted, within := s.pick(t.place(i))
+		wanted, within := rt.pick(t.position(i))
 		until := visitor.AddressUntil
 		if visitor.Address == wanted.address {
 			if group, _ := wanted.pick(within); group.label == visitor.Group {
@@ -120,27 +120,28 @@ func (t *Traffic) shifting(s scene, from, to time.Duration) (first, last time.Du
 	return first, last
 }
 
-// load is how many requests were sent to each door, room and target of a scene.
+// load is how many requests were sent to each endpoint, route and target of a routing.
 type load struct {
-	doors   map[*door]float64
-	rooms   map[*room]float64
-	targets map[*outcome]float64
+	endpoints map[*endpoint]float64
+	routes    map[*route]float64
+	targets   map[*outcome]float64
 }
 
-func (t *Traffic) count(s scene, from, to time.Duration) {
-	fresh := load{doors: map[*door]float64{}}
-	for i := range s {
-		fresh.doors[&s[i]] = s[i].share * float64(t.Clients.Rate) * (to - from).Seconds()
+func (t *Traffic) count(rt routing, from, to time.Duration) {
+	fresh := load{endpoints: map[*endpoint]float64{}}
+	for i := range rt {
+		fresh.endpoints[&rt[i]] = rt[i].share * float64(t.Clients.Rate) * (to - from).Seconds()
 	}
-	returning := load{doors: map[*door]float64{}, rooms: map[*room]float64{}, targets: map[*outcome]float64{}}
+	returning := load{endpoints: map[*endpoint]float64{}, routes: map[*route]float64{}, targets: map[*outcome]float64{}}
 	for i := range t.Clients.Visitors {
 		phase := time.Duration(machine.Spread(i) * float64(visitPeriod))
-		for at := from + ((phase-from)%visitPeriod+visitPeriod)%visitPeriod; at < to; {
-			at = t.visit(s, i, at, to, returning)
+		wait := ((phase-from)%visitPeriod + visitPeriod) % visitPeriod
+		for at := from + wait; at < to; {
+			at = t.visit(rt, i, at, to, returning)
 		}
 	}
-	ofNew := s.tally(fresh)
-	ofReturning := s.tally(returning)
+	ofNew := rt.tally(fresh)
+	ofReturning := rt.tally(returning)
 	t.Counts.add(from, to, ofNew, ofReturning)
 	for _, w := range t.windows {
 		w.fresh.merge(ofNew)
@@ -150,37 +151,38 @@ func (t *Traffic) count(s scene, from, to time.Duration) {
 
 // visit makes a visitor's requests from at on, for as long as they all go the same way, and returns
 // the time of the next.
-func (t *Traffic) visit(s scene, i int, at, end time.Duration, sent load) time.Duration {
+func (t *Traffic) visit(rt routing, i int, at, end time.Duration, sent load) time.Duration {
 	v := &t.Clients.Visitors[i]
-	d, within := s.pick(t.place(i))
-	switch held := s.find(v.Address); {
+	e, within := rt.pick(t.position(i))
+	switch held := rt.find(v.Address); {
 	case v.Address == "":
 		// Visitors were coming before the lab began to count, so their caches run out at different times.
-		v.Address = d.address
-		v.AddressUntil = at + time.Duration(machine.Spread(i+3)*float64(d.ttl))
+		v.Address = e.address
+		v.AddressUntil = at + time.Duration(machine.Spread(i+3)*float64(e.ttl))
 	case at >= v.AddressUntil || held < 0:
-		v.Address = d.address
-		v.AddressUntil = lastExpiry(at, end, d.ttl)
+		v.Address = e.address
+		v.AddressUntil = lastExpiry(at, end, e.ttl)
 	default:
-		d = &s[held]
+		e = &rt[held]
 	}
 	until := end
-	if v.AddressUntil > at || d.ttl > 0 {
+	if v.AddressUntil > at || e.ttl > 0 {
 		until = min(end, v.AddressUntil)
 	}
-	r, within := d.pick(within)
-	if d.sticky > 0 {
-		if held := slices.IndexFunc(d.groups, func(r room) bool { return r.label == v.Group }); held >= 0 && at < v.GroupUntil {
-			r = &d.groups[held]
+	r, within := e.pick(within)
+	if e.sticky > 0 {
+		held := slices.IndexFunc(e.routes, func(r route) bool { return r.label == v.Group })
+		if held >= 0 && at < v.GroupUntil {
+			r = &e.routes[held]
 		} else {
 			v.Group = r.label
-			v.GroupUntil = lastExpiry(at, until, d.sticky)
+			v.GroupUntil = lastExpiry(at, until, e.sticky)
 		}
 		until = min(until, v.GroupUntil)
 	}
 	requests := max((until-at+visitPeriod-1)/visitPeriod, 1)
 	switch {
-	case r.sticky >= visitPeriod && (d.sticky > 0 || len(d.groups) == 1):
+	case r.sticky >= visitPeriod && (e.sticky > 0 || len(e.routes) == 1):
 		// A target's cookie is renewed by every answer, so it holds for as long as the target does.
 		held := slices.IndexFunc(r.targets, func(o outcome) bool { return o.target == v.Target })
 		if held < 0 {
@@ -188,10 +190,10 @@ func (t *Traffic) visit(s scene, i int, at, end time.Duration, sent load) time.D
 		}
 		v.Target = r.targets[held].target
 		sent.targets[&r.targets[held]] += float64(requests)
-	case d.sticky > 0:
-		sent.rooms[r] += float64(requests)
+	case e.sticky > 0:
+		sent.routes[r] += float64(requests)
 	default:
-		sent.doors[d] += float64(requests)
+		sent.endpoints[e] += float64(requests)
 	}
 	return at + requests*visitPeriod
 }
@@ -202,14 +204,14 @@ func lastExpiry(at, end, lifetime time.Duration) time.Duration {
 	return at + max(end-1-at, 0)/step*step + lifetime
 }
 
-// tally divides a load exactly: a door's by weight among its rooms, and a room's evenly among its targets.
-func (s scene) tally(sent load) counts {
+// tally divides a load exactly: an endpoint's by weight among its routes, and a route's evenly among its targets.
+func (rt routing) tally(sent load) counts {
 	var total counts
-	for i := range s {
-		d := &s[i]
-		for j := range d.groups {
-			r := &d.groups[j]
-			each := (sent.doors[d]*r.share + sent.rooms[r]) / float64(len(r.targets))
+	for i := range rt {
+		e := &rt[i]
+		for j := range e.routes {
+			r := &e.routes[j]
+			each := (sent.endpoints[e]*r.share + sent.routes[r]) / float64(len(r.targets))
 			for k, result := range r.targets {
 				total.record(r.label, result, each+sent.targets[&r.targets[k]])
 			}

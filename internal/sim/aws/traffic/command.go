@@ -51,7 +51,7 @@ func (t *Traffic) command(p *shell.Process) int {
 	case action == "start" && len(options.Operands) == 1:
 		return t.start(p, options)
 	case action == "watch" && len(options.Operands) == 1:
-		return t.observe(p, options)
+		return t.watchTraffic(p, options)
 	case len(options.Operands) > 0:
 		return machine.Misuse(p)
 	case action == "stop":
@@ -87,7 +87,7 @@ func (t *Traffic) start(p *shell.Process, options shell.Options) int {
 		return p.Fail("--version: %v", err)
 	}
 	t.Clients = &Clients{URL: target.String(), Pattern: options.Value("version"), Rate: rate, Visitors: make([]Visitor, visitors)}
-	t.layout = layout{}
+	t.topology = topology{}
 	t.labels = nil
 	t.Counts.reset()
 	t.sim.Sleep(visitPeriod) // every returning client gets its cookie before anything else happens
@@ -97,14 +97,15 @@ func (t *Traffic) start(p *shell.Process, options shell.Options) int {
 
 const noClients = "No clients are running. Start some with: traffic start URL"
 
-// observe reports on the next stretch of time alone, as a dashboard or an alarm would.
-func (t *Traffic) observe(p *shell.Process, options shell.Options) int {
+// watchTraffic reports on the next stretch of time alone, as a dashboard or an alarm would.
+func (t *Traffic) watchTraffic(p *shell.Process, options shell.Options) int {
 	seconds, err := strconv.Atoi(options.Operands[0])
 	if err != nil || seconds < 1 || seconds > maxWatch {
 		return p.Fail("watch takes a number of seconds from 1 to %d", maxWatch)
 	}
 	limit, err := strconv.ParseFloat(cmp.Or(options.Value("max-failed"), "100"), 64)
-	if within := 0 <= limit && limit <= 100; err != nil || !within {
+	inRange := 0 <= limit && limit <= 100 // NaN is not.
+	if err != nil || !inRange {
 		return p.Fail("--max-failed takes a percentage from 0 to 100")
 	}
 	if t.Clients == nil {
@@ -115,7 +116,8 @@ func (t *Traffic) observe(p *shell.Process, options shell.Options) int {
 	t.sim.Sleep(inSeconds(seconds))
 	t.flush()
 	t.windows = slices.DeleteFunc(t.windows, func(other *window) bool { return other == seen })
-	if all := printCounts(p, seen.fresh, seen.returning); all.FailedPercent > limit || limit == 0 && all.Failed > 0 {
+	all := printCounts(p, seen.fresh, seen.returning)
+	if all.FailedPercent > limit || limit == 0 && all.Failed > 0 {
 		return p.Fail("more than %g%% of the requests failed", limit)
 	}
 	return 0
@@ -137,11 +139,13 @@ func printCounts(p *shell.Process, fresh, returning counts) Tally {
 	p.Printf("%d requests, %d failed (%g%%)\n", view.Requests, view.Failed, view.FailedPercent)
 	rows := []string{"ANSWER\tREQUESTS\tSHARE\tNEW\tRETURNING"}
 	for _, version := range slices.Sorted(maps.Keys(view.Versions)) {
-		rows = append(rows, fmt.Sprintf("%s\t%d\t%g%%\t%d\t%d", version, view.Versions[version], view.Percent[version], view.New.Versions[version], view.Returning.Versions[version]))
+		rows = append(rows, fmt.Sprintf("%s\t%d\t%g%%\t%d\t%d",
+			version, view.Versions[version], view.Percent[version], view.New.Versions[version], view.Returning.Versions[version]))
 	}
 	for _, fault := range slices.Sorted(maps.Keys(view.Errors)) {
 		share := 100 * float64(view.Errors[fault]) / float64(view.Requests)
-		rows = append(rows, fmt.Sprintf("failed: %s\t%d\t%.3g%%\t%d\t%d", fault, view.Errors[fault], share, view.New.Errors[fault], view.Returning.Errors[fault]))
+		rows = append(rows, fmt.Sprintf("failed: %s\t%d\t%.3g%%\t%d\t%d",
+			fault, view.Errors[fault], share, view.New.Errors[fault], view.Returning.Errors[fault]))
 	}
 	machine.Table(p, rows)
 	return view.Tally
@@ -158,7 +162,8 @@ func (t *Traffic) log(p *shell.Process) {
 			parts = append(parts, fmt.Sprintf("%.0f%% %s", tally.Percent[version], version))
 		}
 		if tally.Failed > 0 {
-			parts = append(parts, fmt.Sprintf("%.0f%% failed (%s)", tally.FailedPercent, strings.Join(slices.Sorted(maps.Keys(tally.Errors)), ", ")))
+			faults := strings.Join(slices.Sorted(maps.Keys(tally.Errors)), ", ")
+			parts = append(parts, fmt.Sprintf("%.0f%% failed (%s)", tally.FailedPercent, faults))
 		}
 		if answers := strings.Join(parts, ", "); answers != previous && answers != "" {
 			rows = append(rows, fmt.Sprintf("%s\t%s", (period.Start-series[0].Start).Round(time.Second), answers))
@@ -184,7 +189,8 @@ func (t *Traffic) targets(p *shell.Process) {
 		group := view.ScalingGroups[name]
 		p.Printf("\n%s: %d desired, %d instances, %d serving\n", name, group.Desired, len(group.Instances), group.Serving)
 		for _, refresh := range group.Refreshes {
-			p.Printf("  %s\n", strings.TrimSpace(fmt.Sprintf("instance refresh: %s, %d%%. %s", refresh.Status, refresh.Percent, refresh.Reason)))
+			line := fmt.Sprintf("instance refresh: %s, %d%%. %s", refresh.Status, refresh.Percent, refresh.Reason)
+			p.Printf("  %s\n", strings.TrimSpace(line))
 		}
 	}
 }

@@ -55,6 +55,12 @@ func (a *amounts) add(key string, amount float64) {
 	(*a)[key] += amount
 }
 
+func (a *amounts) merge(other amounts) {
+	for key, amount := range other {
+		a.add(key, amount)
+	}
+}
+
 // total adds in a fixed order, so that rounding is the same in every run.
 func (a amounts) total() (sum float64) {
 	for _, key := range slices.Sorted(maps.Keys(a)) {
@@ -71,11 +77,9 @@ func (c *counts) record(group string, result outcome, amount float64) {
 
 func (c *counts) merge(others ...counts) {
 	for _, other := range others {
-		for _, pair := range [][2]*amounts{{&c.Versions, &other.Versions}, {&c.Errors, &other.Errors}, {&c.Groups, &other.Groups}} {
-			for key, amount := range *pair[1] {
-				pair[0].add(key, amount)
-			}
-		}
+		c.Versions.merge(other.Versions)
+		c.Errors.merge(other.Errors)
+		c.Groups.merge(other.Groups)
 	}
 }
 
@@ -129,8 +133,13 @@ func (c counts) tally() Tally {
 	requests := failed + c.Versions.total()
 	percent := func(amount float64) float64 { return math.Round(amount/max(requests, 1e-6)*1e4) / 100 }
 	tally := Tally{
-		Requests: whole(requests), Failed: whole(failed), FailedPercent: percent(failed),
-		Versions: c.Versions.whole(), Errors: c.Errors.whole(), Groups: c.Groups.whole(), Percent: map[string]float64{},
+		Requests:      whole(requests),
+		Failed:        whole(failed),
+		FailedPercent: percent(failed),
+		Versions:      c.Versions.whole(),
+		Errors:        c.Errors.whole(),
+		Groups:        c.Groups.whole(),
+		Percent:       map[string]float64{},
 	}
 	for version, amount := range c.Versions {
 		tally.Percent[version] = percent(amount)

@@ -57,7 +57,7 @@ func (t *Traffic) target(arn, id string) *Target {
 }
 
 func (t *Traffic) register(arn, id string, port int) {
-	fresh := Target{Group: arn, ID: id, Port: cmp.Or(port, t.pool(arn).port), State: initial, Next: t.sim.Elapsed() + firstCheck}
+	fresh := Target{Group: arn, ID: id, Port: cmp.Or(port, t.targetGroup(arn).port), State: initial, Next: t.sim.Elapsed() + firstCheck}
 	switch known := t.target(arn, id); {
 	case known == nil:
 		t.Targets = append(t.Targets, fresh)
@@ -71,7 +71,7 @@ func (t *Traffic) deregister(arn, id string) {
 	if target := t.target(arn, id); target != nil && target.State != draining {
 		target.State = draining
 		target.Reason = ""
-		target.Next = t.sim.Elapsed() + t.pool(arn).drain
+		target.Next = t.sim.Elapsed() + t.targetGroup(arn).drain
 	}
 }
 
@@ -79,39 +79,39 @@ func (t *Traffic) instanceOf(target *Target) *aws.Object {
 	return cmp.Or(t.cloud.Get("aws_instance", target.ID), t.cloud.First("aws_instance", "private_ip", target.ID))
 }
 
-// idle says why a target gets neither checks nor requests, or returns "".
-func (t *Traffic) idle(target *Target, p *pool, instance *aws.Object) string {
+// whyUnused says why a target gets neither checks nor requests, or returns "".
+func (t *Traffic) whyUnused(target *Target, tg *targetGroup, instance *aws.Object) string {
 	switch {
-	case p.balancer == nil:
+	case tg.balancer == nil:
 		return "no listener forwards to the target group"
 	case instance == nil:
 		return "there is no instance " + target.ID
 	case instance.Attrs.String("instance_state") == aws.Stopped:
 		return "the instance is stopped"
-	case !slices.Contains(p.zones, instance.Attrs.String("availability_zone")):
+	case !slices.Contains(tg.zones, instance.Attrs.String("availability_zone")):
 		return "the load balancer has no subnet in the instance's availability zone"
 	}
 	return ""
 }
 
-// ask sends a request from a group's load balancer to an instance.
-func (t *Traffic) ask(p *pool, instance *aws.Object, request machine.Request) (machine.Response, *network.Blocked) {
-	if blocked := t.path(p, instance, request.Port); blocked != nil {
+// sendToInstance sends a request from a group's load balancer to an instance.
+func (t *Traffic) sendToInstance(tg *targetGroup, instance *aws.Object, request machine.Request) (machine.Response, *network.Blocked) {
+	if blocked := t.path(tg, instance, request.Port); blocked != nil {
 		return machine.Response{}, blocked
 	}
 	peer, blocked := t.fleet.Accept(instance, request.Port, false)
 	if blocked != nil {
 		return machine.Response{}, blocked
 	}
-	request.Secure = p.secure
+	request.Secure = tg.secure
 	return t.fleet.Serve(peer.Machine, request)
 }
 
-// examine finds how a check of a target would go now.
-func (t *Traffic) examine(target *Target, now time.Duration) {
-	p := t.pool(target.Group)
+// predictCheck finds how a check of a target would go now.
+func (t *Traffic) predictCheck(target *Target, now time.Duration) {
+	tg := t.targetGroup(target.Group)
 	instance := t.instanceOf(target)
-	if reason := t.idle(target, p, instance); reason != "" {
+	if reason := t.whyUnused(target, tg, instance); reason != "" {
 		target.State = unused
 		target.Reason = reason
 		target.Streak = 0
@@ -121,40 +121,48 @@ func (t *Traffic) examine(target *Target, now time.Duration) {
 		target.State = initial
 		target.Next = now + firstCheck
 	}
-	request := machine.Request{Port: cmp.Or(p.checkPort, target.Port), Request: httpmsg.Request{Method: http.MethodGet, Path: p.checkPath}}
-	switch response, blocked := t.ask(p, instance, request); {
+	request := machine.Request{
+		Port:    cmp.Or(tg.checkPort, target.Port),
+		Request: httpmsg.Request{Method: http.MethodGet, Path: tg.checkPath},
+	}
+	response, blocked := t.sendToInstance(tg, instance, request)
+	switch {
 	case blocked != nil:
 		target.Reason = blocked.Reason
-	case !matches(p.matcher, response.Status):
-		target.Reason = fmt.Sprintf("%s answers %d, and the health check wants %s", p.checkPath, response.Status, p.matcher)
+	case !matchesStatus(tg.matcher, response.Status):
+		target.Reason = fmt.Sprintf("%s answers %d, and the health check wants %s", tg.checkPath, response.Status, tg.matcher)
 	default:
 		target.Reason = ""
 	}
 }
 
-// needed is how many more checks like the present one would change the target's state. It is 0 if none would.
-func (target *Target) needed(p *pool) int {
+// checksToChange is how many more checks like the present one would change the target's state. It is 0 if none would.
+func (target *Target) checksToChange(tg *targetGroup) int {
 	switch passing := target.Reason == ""; {
-	case target.State == unused, target.State == draining, passing && target.State == healthy, !passing && target.State == unhealthy:
+	case target.State == unused, target.State == draining:
+		return 0
+	case passing && target.State == healthy, !passing && target.State == unhealthy:
 		return 0
 	case passing && target.State == initial:
 		return 1
 	case passing:
-		return max(p.passes-target.Streak, 1)
+		return max(tg.passes-target.Streak, 1)
 	}
-	return max(p.failures-target.Streak, 1)
+	return max(tg.failures-target.Streak, 1)
 }
 
-// probe examines the targets, and returns when the first of them changes state, or else to.
+// probe predicts each target's next check, and returns when the first of them changes state, or else to.
 func (t *Traffic) probe(from, to time.Duration) time.Duration {
 	for i := range t.Targets {
 		target := &t.Targets[i]
 		if target.State == draining {
 			continue
 		}
-		t.examine(target, from)
-		if p := t.pool(target.Group); target.needed(p) > 0 {
-			to = min(to, max(target.Next+time.Duration(target.needed(p)-1)*p.interval, from+1))
+		t.predictCheck(target, from)
+		tg := t.targetGroup(target.Group)
+		if needed := target.checksToChange(tg); needed > 0 {
+			lastCheck := target.Next + time.Duration(needed-1)*tg.interval
+			to = min(to, max(lastCheck, from+1))
 		}
 	}
 	return to
@@ -168,10 +176,10 @@ func (t *Traffic) check(now time.Duration) (changed bool) {
 		if target.State == unused || target.Next > now {
 			continue
 		}
-		p := t.pool(target.Group)
-		checks := int((now-target.Next)/p.interval) + 1
-		needed := target.needed(p)
-		target.Next += time.Duration(checks) * p.interval
+		tg := t.targetGroup(target.Group)
+		checks := int((now-target.Next)/tg.interval) + 1
+		needed := target.checksToChange(tg)
+		target.Next += time.Duration(checks) * tg.interval
 		switch {
 		case needed == 0:
 			target.Streak = 0
@@ -193,23 +201,23 @@ func (t *Traffic) check(now time.Duration) (changed bool) {
 func (t *Traffic) healthIsSteady() bool {
 	now := t.sim.Elapsed()
 	t.probe(now, now)
-	return !slices.ContainsFunc(t.Targets, func(target Target) bool { return target.needed(t.pool(target.Group)) > 0 })
+	return !slices.ContainsFunc(t.Targets, func(target Target) bool { return target.checksToChange(t.targetGroup(target.Group)) > 0 })
 }
 
 // eligible lists the targets that get a group's requests: the healthy ones, or if there are none, all.
-func (t *Traffic) eligible(p *pool) []*Target {
-	var well, others []*Target
+func (t *Traffic) eligible(tg *targetGroup) []*Target {
+	var passing, others []*Target
 	for i := range t.Targets {
 		switch target := &t.Targets[i]; {
-		case target.Group != p.arn || target.State == draining || target.State == unused:
+		case target.Group != tg.arn || target.State == draining || target.State == unused:
 		case target.State == healthy:
-			well = append(well, target)
+			passing = append(passing, target)
 		default:
 			others = append(others, target)
 		}
 	}
-	if well == nil {
+	if passing == nil {
 		return others
 	}
-	return well
+	return passing
 }

@@ -18,17 +18,7 @@ func (t *Traffic) specification(g *ScalingGroup) (spec aws.Attrs, source string,
 }
 
 func (t *Traffic) launch(g *ScalingGroup) {
-	spec, source, err := t.specification(g)
-	var instance *aws.Object
-	if err == nil {
-		tags := aws.Attrs{"aws:autoscaling:groupName": g.Object.ID}
-		for _, tag := range g.Object.Attrs.Blocks("tag") {
-			if tag.Bool("propagate_at_launch") {
-				tags[tag.String("key")] = tag.String("value")
-			}
-		}
-		instance, err = t.cloud.Launch(g.Object.Region, "", spec.With(t.placement(g)).With(aws.Attrs{"tags_all": tags}))
-	}
+	instance, source, err := t.launchInstance(g)
 	if err != nil {
 		g.Trouble = err.Error()
 		g.Retry = t.sim.Elapsed() + launchRetry
@@ -39,6 +29,22 @@ func (t *Traffic) launch(g *ScalingGroup) {
 	g.Members = append(g.Members, Member{ID: instance.ID, Source: source})
 	t.activity(g, "Launching %s from %s", instance.ID, source)
 	t.sim.Emit(sim.Event{Kind: EventLaunch, Address: g.Object.Address, Object: instance.ID, Detail: source})
+}
+
+func (t *Traffic) launchInstance(g *ScalingGroup) (instance *aws.Object, source string, err error) {
+	spec, source, err := t.specification(g)
+	if err != nil {
+		return nil, "", err
+	}
+	tags := aws.Attrs{"aws:autoscaling:groupName": g.Object.ID}
+	for _, tag := range g.Object.Attrs.Blocks("tag") {
+		if tag.Bool("propagate_at_launch") {
+			tags[tag.String("key")] = tag.String("value")
+		}
+	}
+	spec = spec.With(t.placement(g)).With(aws.Attrs{"tags_all": tags})
+	instance, err = t.cloud.Launch(g.Object.Region, "", spec)
+	return instance, source, err
 }
 
 // placement chooses the subnet or zone that has the fewest of a group's instances.
@@ -52,10 +58,10 @@ func (t *Traffic) placement(g *ScalingGroup) aws.Attrs {
 	if len(places) == 0 {
 		return nil
 	}
-	crowd := func(place string) int {
+	instancesIn := func(place string) int {
 		return g.count(func(m Member) bool {
 			return !m.Old && t.cloud.Get("aws_instance", m.ID).Attrs.String(attribute) == place
 		})
 	}
-	return aws.Attrs{attribute: slices.MinFunc(places, func(a, b string) int { return crowd(a) - crowd(b) })}
+	return aws.Attrs{attribute: slices.MinFunc(places, func(a, b string) int { return instancesIn(a) - instancesIn(b) })}
 }

@@ -26,8 +26,19 @@ type Rollout struct {
 	Progress time.Duration `json:"progress"`
 }
 
-// patience is how long a refresh goes on trying without getting anywhere. A rollback's is illustrative.
-func (r *Rollout) patience() time.Duration {
+// The statuses of a refresh.
+const (
+	refreshInProgress         = "InProgress"
+	refreshSuccessful         = "Successful"
+	refreshFailed             = "Failed"
+	refreshCancelled          = "Cancelled"
+	refreshRollbackInProgress = "RollbackInProgress"
+	refreshRollbackSuccessful = "RollbackSuccessful"
+	refreshRollbackFailed     = "RollbackFailed"
+)
+
+// timeout is how long a refresh goes on trying without getting anywhere. A rollback's is illustrative.
+func (r *Rollout) timeout() time.Duration {
 	if r.RollingBack {
 		return 10 * time.Minute
 	}
@@ -39,7 +50,7 @@ func (t *Traffic) considerRefresh(g *ScalingGroup, before *aws.Object) {
 	block := g.Object.Attrs.Block("instance_refresh")
 	triggers := append(block.Strings("triggers"), "launch_template")
 	if block != nil && changed(before, g.Object, triggers...) {
-		t.endRefresh(g, "Cancelled", "The group was updated.")
+		t.endRefresh(g, refreshCancelled, "The group was updated.")
 		t.startRefresh(g, block.Block("preferences"))
 	}
 }
@@ -53,7 +64,7 @@ func (t *Traffic) startRefresh(g *ScalingGroup, preferences aws.Attrs) {
 	t.history(g, func(h *History) {
 		h.Refreshes = append(h.Refreshes, Refresh{ID: g.Rollout.ID, Start: t.fleet.Seconds()})
 	})
-	t.report(g, "InProgress", "")
+	t.setRefreshStatus(g, refreshInProgress, "")
 }
 
 func (t *Traffic) markOld(g *ScalingGroup, skipMatching bool) {
@@ -73,7 +84,7 @@ func (t *Traffic) editRefresh(g *ScalingGroup, edit func(*Refresh)) {
 	}
 }
 
-func (t *Traffic) report(g *ScalingGroup, status, reason string) {
+func (t *Traffic) setRefreshStatus(g *ScalingGroup, status, reason string) {
 	t.editRefresh(g, func(r *Refresh) {
 		r.Status = status
 		r.Reason = cmp.Or(reason, r.Reason)
@@ -85,7 +96,7 @@ func (t *Traffic) endRefresh(g *ScalingGroup, status, reason string) {
 	if !g.Rollout.Active {
 		return
 	}
-	t.report(g, status, reason)
+	t.setRefreshStatus(g, status, reason)
 	t.editRefresh(g, func(r *Refresh) { r.End = t.fleet.Seconds() })
 	g.Rollout = Rollout{}
 	for i := range g.Members {
@@ -97,13 +108,15 @@ func (t *Traffic) endRefresh(g *ScalingGroup, status, reason string) {
 // ELB asks the load balancer.
 func (t *Traffic) ready(g *ScalingGroup, m Member) bool {
 	attrs := g.Object.Attrs
-	warmup := intOr(g.Rollout.Preferences, "instance_warmup", cmp.Or(attrs.Int("default_instance_warmup"), intOr(attrs, "health_check_grace_period", 300)))
-	asks := attrs.String("health_check_type") == "ELB" && len(attrs.List("target_group_arns")) > 0
-	return m.Since > 0 && (m.Old || t.sim.Elapsed() >= m.Since+inSeconds(warmup)) && (!asks || t.inBalancer(g, m, healthy))
+	groupWarmup := cmp.Or(attrs.Int("default_instance_warmup"), g.gracePeriod())
+	warmup := inSeconds(intOr(g.Rollout.Preferences, "instance_warmup", groupWarmup))
+	warm := m.Old || t.sim.Elapsed() >= m.Since+warmup
+	asksBalancer := attrs.String("health_check_type") == "ELB" && len(attrs.List("target_group_arns")) > 0
+	return m.Since > 0 && warm && (!asksBalancer || t.healthyInAll(g, m))
 }
 
-// roll retires what a refresh may retire now, and returns how many instances the group should have.
-func (t *Traffic) roll(g *ScalingGroup) int {
+// advanceRefresh takes out of service what a refresh may replace now, and returns how many instances the group should have.
+func (t *Traffic) advanceRefresh(g *ScalingGroup) int {
 	r := &g.Rollout
 	desired := g.desired()
 	old := g.count(func(m Member) bool { return m.Old })
@@ -115,30 +128,43 @@ func (t *Traffic) roll(g *ScalingGroup) int {
 		t.reachCheckpoint(g)
 		return desired
 	}
-	if t.sim.Elapsed() >= max(r.Progress, r.Resume)+r.patience() {
+	if t.sim.Elapsed() >= max(r.Progress, r.Resume)+r.timeout() {
 		t.failRefresh(g)
 		return desired
 	}
-	floor := (desired*intOr(r.Preferences, "min_healthy_percentage", 90) + 99) / 100
-	ceiling := (desired*cmp.Or(r.Preferences.Int("max_healthy_percentage"), 100) + 99) / 100
-	// Limits that leave no room still replace one instance at a time. Only 100% launches before it terminates.
-	if floor >= ceiling && r.Preferences.Int("min_healthy_percentage") == 100 {
-		ceiling++
-	} else if floor >= ceiling {
-		floor--
-	}
+	floor, ceiling := r.limits(desired)
 	spare := g.count(func(m Member) bool { return t.ready(g, m) }) - floor
 	for i := range g.Members {
 		m := &g.Members[i]
-		if wasReady := t.ready(g, *m); m.Old && !m.Leaving && old > keep && (spare > 0 || !wasReady) {
-			old--
-			if wasReady {
-				spare--
-			}
-			t.retire(g, m, "an instance refresh replaces it")
+		wasReady := t.ready(g, *m)
+		if !m.Old || m.Leaving || old <= keep || wasReady && spare <= 0 {
+			continue
 		}
+		old--
+		if wasReady {
+			spare--
+		}
+		t.takeOutOfService(g, m, "an instance refresh replaces it")
 	}
 	return max(desired, min(ceiling, desired+old-keep))
+}
+
+// percentOf rounds up.
+func percentOf(count, percent int) int { return (count*percent + 99) / 100 }
+
+// limits are the fewest ready instances, and the most instances, that the refresh allows.
+func (r *Rollout) limits(desired int) (floor, ceiling int) {
+	minHealthy := intOr(r.Preferences, "min_healthy_percentage", 90)
+	floor = percentOf(desired, minHealthy)
+	ceiling = percentOf(desired, cmp.Or(r.Preferences.Int("max_healthy_percentage"), 100))
+	// Limits that leave no room still replace one instance at a time. Only 100% launches before it terminates.
+	switch {
+	case floor < ceiling:
+		return floor, ceiling
+	case minHealthy == 100:
+		return floor, ceiling + 1
+	}
+	return floor - 1, ceiling
 }
 
 func (t *Traffic) noteProgress(g *ScalingGroup, replaced int) {
@@ -173,35 +199,35 @@ func (r *Rollout) checkpoints() []int {
 // allowance is how many instances may have been replaced by now.
 func (t *Traffic) allowance(g *ScalingGroup) int {
 	r := &g.Rollout
-	stage := r.Checkpoints
+	checkpoint := r.Checkpoints
 	if t.sim.Elapsed() < r.Resume {
-		stage--
+		checkpoint--
 	}
-	return (r.Total*r.checkpoints()[stage] + 99) / 100
+	return percentOf(r.Total, r.checkpoints()[checkpoint])
 }
 
 func (t *Traffic) reachCheckpoint(g *ScalingGroup) {
 	switch r := &g.Rollout; {
 	case t.sim.Elapsed() < r.Resume:
 	case r.Checkpoints+1 < len(r.checkpoints()):
-		r.Checkpoints = r.Checkpoints + 1
+		r.Checkpoints++
 		r.Resume = t.sim.Elapsed() + inSeconds(intOr(r.Preferences, "checkpoint_delay", 3600))
 	case r.RollingBack:
-		t.endRefresh(g, "RollbackSuccessful", "")
+		t.endRefresh(g, refreshRollbackSuccessful, "")
 	default:
-		t.endRefresh(g, "Successful", "")
+		t.endRefresh(g, refreshSuccessful, "")
 	}
 }
 
 func (t *Traffic) failRefresh(g *ScalingGroup) {
 	r := &g.Rollout
-	reason := "New instances did not become healthy. " + cmp.Or(g.Trouble, t.sickness(g))
+	reason := "New instances did not become healthy. " + cmp.Or(g.Trouble, t.healthFailure(g))
 	switch {
 	case r.RollingBack:
-		t.endRefresh(g, "RollbackFailed", reason)
+		t.endRefresh(g, refreshRollbackFailed, reason)
 		return
 	case !r.Preferences.Bool("auto_rollback"):
-		t.endRefresh(g, "Failed", reason)
+		t.endRefresh(g, refreshFailed, reason)
 		return
 	}
 	// A rollback returns to what the group held when the refresh began. The AWS provider stores the
@@ -211,5 +237,5 @@ func (t *Traffic) failRefresh(g *ScalingGroup) {
 	r.Resume = 0
 	g.Retry = 0
 	t.markOld(g, true)
-	t.report(g, "RollbackInProgress", reason)
+	t.setRefreshStatus(g, refreshRollbackInProgress, reason)
 }

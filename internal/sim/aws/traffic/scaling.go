@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 )
 
@@ -34,15 +33,6 @@ type Member struct {
 	Old bool `json:"old,omitempty"`
 	// Leaving says that it has been taken out of service, and will be terminated once it has drained.
 	Leaving bool `json:"leaving,omitempty"`
-}
-
-// History is the past of the groups at one Terraform address.
-type History struct {
-	Capacity []Capacity `json:"capacity"`
-	// Mark is the entry of Capacity that held when the latest lab command began.
-	Mark       int       `json:"mark"`
-	Refreshes  []Refresh `json:"refreshes"`
-	Activities []string  `json:"activities"`
 }
 
 // The kinds of event that Auto Scaling emits, with the group's address.
@@ -73,6 +63,12 @@ func (g *ScalingGroup) desired() int {
 	return min(max(attrs.Int("desired_capacity"), attrs.Int("min_size")), attrs.Int("max_size"))
 }
 
+// gracePeriod is in seconds.
+func (g *ScalingGroup) gracePeriod() int {
+	return intOr(g.Object.Attrs, "health_check_grace_period", 300)
+}
+
+// count leaves out the members that are leaving.
 func (g *ScalingGroup) count(counts func(Member) bool) (n int) {
 	for _, member := range g.Members {
 		if !member.Leaving && counts(member) {
@@ -83,21 +79,6 @@ func (g *ScalingGroup) count(counts func(Member) bool) (n int) {
 }
 
 func (g *ScalingGroup) size() int { return g.count(func(Member) bool { return true }) }
-
-func (t *Traffic) history(g *ScalingGroup, edit func(*History)) {
-	history := t.Histories[g.address()]
-	edit(&history)
-	if t.Histories == nil {
-		t.Histories = map[string]History{}
-	}
-	t.Histories[g.address()] = history
-}
-
-func (t *Traffic) activity(g *ScalingGroup, format string, args ...any) {
-	t.history(g, func(h *History) {
-		h.Activities = append(h.Activities[max(0, len(h.Activities)+1-maxHistory):], fmt.Sprintf(format, args...))
-	})
-}
 
 func (t *Traffic) groupOf(object *aws.Object) *ScalingGroup {
 	for _, g := range t.Groups {
@@ -115,10 +96,10 @@ func (t *Traffic) scale(before, after *aws.Object) error {
 	g := t.groupOf(cmp.Or(after, before))
 	defer t.wakeGroups()
 	if after == nil {
-		t.endRefresh(g, "Cancelled", "The group was deleted.")
+		t.endRefresh(g, refreshCancelled, "The group was deleted.")
 		g.Deleted = true
-		t.step(g)
-		return t.await(g, 2*time.Hour, func() string { return map[bool]string{true: "instances are still draining"}[len(g.Members) > 0] })
+		t.reconcile(g)
+		return t.awaitEmpty(g)
 	}
 	for _, name := range []string{"instance_maintenance_policy", "suspended_processes"} {
 		if len(after.Attrs.List(name)) > 0 {
@@ -151,6 +132,15 @@ func changed(before, after *aws.Object, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return !reflect.DeepEqual(before.Attrs[name], after.Attrs[name]) })
 }
 
+func (t *Traffic) awaitEmpty(g *ScalingGroup) error {
+	return t.await(g, 2*time.Hour, func() string {
+		if len(g.Members) > 0 {
+			return "instances are still draining"
+		}
+		return ""
+	})
+}
+
 func (t *Traffic) awaitCapacity(g *ScalingGroup, balanced int) error {
 	timeout, _ := time.ParseDuration(cmp.Or(g.Object.Attrs.String("wait_for_capacity_timeout"), "10m"))
 	if timeout <= 0 {
@@ -158,170 +148,51 @@ func (t *Traffic) awaitCapacity(g *ScalingGroup, balanced int) error {
 	}
 	return t.await(g, timeout, func() string {
 		if running := g.count(func(m Member) bool { return m.Since > 0 }); running < g.desired() {
-			return fmt.Sprintf("want at least %d healthy instance(s) in Auto Scaling Group, have %d. %s", g.desired(), running, g.Trouble)
+			return fmt.Sprintf("want at least %d healthy instance(s) in Auto Scaling Group, have %d. %s",
+				g.desired(), running, g.Trouble)
 		}
-		if well := g.count(func(m Member) bool { return t.inBalancer(g, m, healthy) }); well < balanced {
-			return fmt.Sprintf("want at least %d healthy instance(s) registered to Load Balancer, have %d. %s", balanced, well, t.sickness(g))
+		if passing := g.count(func(m Member) bool { return t.healthyInAll(g, m) }); passing < balanced {
+			return fmt.Sprintf("want at least %d healthy instance(s) registered to Load Balancer, have %d. %s",
+				balanced, passing, t.healthFailure(g))
 		}
 		return ""
 	})
 }
 
-// await waits until lack has nothing to report.
-func (t *Traffic) await(g *ScalingGroup, timeout time.Duration, lack func() string) error {
+// await waits until missing has nothing to report.
+func (t *Traffic) await(g *ScalingGroup, timeout time.Duration, missing func() string) error {
 	t.wakeGroups()
-	for deadline := t.sim.Elapsed() + timeout; lack() != "" && t.sim.Halted() == nil; t.sim.Sleep(scalingStep) {
+	for deadline := t.sim.Elapsed() + timeout; missing() != "" && t.sim.Halted() == nil; t.sim.Sleep(scalingStep) {
 		if t.sim.Elapsed() >= deadline {
-			return fmt.Errorf("waiting for Auto Scaling Group (%s) capacity satisfied: timeout after %s: %s", g.Object.ID, timeout, lack())
+			return fmt.Errorf("waiting for Auto Scaling Group (%s) capacity satisfied: timeout after %s: %s", g.Object.ID, timeout, missing())
 		}
 	}
 	return nil
 }
 
-// inBalancer reports whether a member is healthy in all of its target groups, or unhealthy in any.
-func (t *Traffic) inBalancer(g *ScalingGroup, member Member, state string) bool {
-	arns := g.Object.Attrs.Strings("target_group_arns")
+// targetsIn counts the target groups in which a member has that state.
+func (t *Traffic) targetsIn(g *ScalingGroup, member Member, state string) int {
 	found := 0
-	for _, arn := range arns {
+	for _, arn := range g.Object.Attrs.Strings("target_group_arns") {
 		if target := t.target(arn, member.ID); target != nil && target.State == state {
 			found++
 		}
 	}
-	return found > 0 && (state == unhealthy || found == len(arns))
+	return found
 }
 
-// sickness explains the first failing health check among a group's members.
-func (t *Traffic) sickness(g *ScalingGroup) string {
+// healthyInAll is false for a group with no target groups.
+func (t *Traffic) healthyInAll(g *ScalingGroup, member Member) bool {
+	found := t.targetsIn(g, member, healthy)
+	return found > 0 && found == len(g.Object.Attrs.Strings("target_group_arns"))
+}
+
+// healthFailure explains the first failing health check among a group's members.
+func (t *Traffic) healthFailure(g *ScalingGroup) string {
 	for _, target := range t.Targets {
 		if target.Reason != "" && slices.ContainsFunc(g.Members, func(m Member) bool { return m.ID == target.ID }) {
 			return "Health check: " + target.Reason + "."
 		}
 	}
 	return ""
-}
-
-func (t *Traffic) wakeGroups() {
-	for _, g := range t.Groups {
-		if task := t.controllers[g]; task != nil && !task.Done() || t.paused && t.sim.Elapsed()-t.ended >= refreshLimit {
-			continue
-		}
-		if t.controllers == nil {
-			t.controllers = map[*ScalingGroup]*sim.Task{}
-		}
-		t.controllers[g] = t.sim.Go(func() {
-			for t.sim.Halted() == nil && t.step(g) && t.mayGoOn(g) {
-				t.sim.Sleep(scalingStep)
-			}
-		})
-	}
-}
-
-// mayGoOn reports whether a group is still tended, now that the script may have ended.
-func (t *Traffic) mayGoOn(g *ScalingGroup) bool {
-	since := t.sim.Elapsed() - t.ended
-	return !t.paused || since < restLimit || g.Rollout.Active && since < refreshLimit
-}
-
-// step does what Auto Scaling would do now, and reports whether it has more to do later.
-func (t *Traffic) step(g *ScalingGroup) (busy bool) {
-	g.Members = slices.DeleteFunc(g.Members, func(m Member) bool { return t.cloud.Get("aws_instance", m.ID) == nil })
-	for i := range g.Members {
-		busy = t.tend(g, &g.Members[i]) || busy
-	}
-	wanted := g.desired()
-	if g.Rollout.Active {
-		wanted = t.roll(g)
-	} else {
-		for g.size() > wanted {
-			t.retire(g, t.leastWanted(g), "the group is larger than its desired capacity")
-		}
-	}
-	for g.size() < wanted && t.sim.Elapsed() >= g.Retry {
-		t.launch(g)
-	}
-	if g.Deleted && len(g.Members) == 0 {
-		t.noteCapacity(t.sim.Elapsed())
-		t.Groups = slices.DeleteFunc(slices.Clone(t.Groups), func(other *ScalingGroup) bool { return other == g })
-	}
-	return busy || g.Rollout.Active || g.size() != g.desired() || slices.ContainsFunc(g.Members, func(m Member) bool { return m.Leaving || m.Since == 0 })
-}
-
-// tend moves one member along, and reports whether it needs watching.
-func (t *Traffic) tend(g *ScalingGroup, m *Member) bool {
-	instance := t.cloud.Get("aws_instance", m.ID)
-	attrs := g.Object.Attrs
-	now := t.sim.Elapsed()
-	switch state := instance.Attrs.String("instance_state"); {
-	case m.Leaving:
-		drains := slices.ContainsFunc(t.Targets, func(target Target) bool { return target.ID == m.ID })
-		if !drains && state != aws.ShuttingDown {
-			t.sim.Emit(sim.Event{Kind: EventTerminate, Address: g.Object.Address, Object: m.ID})
-			_ = t.cloud.Terminate(instance) // a group's instances have no termination protection
-		}
-	case state == aws.Pending:
-	case state != aws.Running:
-		t.retire(g, m, "it is "+state)
-	case attrs.String("health_check_type") == "ELB" && t.inBalancer(g, *m, unhealthy):
-		if now < m.Since+inSeconds(intOr(attrs, "health_check_grace_period", 300)) {
-			return true
-		}
-		t.retire(g, m, "it failed the load balancer's health check")
-	default:
-		m.Since = cmp.Or(m.Since, now)
-		for _, arn := range attrs.Strings("target_group_arns") {
-			t.register(arn, m.ID, 0)
-		}
-	}
-	return false
-}
-
-// leastWanted is the oldest member from an earlier template, or else the oldest.
-func (t *Traffic) leastWanted(g *ScalingGroup) *Member {
-	_, source, _ := t.specification(g) // with no template, every member is from an earlier one
-	at := slices.IndexFunc(g.Members, func(m Member) bool { return !m.Leaving && m.Source != source })
-	if at < 0 {
-		at = slices.IndexFunc(g.Members, func(m Member) bool { return !m.Leaving })
-	}
-	return &g.Members[at]
-}
-
-func (t *Traffic) retire(g *ScalingGroup, m *Member, reason string) {
-	m.Leaving = true
-	t.activity(g, "Terminating %s: %s", m.ID, reason)
-	for _, arn := range g.Object.Attrs.Strings("target_group_arns") {
-		t.deregister(arn, m.ID)
-	}
-}
-
-// noteCapacity records the size of the groups at each address, where it has changed.
-func (t *Traffic) noteCapacity(now time.Duration) {
-	for _, g := range t.Groups {
-		entry := Capacity{Time: now.Seconds()}
-		for _, sibling := range t.Groups {
-			if sibling.address() == g.address() {
-				entry.Instances += sibling.size()
-				entry.Serving += t.serving(sibling)
-			}
-		}
-		past := t.Histories[g.address()].Capacity
-		if n := len(past); n == 0 || past[n-1].Instances != entry.Instances || past[n-1].Serving != entry.Serving {
-			t.history(g, func(h *History) {
-				dropped := max(0, n+1-maxHistory)
-				h.Capacity = append(h.Capacity[dropped:], entry)
-				h.Mark = max(h.Mark-dropped, 0)
-			})
-		}
-	}
-}
-
-// serving counts the members that are healthy in their target groups, or with none, that have booted.
-func (t *Traffic) serving(g *ScalingGroup) int {
-	balanced := len(g.Object.Attrs.List("target_group_arns")) > 0
-	return g.count(func(member Member) bool {
-		m := t.fleet.Machines[member.ID]
-		if m == nil || !m.On {
-			return false
-		}
-		return balanced && t.inBalancer(g, member, healthy) || !balanced && m.LastBoot().End > 0
-	})
 }

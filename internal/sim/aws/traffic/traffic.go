@@ -6,6 +6,7 @@
 package traffic
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -58,7 +59,7 @@ type Traffic struct {
 	cloud *aws.Cloud
 	fleet *machine.Fleet
 
-	layout      layout
+	topology    topology
 	pending     span
 	windows     []*window
 	labels      map[string]string
@@ -122,11 +123,7 @@ func (t *Traffic) Close() {
 }
 
 func (t *Traffic) watch(before, after *aws.Object) error {
-	object := after
-	if object == nil {
-		object = before
-	}
-	switch object.Type {
+	switch cmp.Or(after, before).Type {
 	case "aws_lb_target_group_attachment":
 		t.attach(before, after)
 	case "aws_lb_target_group":
@@ -156,7 +153,7 @@ func (t *Traffic) advance(from, to time.Duration) {
 		until := t.probe(from, to)
 		t.noteCapacity(from)
 		t.send(from, until)
-		if t.check(until) {
+		if changed := t.check(until); changed {
 			t.wakeGroups()
 		}
 		from = until

@@ -111,12 +111,21 @@ type Refresh struct {
 func (t *Traffic) View() View {
 	t.flush()
 	view := View{
-		Tally: sum(t.Counts.New, t.Counts.Returning).tally(), New: t.Counts.New.tally(), Returning: t.Counts.Returning.tally(),
-		Last: t.Counts.Last.tally(), Ever: Record{Tally: t.Counts.Ever.tally(), Series: []Bucket{}, Unwatched: t.Counts.Unwatched.Seconds()},
-		TargetGroups: map[string]TargetGroupView{}, ScalingGroups: map[string]ScalingGroupView{},
+		Tally:         sum(t.Counts.New, t.Counts.Returning).tally(),
+		New:           t.Counts.New.tally(),
+		Returning:     t.Counts.Returning.tally(),
+		Last:          t.Counts.Last.tally(),
+		Ever:          Record{Tally: t.Counts.Ever.tally(), Series: []Bucket{}, Unwatched: t.Counts.Unwatched.Seconds()},
+		TargetGroups:  map[string]TargetGroupView{},
+		ScalingGroups: map[string]ScalingGroupView{},
 	}
 	for _, p := range t.Counts.Series {
-		view.Ever.Series = append(view.Ever.Series, Bucket{Start: p.Start.Seconds(), End: p.End.Seconds(), Versions: p.Versions.whole(), Failed: whole(p.Errors.total())})
+		view.Ever.Series = append(view.Ever.Series, Bucket{
+			Start:    p.Start.Seconds(),
+			End:      p.End.Seconds(),
+			Versions: p.Versions.whole(),
+			Failed:   whole(p.Errors.total()),
+		})
 	}
 	view.Series = view.Ever.Series[t.Counts.Mark:]
 	t.probe(t.sim.Elapsed(), t.sim.Elapsed())
@@ -148,8 +157,11 @@ func (t *Traffic) describeTargets(arn string) TargetGroupView {
 func (t *Traffic) describeGroup(g *ScalingGroup) ScalingGroupView {
 	history := t.Histories[g.address()]
 	view := ScalingGroupView{
-		Name: g.Object.ID, Desired: g.desired(), Instances: []string{}, Serving: t.serving(g),
-		Capacity: append([]Capacity{}, history.Capacity...), Refreshes: append([]Refresh{}, history.Refreshes...),
+		Name:      g.Object.ID,
+		Desired:   g.desired(),
+		Instances: []string{},
+		Serving:   t.serving(g),
+		Capacity:  append([]Capacity{}, history.Capacity...), Refreshes: append([]Refresh{}, history.Refreshes...),
 		Activities: append([]string{}, history.Activities...),
 	}
 	for _, member := range g.Members {

@@ -11,32 +11,34 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
 )
 
-// layout caches what follows from the account's objects, until any of them changes.
-type layout struct {
-	revision int
-	pools    map[string]*pool
-	paths    map[pathKey]*network.Blocked
-	entries  map[string]entry
-	answers  []network.Answer
+// topology caches what follows from the account's objects, until any of them changes.
+type topology struct {
+	revision     int
+	groups       map[string]*targetGroup
+	paths        map[pathKey]*network.Blocked
+	destinations map[string]destination
+	answers      []network.Answer
 }
 
 type pathKey struct {
-	pool, instance string
-	port           int
+	group, instance string
+	port            int
 }
 
-func (t *Traffic) current() *layout {
-	if t.layout.pools == nil || t.layout.revision != t.cloud.Revision() {
-		t.layout = layout{
-			revision: t.cloud.Revision(), pools: map[string]*pool{},
-			paths: map[pathKey]*network.Blocked{}, entries: map[string]entry{},
+func (t *Traffic) currentTopology() *topology {
+	if t.topology.groups == nil || t.topology.revision != t.cloud.Revision() {
+		t.topology = topology{
+			revision:     t.cloud.Revision(),
+			groups:       map[string]*targetGroup{},
+			paths:        map[pathKey]*network.Blocked{},
+			destinations: map[string]destination{},
 		}
 	}
-	return &t.layout
+	return &t.topology
 }
 
-// pool is a target group's settings.
-type pool struct {
+// targetGroup is a target group's settings.
+type targetGroup struct {
 	arn, label string
 	port       int
 	secure     bool
@@ -63,43 +65,43 @@ func intOr(attrs aws.Attrs, name string, otherwise int) int {
 	return attrs.Int(name)
 }
 
-// pool returns the target group with that ARN. One that is gone has no balancer.
-func (t *Traffic) pool(arn string) *pool {
-	pools := t.current().pools
-	if pools[arn] != nil {
-		return pools[arn]
+// targetGroup returns the target group with that ARN. One that is gone has no balancer.
+func (t *Traffic) targetGroup(arn string) *targetGroup {
+	groups := t.currentTopology().groups
+	if groups[arn] != nil {
+		return groups[arn]
 	}
-	p := &pool{arn: arn, label: arn}
-	pools[arn] = p
+	tg := &targetGroup{arn: arn, label: arn}
+	groups[arn] = tg
 	group := t.cloud.First("aws_lb_target_group", "arn", arn)
 	if group == nil {
-		return p
+		return tg
 	}
 	attrs := group.Attrs
 	health := group.Attrs.Block("health_check")
 	stickiness := group.Attrs.Block("stickiness")
-	p.label = cmp.Or(group.Address, attrs.String("name"))
-	p.port = attrs.Int("port")
-	p.secure = attrs.String("protocol") == "HTTPS"
-	p.drain = inSeconds(intOr(attrs, "deregistration_delay", 300))
+	tg.label = cmp.Or(group.Address, attrs.String("name"))
+	tg.port = attrs.Int("port")
+	tg.secure = attrs.String("protocol") == "HTTPS"
+	tg.drain = inSeconds(intOr(attrs, "deregistration_delay", 300))
 	if stickiness != nil && stickiness["enabled"] != false {
-		p.sticky = inSeconds(cmp.Or(stickiness.Int("cookie_duration"), 86400))
+		tg.sticky = inSeconds(cmp.Or(stickiness.Int("cookie_duration"), 86400))
 	}
-	p.checkPath = cmp.Or(health.String("path"), "/")
-	p.matcher = cmp.Or(health.String("matcher"), "200")
-	p.checkPort, _ = strconv.Atoi(health.String("port")) // "traffic-port" is no number
-	p.interval = inSeconds(max(cmp.Or(health.Int("interval"), 30), 1))
-	p.passes = cmp.Or(health.Int("healthy_threshold"), 5)
-	p.failures = cmp.Or(health.Int("unhealthy_threshold"), 2)
-	p.balancer = t.balancerOf(arn)
-	if p.balancer != nil {
-		for _, id := range p.balancer.Attrs.Strings("subnets") {
+	tg.checkPath = cmp.Or(health.String("path"), "/")
+	tg.matcher = cmp.Or(health.String("matcher"), "200")
+	tg.checkPort, _ = strconv.Atoi(health.String("port")) // "traffic-port" is no number
+	tg.interval = inSeconds(max(cmp.Or(health.Int("interval"), 30), 1))
+	tg.passes = cmp.Or(health.Int("healthy_threshold"), 5)
+	tg.failures = cmp.Or(health.Int("unhealthy_threshold"), 2)
+	tg.balancer = t.balancerOf(arn)
+	if tg.balancer != nil {
+		for _, id := range tg.balancer.Attrs.Strings("subnets") {
 			if subnet := t.cloud.Lookup("aws_subnet", group.Region, id); subnet != nil {
-				p.zones = append(p.zones, subnet.Attrs.String("availability_zone"))
+				tg.zones = append(tg.zones, subnet.Attrs.String("availability_zone"))
 			}
 		}
 	}
-	return p
+	return tg
 }
 
 func (t *Traffic) balancerOf(arn string) *aws.Object {
@@ -118,19 +120,19 @@ func (t *Traffic) balancerOf(arn string) *aws.Object {
 }
 
 // path says what stops a group's load balancer from reaching a port of an instance.
-func (t *Traffic) path(p *pool, instance *aws.Object, port int) *network.Blocked {
-	paths := t.current().paths
-	key := pathKey{p.arn, instance.ID, port}
+func (t *Traffic) path(tg *targetGroup, instance *aws.Object, port int) *network.Blocked {
+	paths := t.currentTopology().paths
+	key := pathKey{tg.arn, instance.ID, port}
 	blocked, known := paths[key]
 	if !known {
-		blocked = t.fleet.Network.ReachInside(network.Source{Object: p.balancer}, instance, port)
+		blocked = t.fleet.Network.ReachInside(network.Source{Object: tg.balancer}, instance, port)
 		paths[key] = blocked
 	}
 	return blocked
 }
 
-// matches reads a matcher such as "200", "200,302" or "200-299".
-func matches(matcher string, status int) bool {
+// matchesStatus reads a matcher such as "200", "200,302" or "200-299".
+func matchesStatus(matcher string, status int) bool {
 	for codes := range strings.SplitSeq(matcher, ",") {
 		first, last, _ := strings.Cut(strings.TrimSpace(codes), "-")
 		low, _ := strconv.Atoi(first)

@@ -1,0 +1,64 @@
+package network
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+)
+
+// The directions of a security group's rules.
+const (
+	ingress = "ingress"
+	egress  = "egress"
+)
+
+func groupsOf(object *aws.Object) []string {
+	switch {
+	case object == nil:
+		return nil
+	case object.Type == "aws_lb":
+		return object.Attrs.Strings("security_groups")
+	}
+	return object.Attrs.Strings("vpc_security_group_ids")
+}
+
+// permit checks an object's security groups against a peer, who is known by address and, inside a VPC, by group.
+func (n Network) permit(object *aws.Object, direction string, port int, address string, peer *aws.Object) *Blocked {
+	ids := groupsOf(object)
+	peers := groupsOf(peer)
+	if len(ids) == 0 && object.Attrs.String("load_balancer_type") == "network" {
+		return nil
+	}
+	if vpc := n.Cloud.Lookup("aws_vpc", object.Region, n.VPC(Source{Object: object})); len(ids) == 0 && vpc != nil {
+		ids = vpc.Attrs.Strings("default_security_group_id")
+	}
+	var names []string
+	for _, id := range ids {
+		group := n.Cloud.Lookup("aws_security_group", object.Region, id)
+		if group == nil {
+			continue
+		}
+		names = append(names, cmp.Or(group.Address, group.Attrs.String("name")))
+		for _, rule := range aws.Rules(group, direction) {
+			_, covered := covers(rule.Source, address)
+			allowsPeer := covered || slices.Contains(peers, rule.Source)
+			allowsPort := rule.Protocol == "-1" || rule.Protocol == "tcp" && rule.From <= port && port <= rule.To
+			if allowsPeer && allowsPort {
+				return nil
+			}
+		}
+	}
+	if peer != nil {
+		address = Label(peer)
+	} else if address == anywhere {
+		address = "the internet"
+	}
+	way := "in from"
+	if direction == egress {
+		way = "out to"
+	}
+	return Block(SecurityGroup, "no %s rule of %s (on %s) lets TCP port %d %s %s",
+		direction, strings.Join(names, " or "), Label(object), port, way, address)
+}

@@ -1,0 +1,91 @@
+package ssm
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+)
+
+func (m *Manager) watch(before, after *aws.Object) error {
+	switch {
+	case after == nil:
+	case after.Type == "aws_ssm_association":
+		return m.associate(after)
+	case after.Type == "aws_ssm_document" && before != nil && before.Attrs.String("content") != after.Attrs.String("content"):
+		m.followDocument(after)
+	case after.Type == "aws_instance" && before != nil:
+		m.followInstance(before, after)
+	}
+	return nil
+}
+
+// followInstance runs the associations whose targets an instance has just come to match.
+func (m *Manager) followInstance(before, after *aws.Object) {
+	for _, association := range m.fleet.Cloud.List("aws_ssm_association") {
+		targets := association.Attrs.Blocks("targets")
+		_, done := m.outcome(invocation{association.ID, after.ID})
+		if done || targeted(before, targets) || !targeted(after, targets) {
+			continue
+		}
+		if script, err := m.associationScript(association); err == nil {
+			m.start(association.ID, after, script)
+		}
+	}
+}
+
+// followDocument runs the associations that use a document's default or latest version, since it has a new one.
+func (m *Manager) followDocument(document *aws.Object) {
+	for _, association := range aws.In(document.Region, m.fleet.Cloud.Where("aws_ssm_association", "name", document.ID)) {
+		if !strings.HasPrefix(association.Attrs.String("document_version"), "$") {
+			continue
+		}
+		script, err := m.associationScript(association)
+		if err != nil {
+			continue // that fails the association, and not the document's update
+		}
+		for _, instance := range m.instances(association.Region, association.Attrs.Blocks("targets")) {
+			m.start(association.ID, instance, script)
+		}
+	}
+}
+
+func (m *Manager) associationScript(association *aws.Object) (string, error) {
+	return m.script(association.Region, association.Attrs.String("name"), association.Attrs.Map("parameters"))
+}
+
+func (m *Manager) associate(association *aws.Object) error {
+	clock := m.fleet.Sim
+	if association.Attrs.String("schedule_expression") != "" {
+		return clock.NotSimulated("a Systems Manager association with a schedule")
+	}
+	script, err := m.associationScript(association)
+	if err != nil {
+		return err
+	}
+	instances := m.instances(association.Region, association.Attrs.Blocks("targets"))
+	for _, instance := range instances {
+		m.start(association.ID, instance, script)
+	}
+	timeout := time.Duration(association.Attrs.Int("wait_for_success_timeout_seconds")) * time.Second
+	if timeout == 0 {
+		return nil
+	}
+	deadline := clock.Elapsed() + timeout
+	for _, instance := range instances {
+		key := invocation{association.ID, instance.ID}
+		for m.running[key] && clock.Elapsed() < deadline {
+			clock.Sleep(poll)
+		}
+		// An instance that never registers is no target at all, so it cannot fail the association.
+		switch session, ran := m.outcome(key); {
+		case ran && session.Exit != 0:
+			return fmt.Errorf("waiting for SSM Association (%s): unexpected state 'Failed', wanted target 'Success'. Output: %s",
+				association.ID, session.Output)
+		case m.running[key] && m.unmanaged(instance) == nil:
+			return fmt.Errorf("waiting for SSM Association (%s): timeout while waiting for state to become 'Success'", association.ID)
+		}
+	}
+	return nil
+}
