@@ -67,7 +67,7 @@ func (s Sources) Describe(diag *hcl.Diagnostic) Diagnostic {
 		return d
 	}
 	at := *diag.Subject
-	d.Range = &span{at.Filename, position(at.Start), position(at.End)}
+	d.Range = &span{Filename: at.Filename, Start: position(at.Start), End: position(at.End)}
 	if file := s[at.Filename]; file != nil && at.Start.Byte <= at.End.Byte && at.End.Byte <= len(file.Bytes) {
 		d.Snippet = excerpt(file, at, diag.Context)
 		d.Snippet.Values = statements(diag)
@@ -86,8 +86,10 @@ func excerpt(file *hcl.File, subject hcl.Range, context *hcl.Range) *snippet {
 	rest, _, _ := bytes.Cut(src[to:], []byte("\n"))
 	code := strings.TrimSuffix(string(src[from:to+len(rest)]), "\r")
 	s := &snippet{
-		Code: code, StartLine: shown.Start.Line,
-		HighlightStart: min(subject.Start.Byte-from, len(code)), HighlightEnd: min(subject.End.Byte-from, len(code)),
+		Code:           code,
+		StartLine:      shown.Start.Line,
+		HighlightStart: min(subject.Start.Byte-from, len(code)),
+		HighlightEnd:   min(subject.End.Byte-from, len(code)),
 	}
 	if nav, ok := file.Nav.(interface{ ContextString(offset int) string }); ok {
 		if name := nav.ContextString(subject.Start.Byte - 1); name != "" {
@@ -104,19 +106,23 @@ func statements(diag *hcl.Diagnostic) []statement {
 		return found
 	}
 	for _, traversal := range diag.Expression.Variables() {
-		for ; len(traversal) > 1; traversal = traversal[:len(traversal)-1] {
-			value, diags := traversal.TraverseAbs(diag.EvalContext)
-			if diags.HasErrors() {
-				continue
-			}
-			if one := (statement{traversalText(traversal), describeValue(value)}); !slices.Contains(found, one) {
-				found = append(found, one)
-			}
-			break
+		if one, ok := statementAbout(traversal, diag.EvalContext); ok && !slices.Contains(found, one) {
+			found = append(found, one)
 		}
 	}
 	slices.SortFunc(found, func(a, b statement) int { return strings.Compare(a.Traversal, b.Traversal) })
 	return found
+}
+
+// statementAbout describes the longest start of a reference that has a value.
+func statementAbout(traversal hcl.Traversal, ctx *hcl.EvalContext) (statement, bool) {
+	for length := len(traversal); length > 1; length-- {
+		start := traversal[:length]
+		if value, diags := start.TraverseAbs(ctx); !diags.HasErrors() {
+			return statement{Traversal: traversalText(start), Statement: describeValue(value)}, true
+		}
+	}
+	return statement{}, false
 }
 
 func traversalText(traversal hcl.Traversal) string {
@@ -174,7 +180,7 @@ func (d Diagnostic) Text(style Style) string {
 		fmt.Fprintf(&out, "  with %s,\n", d.Address)
 	}
 	if d.Range != nil {
-		d.writePlace(&out, style)
+		d.writeSource(&out, style)
 	}
 	if style == Plain {
 		return "\n" + out.String() + strings.TrimPrefix(Wrap(d.Detail)+"\n", "\n")
@@ -186,7 +192,7 @@ func (d Diagnostic) Text(style Style) string {
 	return style.Paint(color, "╷") + "\n" + framed.String() + style.Paint(color, "╵") + "\n"
 }
 
-func (d Diagnostic) writePlace(out *strings.Builder, style Style) {
+func (d Diagnostic) writeSource(out *strings.Builder, style Style) {
 	fmt.Fprintf(out, "  on %s line %d", d.Range.Filename, d.Range.Start.Line)
 	s := d.Snippet
 	if s == nil {
@@ -197,7 +203,8 @@ func (d Diagnostic) writePlace(out *strings.Builder, style Style) {
 		out.WriteString(", in " + *s.Context)
 	}
 	out.WriteString(":\n")
-	code := s.Code[:s.HighlightStart] + style.Paint(underline, s.Code[s.HighlightStart:s.HighlightEnd]) + s.Code[s.HighlightEnd:]
+	highlighted := style.Paint(underline, s.Code[s.HighlightStart:s.HighlightEnd])
+	code := s.Code[:s.HighlightStart] + highlighted + s.Code[s.HighlightEnd:]
 	for i, line := range strings.Split(code, "\n") {
 		fmt.Fprintf(out, "%4d: %s\n", s.StartLine+i, strings.TrimSuffix(line, "\r"))
 	}
@@ -208,11 +215,4 @@ func (d Diagnostic) writePlace(out *strings.Builder, style Style) {
 		fmt.Fprintf(out, "    %s %s %s\n", style.Paint(Gray, "│"), style.Paint(Bold, value.Traversal), value.Statement)
 	}
 	out.WriteString("\n")
-}
-
-// warningsFirst orders diagnostics as Terraform shows them.
-func warningsFirst(diags hcl.Diagnostics) hcl.Diagnostics {
-	diags = slices.Clone(diags)
-	slices.SortStableFunc(diags, func(a, b *hcl.Diagnostic) int { return int(b.Severity - a.Severity) })
-	return diags
 }

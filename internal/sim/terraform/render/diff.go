@@ -1,10 +1,8 @@
 package render
 
 import (
-	"maps"
 	"slices"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -22,18 +20,18 @@ const (
 type shape int
 
 const (
-	scalar    shape = iota
-	heredoc         // children are lines
-	jsonText        // the child is the decoded document
-	object          // children have bare names
-	mapping         // children have quoted names
-	list            // unchanged children are shown next to changed ones
-	set             // unchanged children are counted
-	block           // children are attributes, then nested blocks
-	unknown         // the child, if any, is the value that goes
-	secret          // nothing is shown
-	retyped         // the children are the old value and the new
-	secretSet       // a nested block that is sensitive as a whole
+	scalar         shape = iota
+	heredoc              // children are lines
+	jsonText             // the child is the decoded document
+	object               // children have bare names
+	mapping              // children have quoted names
+	list                 // unchanged children are shown next to changed ones
+	set                  // unchanged children are counted
+	block                // children are attributes, then nested blocks
+	unknown              // the child, if any, is the value that goes
+	sensitive            // nothing is shown
+	retyped              // the children are the old value and the new
+	sensitiveBlock       // a nested block that is sensitive as a whole
 )
 
 // diff is how one value differs between before and after.
@@ -87,9 +85,12 @@ func (c differ) forces() bool {
 	return slices.ContainsFunc(c.forcing, func(path cty.Path) bool { return len(path) == 0 })
 }
 
+// unforced compares in the same way, but marks nothing as forcing replacement.
+func (c differ) unforced() differ { return differ{untyped: c.untyped} }
+
 // into descends to an attribute, key or index. cty.NilVal is an element of a set, which has none.
 func (c differ) into(key cty.Value) differ {
-	inner := differ{untyped: c.untyped}
+	inner := c.unforced()
 	for _, path := range c.forcing {
 		if len(path) > 0 && !isAbsent(key) && stepKey(path[0]).RawEquals(key) {
 			inner.forcing = append(inner.forcing, path[1:])
@@ -115,17 +116,19 @@ func (c differ) value(before, after cty.Value) *diff {
 func (c differ) compare(before, after cty.Value) *diff {
 	switch {
 	case before.IsMarked() || after.IsMarked():
-		return secretDiff(before, after, secret)
+		return sensitiveDiff(before, after, sensitive)
 	case !isAbsent(after) && !after.IsKnown():
 		if isNothing(before) || !before.IsKnown() {
 			return &diff{verb: add, shape: unknown}
 		}
-		return &diff{verb: change, shape: unknown, children: []*diff{differ{untyped: c.untyped}.value(before, absent)}}
+		old := c.unforced().value(before, absent)
+		return &diff{verb: change, shape: unknown, children: []*diff{old}}
 	case isNothing(before) && isNothing(after):
 		return &diff{verb: verbFor(before, after, true), before: "null", after: "null"}
 	case !isAbsent(before) && !isAbsent(after) && c.shapeOf(before) != c.shapeOf(after):
-		inner := differ{untyped: c.untyped}
-		return &diff{verb: change, shape: retyped, children: []*diff{inner.value(before, absent), inner.value(absent, after)}}
+		old := c.unforced().value(before, absent)
+		next := c.unforced().value(absent, after)
+		return &diff{verb: change, shape: retyped, children: []*diff{old, next}}
 	}
 	d := &diff{shape: c.shapeOf(after)}
 	if isAbsent(after) {
@@ -159,7 +162,7 @@ func (c differ) shapeOf(value cty.Value) shape {
 	return list
 }
 
-func secretDiff(before, after cty.Value, as shape) *diff {
+func sensitiveDiff(before, after cty.Value, as shape) *diff {
 	d := &diff{shape: as, verb: verbFor(before, after, false)}
 	if d.verb != change {
 		return d
@@ -171,125 +174,14 @@ func secretDiff(before, after cty.Value, as shape) *diff {
 	case before.IsMarked() && after.IsMarked() && same:
 		d.verb = keep
 	case !before.IsMarked():
-		d.note = "Warning: this attribute value will be marked as sensitive and will not\ndisplay in UI output after applying this change."
+		d.note = "Warning: this attribute value will be marked as sensitive and will not\n" +
+			"display in UI output after applying this change."
 	case !after.IsMarked():
-		d.note = "Warning: this attribute value will no longer be marked as sensitive\nafter applying this change."
+		d.note = "Warning: this attribute value will no longer be marked as sensitive\n" +
+			"after applying this change."
 	}
 	if same && d.note != "" {
 		d.note += " The value is unchanged."
 	}
 	return d
-}
-
-func elements(value cty.Value) []cty.Value {
-	if isNothing(value) {
-		return nil
-	}
-	return value.AsValueSlice()
-}
-
-func (c differ) entries(before, after cty.Value, as shape) []*diff {
-	var old, next map[string]cty.Value
-	if !isAbsent(before) {
-		old = before.AsValueMap()
-	}
-	if !isAbsent(after) {
-		next = after.AsValueMap()
-	}
-	names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(next))
-	slices.Sort(names)
-	var children []*diff
-	for _, name := range slices.Compact(names) {
-		child := c.into(cty.StringVal(name)).value(old[name], next[name])
-		if as == object && !c.untyped && isBlank(old[name]) && isBlank(next[name]) {
-			child = blankDiff()
-		}
-		child.name = name
-		children = append(children, child)
-	}
-	return children
-}
-
-type comparison func(c differ, before, after cty.Value) *diff
-
-// identities numbers values so that equal ones, and only those, get the same number.
-func identities(before, after []cty.Value) (old, next []rune) {
-	seen := map[string]rune{}
-	number := func(values []cty.Value) []rune {
-		numbers := make([]rune, len(values))
-		for i, value := range values {
-			key := value.GoString()
-			if _, known := seen[key]; !known {
-				seen[key] = rune(len(seen))
-			}
-			numbers[i] = seen[key]
-		}
-		return numbers
-	}
-	return number(before), number(after)
-}
-
-// sequence compares lists by position if they are equally long and nothing has moved, and else by their longest common part.
-func (c differ) sequence(before, after []cty.Value, compare comparison) []*diff {
-	if len(before) == 0 || len(after) == 0 {
-		return c.positions(before, after, compare)
-	}
-	old, next := identities(before, after)
-	moved := false
-	for i := 0; len(old) == len(next) && i < len(old) && !moved; i++ {
-		moved = old[i] != next[i] && slices.Contains(next, old[i])
-	}
-	if len(old) == len(next) && !moved {
-		return c.positions(before, after, compare)
-	}
-	var children []*diff
-	at := 0
-	inner := c.into(absent)
-	for _, edit := range append(lcs.DiffRunes(old, next), lcs.Diff{Start: len(old), End: len(old)}) {
-		children = append(children, inner.positions(before[at:edit.Start], before[at:edit.Start], compare)...)
-		gone := before[edit.Start:edit.End]
-		come := after[edit.ReplStart:edit.ReplEnd]
-		if len(gone) > 0 && len(come) > 0 && gone[0].Type().IsObjectType() && come[0].Type().IsObjectType() {
-			children = append(children, inner.positions(gone, come, compare)...)
-		} else {
-			children = slices.Concat(children, inner.positions(gone, nil, compare), inner.positions(nil, come, compare))
-		}
-		at = edit.End
-	}
-	return children
-}
-
-func (c differ) positions(before, after []cty.Value, compare comparison) []*diff {
-	children := make([]*diff, max(len(before), len(after)))
-	for i := range children {
-		old := absent
-		next := absent
-		if i < len(before) {
-			old = before[i]
-		}
-		if i < len(after) {
-			next = after[i]
-		}
-		children[i] = compare(c.into(cty.NumberIntVal(int64(i))), old, next)
-	}
-	return children
-}
-
-// members compares sets: what goes or stays, then what comes.
-func (c differ) members(before, after []cty.Value, compare comparison) []*diff {
-	old, next := identities(before, after)
-	var children []*diff
-	for i, value := range before {
-		if slices.Contains(next, old[i]) {
-			children = append(children, compare(c.into(absent), value, value))
-		} else {
-			children = append(children, compare(c.into(absent), value, absent))
-		}
-	}
-	for i, value := range after {
-		if !slices.Contains(old, next[i]) {
-			children = append(children, compare(c.into(absent), absent, value))
-		}
-	}
-	return children
 }

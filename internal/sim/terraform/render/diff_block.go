@@ -28,7 +28,7 @@ func isBlank(value cty.Value) bool {
 
 func (c differ) block(schema *provider.Block, before, after cty.Value) *diff {
 	if before.IsMarked() || after.IsMarked() {
-		return secretDiff(before, after, secretSet)
+		return sensitiveDiff(before, after, sensitiveBlock)
 	}
 	d := &diff{shape: block, forces: c.forces()}
 	for _, name := range schema.Names() {
@@ -51,15 +51,22 @@ func (c differ) block(schema *provider.Block, before, after cty.Value) *diff {
 		case isBlank(old) && isBlank(next):
 			child = blankDiff()
 		default:
-			inner.untyped = schema.Attributes[name].Type.HasDynamicTypes()
-			child = inner.value(blankAsAbsent(old), blankAsAbsent(next))
-			// Terraform leaves "forces replacement" off a value of no fixed type, when it can show that value.
-			child.forces = child.forces && (!inner.untyped || child.shape == unknown || child.shape == secret)
+			child = inner.attributeValue(schema.Attributes[name].Type, blankAsAbsent(old), blankAsAbsent(next))
 		}
 		child.name = name
 		d.children = append(d.children, child)
 	}
 	d.verb = verbFor(before, after, allKept(d.children) && allKept(d.blocks))
+	return d
+}
+
+func (c differ) attributeValue(declared cty.Type, before, after cty.Value) *diff {
+	c.untyped = declared.HasDynamicTypes()
+	d := c.value(before, after)
+	// Terraform leaves "forces replacement" off a value of no fixed type, when it can show that value.
+	if c.untyped && d.shape != unknown && d.shape != sensitive {
+		d.forces = false
+	}
 	return d
 }
 
@@ -76,7 +83,7 @@ func (c differ) nestedBlocks(schema *provider.NestedBlock, before, after cty.Val
 	case isAbsent(before) && isAbsent(after):
 		return nil
 	case before.IsMarked() || after.IsMarked():
-		return []*diff{secretDiff(before, after, secretSet)}
+		return []*diff{sensitiveDiff(before, after, sensitiveBlock)}
 	case !isAbsent(after) && !after.IsKnown():
 		coming := &diff{verb: verbFor(before, after, false), shape: unknown, forces: c.forces()}
 		return append([]*diff{coming}, differ{}.nestedBlocks(schema, before, absent)...)
@@ -90,7 +97,9 @@ func (c differ) nestedBlocks(schema *provider.NestedBlock, before, after cty.Val
 		blocks = c.positions(elements(before), elements(after), compare)
 	}
 	for _, one := range blocks {
-		one.forces = one.forces || c.forces() && one.verb != keep
+		if c.forces() && one.verb != keep {
+			one.forces = true
+		}
 	}
 	return blocks
 }

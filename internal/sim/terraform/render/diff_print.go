@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -9,20 +10,20 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// pen prints diffs. It is passed by value, so that an option set for a child ends with that child.
-type pen struct {
+// printer prints diffs. It is passed by value, so that an option set for a child ends with that child.
+type printer struct {
 	out   *strings.Builder
 	style Style
 	depth int
 	// bare leaves out the column of symbols, as `show` does for state.
 	bare bool
-	// whole shows unchanged values, which are otherwise counted.
-	whole bool
+	// showUnchanged shows unchanged values, which are otherwise counted.
+	showUnchanged bool
 	// noNull leaves "-> null" off a value that goes.
 	noNull bool
 }
 
-func (p pen) write(parts ...string) {
+func (p printer) write(parts ...string) {
 	for _, part := range parts {
 		p.out.WriteString(part)
 	}
@@ -40,21 +41,21 @@ func (s Style) symbol(v verb) string {
 	return " "
 }
 
-// line starts a line at the pen's depth.
-func (p pen) line(v verb) {
+// line starts a line at the printer's depth.
+func (p printer) line(v verb) {
 	p.write("\n", strings.Repeat("    ", p.depth))
 	if !p.bare {
 		p.write("  ", p.style.symbol(v), " ")
 	}
 }
 
-func (p pen) deeper(noNull bool) pen {
+func (p printer) deeper(noNull bool) printer {
 	p.depth++
 	p.noNull = noNull
 	return p
 }
 
-func (p pen) hidden(count int, noun string) {
+func (p printer) hidden(count int, noun string) {
 	if count > 0 {
 		p.line(keep)
 		p.write(p.style.Paint(Gray, fmt.Sprintf("# (%d unchanged %s hidden)", count, plural(count, noun))))
@@ -68,32 +69,32 @@ func plural(count int, noun string) string {
 	return noun + "s"
 }
 
-func (p pen) forces(d *diff) string {
+func (p printer) forces(d *diff) string {
 	if !d.forces {
 		return ""
 	}
 	return " " + p.style.Paint(Red, "# forces replacement")
 }
 
-func (p pen) null(d *diff) string {
+func (p printer) null(d *diff) string {
 	if d.verb != remove || p.noNull {
 		return ""
 	}
 	return " " + p.style.Paint(Gray, "-> null")
 }
 
-func (p pen) arrow() string { return " " + p.style.Paint(Yellow, "->") + " " }
+func (p printer) arrow() string { return " " + p.style.Paint(Yellow, "->") + " " }
 
-func (p pen) print(d *diff) {
+func (p printer) print(d *diff) {
 	switch d.shape {
 	case scalar:
 		p.scalar(d)
-	case secret:
+	case sensitive:
 		p.write("(sensitive value)", p.null(d), p.forces(d))
 	case unknown, retyped:
-		p.succession(d)
+		p.replacement(d)
 	case heredoc:
-		p.enclose(d, "<<-EOT", "EOT", func(inner pen) {
+		p.enclose(d, "<<-EOT", "EOT", func(inner printer) {
 			for _, line := range d.children {
 				inner.line(line.verb)
 				inner.write(line.after)
@@ -102,13 +103,16 @@ func (p pen) print(d *diff) {
 	case jsonText:
 		p.json(d)
 	case object, mapping:
-		p.enclose(d, "{", "}", func(inner pen) { inner.entries(d) })
+		p.enclose(d, "{", "}", func(inner printer) { inner.entries(d) })
 	case list, set:
-		p.enclose(d, "[", "]", func(inner pen) { inner.items(d) })
+		p.enclose(d, "[", "]", func(inner printer) { inner.items(d) })
 	case block:
 		p.noNull = true
-		p.enclose(d, "{", "}", func(inner pen) { inner.entries(d); inner.blocks(d) })
-	case secretSet:
+		p.enclose(d, "{", "}", func(inner printer) {
+			inner.entries(d)
+			inner.blocks(d)
+		})
+	case sensitiveBlock:
 		p.write("{")
 		p.deeper(true).warning("At least one attribute in this block is (or was) sensitive,\nso its contents will not be displayed.")
 		p.line(keep)
@@ -116,7 +120,7 @@ func (p pen) print(d *diff) {
 	}
 }
 
-func (p pen) scalar(d *diff) {
+func (p printer) scalar(d *diff) {
 	switch d.verb {
 	case remove:
 		p.write(d.before, p.null(d))
@@ -128,8 +132,8 @@ func (p pen) scalar(d *diff) {
 	p.write(p.forces(d))
 }
 
-// succession prints one whole value giving way to another.
-func (p pen) succession(d *diff) {
+// replacement prints one whole value giving way to another.
+func (p printer) replacement(d *diff) {
 	p.noNull = true
 	if len(d.children) > 0 {
 		p.print(d.children[0])
@@ -143,18 +147,20 @@ func (p pen) succession(d *diff) {
 	p.write(p.forces(d))
 }
 
-func (p pen) enclose(d *diff, opening, closing string, content func(inner pen)) {
+func (p printer) enclose(d *diff, opening, closing string, content func(inner printer)) {
 	if len(d.children)+len(d.blocks) == 0 {
 		p.write(opening, closing, p.null(d), p.forces(d))
 		return
 	}
 	p.write(opening, p.forces(d))
-	content(p.deeper(d.shape != block && (d.shape != mapping || d.verb == remove)))
+	// Only an attribute of a block, or an element of a map that stays, is said to become null.
+	childrenBecomeNull := d.shape == block || d.shape == mapping && d.verb != remove
+	content(p.deeper(!childrenBecomeNull))
 	p.line(keep)
 	p.write(closing, p.null(d))
 }
 
-func (p pen) json(d *diff) {
+func (p printer) json(d *diff) {
 	content := d.children[0]
 	p.write("jsonencode(")
 	inner := p.deeper(true)
@@ -166,7 +172,7 @@ func (p pen) json(d *diff) {
 	p.write(d.note)
 	if d.note != "" {
 		p.write(strings.Replace(p.forces(d), "# forces", "force", 1))
-		inner.whole = true
+		inner.showUnchanged = true
 	}
 	if content.verb == change {
 		inner.line(change)
@@ -181,13 +187,16 @@ func (p pen) json(d *diff) {
 }
 
 // warning writes comment lines in the column of the symbols.
-func (p pen) warning(text string) {
+func (p printer) warning(text string) {
 	for line := range strings.SplitSeq(text, "\n") {
 		p.write("\n", strings.Repeat("    ", p.depth), "  # ", line)
 	}
 }
 
-func (p pen) entries(d *diff) {
+// identifyingAttributes say which object this is, so they are shown even when they do not change.
+var identifyingAttributes = []string{"id", "name", "tags"}
+
+func (p printer) entries(d *diff) {
 	labels := make([]string, len(d.children))
 	widest := 0
 	for i, child := range d.children {
@@ -200,15 +209,14 @@ func (p pen) entries(d *diff) {
 	hidden := 0
 	for i, child := range d.children {
 		inner := p
-		// These say which object this is, so they are shown even when they do not change.
-		if d.shape != mapping && (child.name == "id" || child.name == "name" || child.name == "tags") {
-			inner.whole = true
+		if d.shape != mapping && slices.Contains(identifyingAttributes, child.name) {
+			inner.showUnchanged = true
 		}
-		if child.verb == keep && !inner.whole {
+		if child.verb == keep && !inner.showUnchanged {
 			hidden++
 			continue
 		}
-		if child.shape == secret && child.note != "" {
+		if child.shape == sensitive && child.note != "" {
 			p.warning(child.note)
 		}
 		p.line(child.verb)
@@ -222,12 +230,12 @@ func (p pen) entries(d *diff) {
 	}
 }
 
-func (p pen) items(d *diff) {
+func (p printer) items(d *diff) {
 	changed := func(i int) bool { return i >= 0 && i < len(d.children) && d.children[i].verb != keep }
 	hidden := 0
 	for i, child := range d.children {
 		isContext := d.shape == list && (changed(i-1) || changed(i+1))
-		if !changed(i) && !isContext && !p.whole {
+		if !changed(i) && !isContext && !p.showUnchanged {
 			hidden++
 			continue
 		}
@@ -236,7 +244,7 @@ func (p pen) items(d *diff) {
 			hidden = 0
 		}
 		inner := p
-		inner.whole = p.whole || !changed(i)
+		inner.showUnchanged = p.showUnchanged || !changed(i)
 		p.line(child.verb)
 		inner.print(child)
 		p.write(",")
@@ -244,11 +252,11 @@ func (p pen) items(d *diff) {
 	p.hidden(hidden, "element")
 }
 
-func (p pen) blocks(d *diff) {
+func (p printer) blocks(d *diff) {
 	hidden := 0
 	previous := ""
 	for _, nested := range d.blocks {
-		if nested.verb == keep && !p.whole {
+		if nested.verb == keep && !p.showUnchanged {
 			hidden++
 			continue
 		}

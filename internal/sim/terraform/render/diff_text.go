@@ -54,8 +54,12 @@ func document(value cty.Value) (cty.Value, bool) {
 		return absent, false
 	}
 	text := value.AsString()
+	opensCollection := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+	if !opensCollection || hugeNumber.MatchString(text) {
+		return absent, false
+	}
 	var decoded ctyjson.SimpleJSONValue
-	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") || hugeNumber.MatchString(text) || decoded.UnmarshalJSON([]byte(text)) != nil {
+	if err := decoded.UnmarshalJSON([]byte(text)); err != nil {
 		return absent, false
 	}
 	return decoded.Value, true
@@ -73,6 +77,14 @@ func lines(value cty.Value) []string {
 	return append(strings.Split(strings.TrimSpace(text), "\n"), "")
 }
 
+// withoutEmptyLast drops the line that lines added, if it did.
+func withoutEmptyLast(lines []string) []string {
+	if len(lines) > 1 {
+		return lines[:len(lines)-1]
+	}
+	return lines
+}
+
 func lineDiffs(before, after []string) []*diff {
 	var children []*diff
 	emit := func(v verb, lines []string) {
@@ -80,8 +92,8 @@ func lineDiffs(before, after []string) []*diff {
 			children = append(children, &diff{verb: v, after: line})
 		}
 	}
-	trim := func(lines []string) []string { return lines[:max(len(lines)-1, min(len(lines), 1))] }
-	before, after = trim(before), trim(after)
+	before = withoutEmptyLast(before)
+	after = withoutEmptyLast(after)
 	if len(before) == 0 || len(after) == 0 {
 		emit(keep, slices.Concat(before, after))
 		return children

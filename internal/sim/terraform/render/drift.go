@@ -19,12 +19,19 @@ func (p planPrinter) drift() bool {
 	printed := false
 	for _, c := range p.plan.Drift {
 		d := p.resourceDiff(c)
-		if p.plan.Mode != engine.RefreshOnly && !narrow(d, c.Addr, relevant[c.Addr.Resource]) || d.verb == keep && !c.Moved() {
+		if p.plan.Mode != engine.RefreshOnly {
+			bearsOnPlan := narrow(d, c.Addr, relevant[c.Addr.Resource])
+			if !bearsOnPlan {
+				continue
+			}
+		}
+		if d.verb == keep && !c.Moved() {
 			continue
 		}
 		if !printed {
 			p.write("\n", p.style.Paint(Cyan, "Note:"), p.style.Paint(Bold, " Objects have changed outside of Terraform"), "\n")
-			p.paragraph(`Terraform detected the following changes made outside of Terraform since the last "terraform apply" which may have affected this plan:`)
+			p.paragraph(`Terraform detected the following changes made outside of Terraform ` +
+				`since the last "terraform apply" which may have affected this plan:`)
 		}
 		printed = true
 		switch c.Action {
@@ -41,7 +48,8 @@ func (p planPrinter) drift() bool {
 	case p.plan.Mode == engine.RefreshOnly:
 		p.paragraph("\nThis is a refresh-only plan, so nothing will be undone. Apply it to record these values in the state.")
 	default:
-		p.paragraph("\nUnless the configuration now says the same, or ignore_changes covers these attributes, the plan below may undo or respond to these changes.")
+		p.paragraph("\nUnless the configuration now says the same, or ignore_changes covers these attributes, " +
+			"the plan below may undo or respond to these changes.")
 	}
 	return printed
 }

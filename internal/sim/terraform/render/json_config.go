@@ -21,7 +21,7 @@ type configWriter struct {
 }
 
 func configJSON(cfg *config.Config, providers provider.Registry) Object {
-	w := configWriter{providers, map[string]Object{}}
+	w := configWriter{providers: providers, configs: map[string]Object{}}
 	document := Object{"root_module": w.module(cfg.Root)}
 	if len(w.configs) > 0 {
 		document["provider_config"] = w.configs
@@ -36,10 +36,25 @@ func (w configWriter) module(m *config.Module) Object {
 	for name := range m.RequiredProviders {
 		w.providerKey(m, config.ProviderRef{Name: name})
 	}
-	document := Object{}
-	outputs := Object{}
-	variables := Object{}
 	calls := Object{}
+	for name, child := range m.Children {
+		calls[name] = w.call(child)
+	}
+	byMode := func(a, b *config.Resource) int { return cmp.Compare(a.Addr.Mode, b.Addr.Mode) }
+	var resources []Object
+	for _, resource := range slices.SortedStableFunc(slices.Values(m.SortedResources()), byMode) {
+		resources = append(resources, w.resource(m, resource))
+	}
+	document := Object{}
+	putObject(document, "outputs", outputBlocksJSON(m))
+	putObject(document, "variables", variableBlocksJSON(m))
+	putObject(document, "module_calls", calls)
+	putList(document, "resources", resources)
+	return document
+}
+
+func outputBlocksJSON(m *config.Module) Object {
+	outputs := Object{}
 	for name, output := range m.Outputs {
 		entry := Object{"expression": expressionJSON(output.Expr)}
 		put(entry, "sensitive", output.Sensitive)
@@ -47,6 +62,11 @@ func (w configWriter) module(m *config.Module) Object {
 		putList(entry, "depends_on", traversalTexts(output.DependsOn))
 		outputs[name] = entry
 	}
+	return outputs
+}
+
+func variableBlocksJSON(m *config.Module) Object {
+	variables := Object{}
 	for name, variable := range m.Variables {
 		entry := Object{}
 		if !variable.Required() {
@@ -56,18 +76,7 @@ func (w configWriter) module(m *config.Module) Object {
 		put(entry, "description", variable.Description)
 		variables[name] = entry
 	}
-	for name, child := range m.Children {
-		calls[name] = w.call(child)
-	}
-	var resources []Object
-	for _, resource := range slices.SortedStableFunc(slices.Values(m.SortedResources()), func(a, b *config.Resource) int { return cmp.Compare(a.Addr.Mode, b.Addr.Mode) }) {
-		resources = append(resources, w.resource(m, resource))
-	}
-	putObject(document, "outputs", outputs)
-	putObject(document, "variables", variables)
-	putObject(document, "module_calls", calls)
-	putList(document, "resources", resources)
-	return document
+	return variables
 }
 
 // providerKey follows a provider up to the module that configures it, and lists it there.
@@ -93,7 +102,9 @@ func (w configWriter) providerKey(m *config.Module, ref config.ProviderRef) stri
 	if required := m.RequiredProviders[ref.Name]; required != nil {
 		put(entry, "version_constraint", required.Version.Text)
 	}
-	if block, release := m.Providers[ref], w.providers[source]; block != nil && release.Provider != nil {
+	block := m.Providers[ref]
+	release := w.providers[source]
+	if block != nil && release.Provider != nil {
 		if schema := release.Provider.Schema(provider.Config, ""); schema != nil {
 			putObject(entry, "expressions", bodyJSON(block.Body, schema.Block))
 		}
@@ -108,16 +119,20 @@ func (w configWriter) call(child *config.Module) Object {
 	for name, input := range call.Inputs {
 		inputs[name] = expressionJSON(input.Expr)
 	}
-	entry := repeated(call.Repetition, call.DependsOn)
-	entry["source"], entry["module"] = call.Source, w.module(child)
+	entry := repeatableEntry(call.Repetition, call.DependsOn)
+	entry["source"] = call.Source
+	entry["module"] = w.module(child)
 	put(entry, "version_constraint", call.Version.Text)
 	putObject(entry, "expressions", inputs)
 	return entry
 }
 
 func (w configWriter) resource(m *config.Module, r *config.Resource) Object {
-	entry := repeated(r.Repetition, r.DependsOn)
-	entry["address"], entry["mode"], entry["type"], entry["name"] = r.Addr.Local(), r.Addr.Mode.String(), r.Addr.Type, r.Addr.Name
+	entry := repeatableEntry(r.Repetition, r.DependsOn)
+	entry["address"] = r.Addr.Local()
+	entry["mode"] = r.Addr.Mode.String()
+	entry["type"] = r.Addr.Type
+	entry["name"] = r.Addr.Name
 	entry["provider_config_key"] = w.providerKey(m, r.Provider)
 	if schema := schemaOf(w.providers, m.ProviderSource(r.Provider.Name), r.Addr); schema != nil {
 		entry["schema_version"] = schema.Version
@@ -135,8 +150,8 @@ func (w configWriter) resource(m *config.Module, r *config.Resource) Object {
 	return entry
 }
 
-// repeated starts the entry of a resource or a module call.
-func repeated(repetition config.Repetition, dependsOn []hcl.Traversal) Object {
+// repeatableEntry starts the entry of a resource or a module call.
+func repeatableEntry(repetition config.Repetition, dependsOn []hcl.Traversal) Object {
 	entry := Object{}
 	if repetition.Count != nil {
 		entry["count_expression"] = expressionJSON(repetition.Count)
@@ -178,11 +193,12 @@ func bodyJSON(body hcl.Body, schema *provider.Block) Object {
 		if nested != nil {
 			inner = nested.Block
 		}
-		if earlier, _ := expressions[block.Type].([]Object); nested == nil || nested.Nesting != provider.NestingSingle {
-			expressions[block.Type] = append(earlier, bodyJSON(block.Body, inner))
-		} else {
+		if nested != nil && nested.Nesting == provider.NestingSingle {
 			expressions[block.Type] = bodyJSON(block.Body, inner)
+			continue
 		}
+		earlier, _ := expressions[block.Type].([]Object)
+		expressions[block.Type] = append(earlier, bodyJSON(block.Body, inner))
 	}
 	return expressions
 }
@@ -198,8 +214,8 @@ func expressionJSON(expr hcl.Expression) Object {
 		case addr.Data.String():
 			shortest = 3
 		}
-		for ; len(traversal) >= shortest; traversal = traversal[:len(traversal)-1] {
-			references = append(references, traversalText(traversal))
+		for length := len(traversal); length >= shortest; length-- {
+			references = append(references, traversalText(traversal[:length]))
 		}
 	}
 	if references != nil {

@@ -16,15 +16,20 @@ import (
 // PlanJSON is the document of `terraform show -json PLAN`.
 func PlanJSON(plan *engine.Plan, cfg *config.Config, providers provider.Registry) (Object, error) {
 	document := Object{
-		"format_version": "1.2", "terraform_version": state.TerraformVersion, "timestamp": plan.Time.Format(time.RFC3339),
-		"planned_values": plannedValues(plan, providers), "configuration": configJSON(cfg, providers),
-		"applyable": !plan.Errored && plan.HasChanges(), "complete": !plan.Errored && len(plan.Targets) == 0, "errored": plan.Errored,
+		"format_version":    "1.2",
+		"terraform_version": state.TerraformVersion,
+		"timestamp":         plan.Time.Format(time.RFC3339),
+		"planned_values":    plannedValues(plan, providers),
+		"configuration":     configJSON(cfg, providers),
+		"applyable":         !plan.Errored && plan.HasChanges(),
+		"complete":          !plan.Errored && len(plan.Targets) == 0,
+		"errored":           plan.Errored,
 	}
 	variables := Object{}
-	outputs := Object{}
 	for name, value := range plan.Variables {
 		variables[name] = Object{"value": ValueJSON(value)}
 	}
+	outputs := Object{}
 	for _, output := range plan.Outputs {
 		outputs[output.Name] = outputChangeJSON(output)
 	}
@@ -46,23 +51,12 @@ func PlanJSON(plan *engine.Plan, cfg *config.Config, providers provider.Registry
 	return document, err
 }
 
-func putObject(object Object, key string, value Object) {
-	if len(value) > 0 {
-		object[key] = value
-	}
-}
-
-func putList[T any](object Object, key string, list []T) {
-	if len(list) > 0 {
-		object[key] = list
-	}
-}
-
 func plannedValues(plan *engine.Plan, providers provider.Registry) Object {
 	resources := map[addr.Module][]Object{}
 	for _, c := range plan.Changes {
 		if c.Deposed == "" && c.Action != engine.Delete && c.Action != engine.Forget {
-			entry := valuesEntry(c.Addr, c.Provider.Source, schemaOf(providers, c.Provider.Source, c.Addr.Resource), c.After)
+			schema := schemaOf(providers, c.Provider.Source, c.Addr.Resource)
+			entry := valuesEntry(c.Addr, c.Provider.Source, schema, c.After)
 			resources[c.Addr.Module] = append(resources[c.Addr.Module], entry)
 		}
 	}
@@ -77,15 +71,19 @@ func plannedValues(plan *engine.Plan, providers provider.Registry) Object {
 
 func changeJSON(action engine.Action, before, after cty.Value) Object {
 	return Object{
-		"actions": strings.Split(string(action), ","), "before": ValueJSON(before), "after": ValueJSON(after),
-		"after_unknown":    flags(after, isUnknown),
-		"before_sensitive": flags(before, cty.Value.IsMarked), "after_sensitive": flags(after, cty.Value.IsMarked),
+		"actions":          strings.Split(string(action), ","),
+		"before":           ValueJSON(before),
+		"after":            ValueJSON(after),
+		"after_unknown":    shapeMask(after, isUnknown),
+		"before_sensitive": shapeMask(before, cty.Value.IsMarked),
+		"after_sensitive":  shapeMask(after, cty.Value.IsMarked),
 	}
 }
 
 func outputChangeJSON(output *engine.OutputChange) Object {
 	change := changeJSON(output.Action, output.Before, output.After)
-	change["before_sensitive"], change["after_sensitive"] = output.Sensitive, output.Sensitive
+	change["before_sensitive"] = output.Sensitive
+	change["after_sensitive"] = output.Sensitive
 	switch {
 	case isNothing(output.After) || output.After.IsWhollyKnown():
 		change["after_unknown"] = false
@@ -110,7 +108,7 @@ func changesJSON(changes []*engine.Change) []Object {
 		if c.ImportID != "" {
 			change["importing"] = Object{"id": c.ImportID}
 		}
-		entry := identity(c.Addr, c.Provider.Source)
+		entry := instanceEntry(c.Addr, c.Provider.Source)
 		entry["change"] = change
 		put(entry, "module_address", c.Addr.Module)
 		put(entry, "previous_address", c.Previous)

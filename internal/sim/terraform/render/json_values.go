@@ -48,8 +48,8 @@ func mapElements(value cty.Value, convert func(cty.Value) (result any, keep bool
 	return list
 }
 
-// flags mirrors a value's shape, with true where has holds: the form of after_unknown and sensitive_values.
-func flags(value cty.Value, has func(cty.Value) bool) any {
+// shapeMask mirrors a value's shape, with true where has holds: the form of after_unknown and sensitive_values.
+func shapeMask(value cty.Value, has func(cty.Value) bool) any {
 	if isAbsent(value) {
 		return false
 	}
@@ -66,9 +66,9 @@ func flags(value cty.Value, has func(cty.Value) bool) any {
 		return []any{}
 	}
 	return mapElements(value, func(element cty.Value) (any, bool) {
-		result := flags(element, has)
-		_, isFlag := result.(bool)
-		return result, !isFlag || result == true
+		result := shapeMask(element, has)
+		holds, isBool := result.(bool)
+		return result, holds || !isBool
 	})
 }
 
@@ -78,10 +78,12 @@ func isUnknown(value cty.Value) bool { return !value.IsKnown() }
 func OutputsJSON(outputs map[string]state.Output) map[string]Object {
 	all := make(map[string]Object, len(outputs))
 	for name, output := range outputs {
-		all[name] = Object{"sensitive": output.Sensitive}
+		entry := Object{"sensitive": output.Sensitive}
 		if output.Value.IsWhollyKnown() {
-			all[name]["type"], all[name]["value"] = output.Value.Type(), ValueJSON(output.Value)
+			entry["type"] = output.Value.Type()
+			entry["value"] = ValueJSON(output.Value)
 		}
+		all[name] = entry
 	}
 	return all
 }

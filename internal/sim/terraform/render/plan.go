@@ -25,14 +25,14 @@ func schemaOf(providers provider.Registry, source string, at addr.Resource) *pro
 }
 
 type planPrinter struct {
-	pen
+	printer
 	plan      *engine.Plan
 	providers provider.Registry
 }
 
 // Plan is the text of a plan: what drifted, what will change, and the summary.
 func Plan(plan *engine.Plan, providers provider.Registry, style Style) string {
-	p := planPrinter{pen{out: &strings.Builder{}, style: style}, plan, providers}
+	p := planPrinter{printer: printer{out: &strings.Builder{}, style: style}, plan: plan, providers: providers}
 	changes := slices.DeleteFunc(slices.Clone(plan.Changes), func(c *engine.Change) bool { return !shown(c) })
 	drifted := p.drift()
 	outputs := p.outputs()
@@ -49,7 +49,8 @@ func Plan(plan *engine.Plan, providers provider.Registry, style Style) string {
 	if outputs != "" {
 		p.write("\nChanges to Outputs:", outputs, "\n")
 		if len(changes) == 0 {
-			p.paragraph("You can apply this plan to save these new output values to the Terraform state, without changing any real infrastructure.")
+			p.paragraph("You can apply this plan to save these new output values to the Terraform state, " +
+				"without changing any real infrastructure.")
 		}
 	}
 	return p.out.String()
@@ -66,7 +67,7 @@ func shown(c *engine.Change) bool {
 func (p planPrinter) paragraph(text string) { p.write("\n", Wrap(text), "\n") }
 
 func (p planPrinter) nothingToDo(drifted bool) {
-	verdict := func(headline, detail string) {
+	noChanges := func(headline, detail string) {
 		p.write("\n", p.style.Paint(BoldGreen, "No changes."), p.style.Paint(Bold, " "+headline), "\n")
 		p.paragraph(detail)
 	}
@@ -75,12 +76,13 @@ func (p planPrinter) nothingToDo(drifted bool) {
 		p.write("\n", p.style.Paint(BoldRed, "Planning failed."), " Terraform encountered an error while generating this plan.\n\n")
 	case p.plan.Mode == engine.RefreshOnly && drifted:
 	case p.plan.Mode == engine.RefreshOnly:
-		verdict("Your infrastructure still matches the configuration.", "Every real object is as the state last recorded it.")
+		noChanges("Your infrastructure still matches the configuration.", "Every real object is as the state last recorded it.")
 	case p.plan.Mode == engine.Destroy:
-		verdict("No objects need to be destroyed.", "The state holds nothing that still exists.")
+		noChanges("No objects need to be destroyed.", "The state holds nothing that still exists.")
 	default:
-		verdict("Your infrastructure matches the configuration.",
-			"Terraform has compared your real infrastructure against your configuration and found no differences, so no changes are needed.")
+		noChanges("Your infrastructure matches the configuration.",
+			"Terraform has compared your real infrastructure against your configuration "+
+				"and found no differences, so no changes are needed.")
 	}
 }
 
@@ -88,8 +90,11 @@ var legend = []struct {
 	action  engine.Action
 	meaning string
 }{
-	{engine.Create, "create"}, {engine.Update, "update in-place"}, {engine.Delete, "destroy"},
-	{engine.DeleteThenCreate, "destroy and then create replacement"}, {engine.CreateThenDelete, "create replacement and then destroy"},
+	{engine.Create, "create"},
+	{engine.Update, "update in-place"},
+	{engine.Delete, "destroy"},
+	{engine.DeleteThenCreate, "destroy and then create replacement"},
+	{engine.CreateThenDelete, "create replacement and then destroy"},
 	{engine.Read, "read (data resources)"},
 }
 
@@ -115,7 +120,8 @@ func (s Style) actionSymbol(action engine.Action) string {
 
 func (p planPrinter) resources(changes []*engine.Change) {
 	if slices.ContainsFunc(changes, func(c *engine.Change) bool { return c.Action != engine.NoOp }) {
-		p.paragraph("Terraform used the selected providers to generate the following execution plan. Resource actions are indicated with the following symbols:")
+		p.paragraph("Terraform used the selected providers to generate the following execution plan. " +
+			"Resource actions are indicated with the following symbols:")
 	}
 	for _, entry := range legend {
 		if slices.ContainsFunc(changes, func(c *engine.Change) bool { return c.Action == entry.action }) {
@@ -176,7 +182,7 @@ func (p planPrinter) resource(c *engine.Change, d *diff, heading string, notes [
 		p.write(margin, "(", note, ")\n")
 	}
 	p.write(p.style.actionSymbol(c.Action), " ", blockHeader(c.Addr))
-	p.whole = c.ImportID != ""
+	p.showUnchanged = c.ImportID != ""
 	p.print(d)
 	p.write("\n")
 }
@@ -187,71 +193,6 @@ func blockHeader(at addr.Instance) string {
 		keyword = "data"
 	}
 	return fmt.Sprintf("%s %q %q ", keyword, at.Type, at.Name)
-}
-
-func heading(c *engine.Change) string {
-	switch {
-	case c.Action == engine.NoOp && c.Moved():
-		return "has moved to " + c.Addr.String()
-	case c.Reason == engine.ReplaceTainted:
-		return "is tainted, so must be replaced"
-	case c.Reason == engine.ReplaceByRequest:
-		return "will be replaced, as requested"
-	case c.Reason == engine.ReplaceByTriggers && c.Action.IsReplace():
-		return "will be replaced due to changes in replace_triggered_by"
-	case c.Action.IsReplace():
-		return "must be replaced"
-	}
-	return map[engine.Action]string{
-		engine.NoOp: "will be imported", engine.Create: "will be created", engine.Read: "will be read during apply",
-		engine.Update: "will be updated in-place", engine.Delete: "will be destroyed",
-		engine.Forget: "will no longer be managed by Terraform, but will not be destroyed",
-	}[c.Action]
-}
-
-func notes(c *engine.Change) []string {
-	var notes []string
-	switch {
-	case c.Action == engine.Forget:
-		notes = append(notes, "destroy = false is set in the configuration")
-	case c.Deposed != "":
-		notes = append(notes, "left over from a partially-failed replacement of this instance")
-	case reason(c) != "":
-		notes = append(notes, reason(c))
-	}
-	if c.Moved() && c.Action != engine.NoOp {
-		notes = append(notes, "moved from "+c.Previous.String())
-	}
-	if c.ImportID != "" && c.Action != engine.NoOp {
-		notes = append(notes, fmt.Sprintf("imported from %q", c.ImportID))
-	}
-	return notes
-}
-
-func reason(c *engine.Change) string {
-	switch c.Reason {
-	case engine.DeleteNoResourceConfig:
-		return "because " + c.Addr.Resource.Local() + " is not in configuration"
-	case engine.DeleteNoModule:
-		return "because " + c.Addr.Module.String() + " is not in configuration"
-	case engine.DeleteNoMoveTarget:
-		return "because " + c.Previous.String() + " was moved to " + c.Addr.String() + ", which is not in configuration"
-	case engine.DeleteCountIndex:
-		return "because index " + c.Addr.Key.String() + " is out of range for count"
-	case engine.DeleteEachKey:
-		return "because key " + c.Addr.Key.String() + " is not in for_each map"
-	case engine.DeleteWrongRepetition:
-		return "because resource " + map[addr.KeyKind]string{
-			addr.Single: "uses count or for_each", addr.Counted: "does not use count", addr.Named: "does not use for_each",
-		}[c.Addr.Key.Kind]
-	case engine.ReadConfigUnknown:
-		return "config refers to values not yet known"
-	case engine.ReadDependencyPending:
-		return "depends on a resource or a module with changes pending"
-	case engine.ReadCheckNested:
-		return "config will be reloaded to verify a check block"
-	}
-	return ""
 }
 
 // outputs lists the outputs that change. It is empty if none does.
@@ -267,7 +208,7 @@ func (p planPrinter) outputs() string {
 		}
 		before := nullAsAbsent(output.Before)
 		after := nullAsAbsent(output.After)
-		d := &diff{shape: secret, verb: verbFor(before, after, false)}
+		d := &diff{shape: sensitive, verb: verbFor(before, after, false)}
 		if !output.Sensitive {
 			d = differ{untyped: true}.value(before, after)
 		}

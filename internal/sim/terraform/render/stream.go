@@ -1,7 +1,6 @@
 package render
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -16,26 +15,6 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
-// Object is a JSON object in the making.
-type Object = map[string]any
-
-// put sets a key that is left out when its value is zero.
-func put[T comparable](object Object, key string, value T) {
-	var zero T
-	if value != zero {
-		object[key] = value
-	}
-}
-
-// JSON writes one document and a newline. An empty indent keeps it on one line.
-func JSON(out io.Writer, document any, indent string) {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(document); err != nil {
-		fmt.Fprintln(out, "Failed to write JSON:", err)
-	}
-}
-
 // Stream is the View of -json: one JSON object a line.
 type Stream struct {
 	Out     io.Writer
@@ -48,8 +27,11 @@ type Stream struct {
 // Emit writes one line.
 func (s *Stream) Emit(kind, message string, fields Object) {
 	line := Object{
-		"@level": "info", "@message": message, "@module": "terraform.ui",
-		"@timestamp": s.Now().Format("2006-01-02T15:04:05.000000Z"), "type": kind,
+		"@level":     "info",
+		"@message":   message,
+		"@module":    "terraform.ui",
+		"@timestamp": s.Now().Format("2006-01-02T15:04:05.000000Z"),
+		"type":       kind,
 	}
 	maps.Copy(line, s.Labels)
 	maps.Copy(line, fields)
@@ -76,8 +58,13 @@ func (s *Stream) Diagnostics(diags hcl.Diagnostics) {
 
 func streamAddress(at addr.Instance) Object {
 	return Object{
-		"addr": at.String(), "module": at.Module.String(), "resource": at.Local(), "implied_provider": at.ImpliedProvider(),
-		"resource_type": at.Type, "resource_name": at.Name, "resource_key": at.Key.Plain(),
+		"addr":             at.String(),
+		"module":           at.Module.String(),
+		"resource":         at.Local(),
+		"implied_provider": at.ImpliedProvider(),
+		"resource_type":    at.Type,
+		"resource_name":    at.Name,
+		"resource_key":     at.Key.Plain(),
 	}
 }
 
@@ -150,18 +137,29 @@ func (s *Stream) SavedPlan(plan *engine.Plan) {
 }
 
 func (s *Stream) summary(message string, counts engine.Counts, operation string) {
-	s.Emit("change_summary", message, Object{"changes": Object{
-		"add": counts.Add, "change": counts.Change, "import": counts.Import, "remove": counts.Destroy,
-		"action_invocation": 0, "operation": operation,
-	}})
+	changes := Object{
+		"add":               counts.Add,
+		"change":            counts.Change,
+		"import":            counts.Import,
+		"remove":            counts.Destroy,
+		"action_invocation": 0,
+		"operation":         operation,
+	}
+	s.Emit("change_summary", message, Object{"changes": changes})
 }
 
-var hookKinds = [...]string{
-	engine.RefreshStart: "refresh_start", engine.RefreshDone: "refresh_complete",
-	engine.OperationStart: "apply_start", engine.OperationWaiting: "apply_progress",
-	engine.OperationDone: "apply_complete", engine.OperationFailed: "apply_errored",
-	engine.ProvisionStart: "provision_start", engine.ProvisionOutput: "provision_progress",
-	engine.ProvisionDone: "provision_complete", engine.ProvisionFailed: "provision_errored",
+// hookKinds has no entry for an import, of which the stream says nothing.
+var hookKinds = map[engine.Stage]string{
+	engine.RefreshStart:     "refresh_start",
+	engine.RefreshDone:      "refresh_complete",
+	engine.OperationStart:   "apply_start",
+	engine.OperationWaiting: "apply_progress",
+	engine.OperationDone:    "apply_complete",
+	engine.OperationFailed:  "apply_errored",
+	engine.ProvisionStart:   "provision_start",
+	engine.ProvisionOutput:  "provision_progress",
+	engine.ProvisionDone:    "provision_complete",
+	engine.ProvisionFailed:  "provision_errored",
 }
 
 // Progress writes a hook line.
@@ -171,25 +169,26 @@ func (s *Stream) Progress(step engine.Progress) {
 		return
 	}
 	hook := Object{"resource": streamAddress(step.Addr)}
-	if strings.HasPrefix(kind, "apply") {
+	switch step.Stage {
+	case engine.OperationStart:
 		hook["action"] = streamAction(step.Action)
-		if step.Stage != engine.OperationStart {
-			hook["elapsed_seconds"] = int(step.Elapsed.Round(time.Second).Seconds())
-		}
+	case engine.OperationWaiting, engine.OperationDone, engine.OperationFailed:
+		hook["action"] = streamAction(step.Action)
+		hook["elapsed_seconds"] = int(step.Elapsed.Round(time.Second).Seconds())
+	case engine.ProvisionOutput:
+		hook["output"] = step.Output
 	}
 	put(hook, "provisioner", step.Provisioner)
 	if step.Provisioner == "" && step.ID != "" {
-		hook["id_key"], hook["id_value"] = "id", step.ID
-	}
-	if step.Stage == engine.ProvisionOutput {
-		hook["output"] = step.Output
+		hook["id_key"] = "id"
+		hook["id_value"] = step.ID
 	}
 	s.Emit(kind, progressLine(step), Object{"hook": hook})
 }
 
 // Applied writes the sum of an apply.
 func (s *Stream) Applied(plan *engine.Plan, result *engine.Result, destroy bool) {
-	counts := applied(plan, result)
+	counts := appliedCounts(plan, result)
 	operation := "apply"
 	if destroy {
 		operation = "destroy"

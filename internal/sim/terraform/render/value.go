@@ -32,7 +32,8 @@ func valueAt(value cty.Value, indent string) string {
 	keyed := t.IsObjectType() || t.IsMapType()
 	var body strings.Builder
 	for key, element := range value.Elements() {
-		if text := valueAt(element, indent+"  "); keyed {
+		text := valueAt(element, indent+"  ")
+		if keyed {
 			fmt.Fprintf(&body, "\n%s  %q = %s", indent, key.AsString(), text)
 		} else {
 			fmt.Fprintf(&body, "\n%s  %s,", indent, text)
@@ -86,10 +87,10 @@ func multiline(text, indent string) string {
 		taken[strings.TrimSpace(line)] = true
 	}
 	marker := "EOT"
-	opening := "<<"
 	for taken[marker] {
 		marker += "_"
 	}
+	opening := "<<"
 	if indent != "" {
 		opening = "<<-"
 	}

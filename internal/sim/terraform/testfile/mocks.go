@@ -13,15 +13,14 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
 )
 
-const mockBlocks = "mock_resource{type} mock_data{type} override_resource{} override_data{}"
-
 func (d *decoder) provider(file *File, block *hcl.Block) {
 	provider := &config.Provider{ProviderRef: config.ProviderRef{Name: block.Labels[0]}, Range: block.DefRange}
-	content, rest, diags := block.Body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "alias"}}})
+	content, rest, diags := block.Body.PartialContent(aliasSchema)
 	d.add(diags)
 	d.literal(content, "alias", &provider.Alias)
 	if file.Providers[provider.ProviderRef] != nil {
-		d.add(config.Errorf(block.DefRange, "Duplicate provider block", "This file already configures or mocks %s. Give one of them an alias.", provider))
+		d.add(config.Errorf(block.DefRange, "Duplicate provider block",
+			"This file already configures or mocks %s. Give one of them an alias.", provider))
 	}
 	provider.Body = rest
 	if block.Type == "mock_provider" {
@@ -32,31 +31,54 @@ func (d *decoder) provider(file *File, block *hcl.Block) {
 }
 
 func (d *decoder) mock(body hcl.Body) *engine.MockProvider {
-	content := d.content(body, "source override_during "+mockBlocks)
+	content := d.content(body, mockProviderSchema)
 	mock := &engine.MockProvider{
-		Resources: map[string]engine.Override{}, Data: map[string]engine.Override{},
+		Resources:  map[string]engine.Override{},
+		Data:       map[string]engine.Override{},
 		DuringPlan: d.keyword(content, "override_during", "apply", "plan"),
 	}
 	// What the block itself says comes first, and wins over the files of its source.
-	blocks := content.Blocks
-	source := ""
-	d.literal(content, "source", &source)
-	if source != "" {
-		files, diags := d.read(source, func(name string) bool { return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfmock.hcl") })
-		d.add(diags)
-		for _, name := range slices.Sorted(maps.Keys(files)) {
-			blocks = append(blocks, d.content(files[name].Body, mockBlocks).Blocks...)
-		}
-	}
-	for _, block := range blocks {
-		byType := map[string]map[string]engine.Override{"mock_resource": mock.Resources, "mock_data": mock.Data}[block.Type]
-		if byType == nil {
+	for _, block := range slices.Concat(content.Blocks, d.sourceBlocks(content)) {
+		switch block.Type {
+		case "mock_resource":
+			d.mockType(mock.Resources, block, mock.DuringPlan)
+		case "mock_data":
+			d.mockType(mock.Data, block, mock.DuringPlan)
+		default:
 			mock.Overrides = append(mock.Overrides, d.override(block, mock.DuringPlan))
-		} else if _, known := byType[block.Labels[0]]; !known {
-			byType[block.Labels[0]] = d.values(block, d.content(block.Body, "defaults override_during"), "defaults", mock.DuringPlan)
 		}
 	}
 	return mock
+}
+
+func isMockFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfmock.hcl")
+}
+
+// sourceBlocks reads the files in the folder that a mock provider names as its source.
+func (d *decoder) sourceBlocks(mock *hcl.BodyContent) hcl.Blocks {
+	var source string
+	d.literal(mock, "source", &source)
+	if source == "" {
+		return nil
+	}
+	files, diags := d.read(source, isMockFile)
+	d.add(diags)
+	var blocks hcl.Blocks
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		blocks = append(blocks, d.content(files[name].Body, mockFileSchema).Blocks...)
+	}
+	return blocks
+}
+
+// mockType adds the defaults of a type, unless an earlier block gave them.
+func (d *decoder) mockType(byType map[string]engine.Override, block *hcl.Block, duringPlan bool) {
+	typeName := block.Labels[0]
+	if _, known := byType[typeName]; known {
+		return
+	}
+	content := d.content(block.Body, mockTypeSchema)
+	byType[typeName] = d.values(block, content, "defaults", duringPlan)
 }
 
 func (d *decoder) override(block *hcl.Block, duringPlan bool) engine.Override {
@@ -65,7 +87,7 @@ func (d *decoder) override(block *hcl.Block, duringPlan bool) engine.Override {
 	if wanted == "module" {
 		argument = "outputs"
 	}
-	content := d.content(block.Body, "target! override_during "+argument)
+	content := d.content(block.Body, overrideSchema(argument))
 	override := d.values(block, content, argument, duringPlan)
 	if content.Attributes["target"] == nil {
 		return override
@@ -75,10 +97,21 @@ func (d *decoder) override(block *hcl.Block, duringPlan bool) engine.Override {
 		return override
 	}
 	override.Target = d.target(traversal)
-	if override.Target.IsModule() != (wanted == "module") || (override.Target.Mode == addr.Data) != (wanted == "data") {
+	if kindOf(override.Target) != wanted {
 		d.add(config.Errorf(traversal.SourceRange(), "Invalid override target", "The target of %s must be a %s block.", block.Type, wanted))
 	}
 	return override
+}
+
+// kindOf is the keyword of the block that a target names.
+func kindOf(target addr.Target) string {
+	switch {
+	case target.IsModule():
+		return "module"
+	case target.Mode == addr.Data:
+		return "data"
+	}
+	return "resource"
 }
 
 func (d *decoder) values(block *hcl.Block, content *hcl.BodyContent, argument string, duringPlan bool) engine.Override {
@@ -91,8 +124,9 @@ func (d *decoder) values(block *hcl.Block, content *hcl.BodyContent, argument st
 		return override
 	}
 	value, diags := attribute.Expr.Value(&hcl.EvalContext{Functions: lang.PureFunctions()})
+	d.add(lang.Reword(diags))
 	switch {
-	case !d.add(lang.Reword(diags)):
+	case diags.HasErrors():
 	case value.IsNull() || !value.Type().IsObjectType():
 		d.add(config.Errorf(attribute.Expr.Range(), "Invalid "+argument, `%s must be an object, as in { id = "example" }.`, argument))
 	default:
@@ -106,7 +140,8 @@ func (d *decoder) providerMap(expr hcl.Expression) map[config.ProviderRef]config
 	d.add(diags)
 	passed := map[config.ProviderRef]config.ProviderRef{}
 	for _, pair := range pairs {
-		passed[d.providerRef(pair.Key)] = d.providerRef(pair.Value)
+		inModule := d.providerRef(pair.Key)
+		passed[inModule] = d.providerRef(pair.Value)
 	}
 	return passed
 }
@@ -121,57 +156,4 @@ func (d *decoder) providerRef(expr hcl.Expression) config.ProviderRef {
 		ref.Alias = addr.StepName(traversal[1])
 	}
 	return ref
-}
-
-// Configure returns the configuration with the file's providers in place of its own, and the mocks for one run.
-func (f *File) Configure(cfg *config.Config, run *Run) (*config.Config, *engine.Mocks, hcl.Diagnostics) {
-	mocks := &engine.Mocks{Providers: map[config.ProviderRef]*engine.MockProvider{}, Overrides: slices.Concat(run.Overrides, f.Overrides)}
-	passed := run.Providers
-	if passed == nil {
-		passed = map[config.ProviderRef]config.ProviderRef{}
-		needed := cfg.Requirements()
-		for ref := range f.Providers {
-			if _, used := needed[cfg.Root.ProviderSource(ref.Name)]; used || ref.Name == "terraform" {
-				passed[ref] = ref
-			}
-		}
-	}
-	root := copyTree(cfg.Root, nil)
-	root.Providers = map[config.ProviderRef]*config.Provider{}
-	maps.Copy(root.Providers, cfg.Root.Providers)
-	for inModule, inFile := range passed {
-		if f.Providers[inFile] == nil {
-			return nil, nil, config.Errorf(run.Range, "Missing provider definition", "The providers argument names one that this file neither configures nor mocks.")
-		}
-		if at, found := outsideReference(f.Providers[inFile], root); found {
-			return nil, nil, config.NotSimulated(at, "a test's provider block that refers to anything but a variable of the module")
-		}
-		renamed := *f.Providers[inFile]
-		renamed.ProviderRef = inModule
-		root.Providers[inModule] = &renamed
-		if f.Mocks[inFile] != nil {
-			mocks.Providers[inModule] = f.Mocks[inFile]
-		}
-	}
-	return &config.Config{Root: root, Files: cfg.Files}, mocks, nil
-}
-
-// outsideReference finds a name in a test's provider block that would mean nothing within the module.
-func outsideReference(block *config.Provider, module *config.Module) (hcl.Range, bool) {
-	for _, reference := range config.References(block.Body) {
-		if reference.Traversal.RootName() != "var" || module.Variables[reference.Name] == nil {
-			return reference.Range, true
-		}
-	}
-	return hcl.Range{}, false
-}
-
-func copyTree(module, parent *config.Module) *config.Module {
-	twin := *module
-	twin.Parent = parent
-	twin.Children = make(map[string]*config.Module, len(module.Children))
-	for name, child := range module.Children {
-		twin.Children[name] = copyTree(child, &twin)
-	}
-	return &twin
 }
