@@ -88,10 +88,20 @@ type LockedError struct {
 	Holder LockInfo
 }
 
+const lockedFormat = `%s
+Lock Info:
+  ID:        %s
+  Path:      %s
+  Operation: %s
+  Who:       %s
+  Version:   %s
+  Created:   %s
+  Info:      %s
+`
+
 func (e *LockedError) Error() string {
 	h := e.Holder
-	return fmt.Sprintf("%s\nLock Info:\n  ID:        %s\n  Path:      %s\n  Operation: %s\n  Who:       %s\n  Version:   %s\n  Created:   %s\n  Info:      %s\n",
-		e.Reason, h.ID, h.Path, h.Operation, h.Who, h.Version, h.Created, h.Info)
+	return fmt.Sprintf(lockedFormat, e.Reason, h.ID, h.Path, h.Operation, h.Who, h.Version, h.Created, h.Info)
 }
 
 // WorkspaceLister is a Backend that holds several workspaces, as `terraform workspace` needs.

@@ -29,8 +29,13 @@ func openLocal(s BackendSettings) (Backend, hcl.Diagnostics) {
 	if s.Workspace != defaultWorkspace {
 		name = path.Join(workspaceDir, s.Workspace, "terraform.tfstate")
 	}
-	return &localBackend{files: s.Env.Files, name: name, file: vfs.Abs(s.Env.Dir, name), workspaceDir: vfs.Abs(s.Env.Dir, workspaceDir)},
-		s.Allow("path", "workspace_dir")
+	backend := &localBackend{
+		files:        s.Env.Files,
+		name:         name,
+		file:         vfs.Abs(s.Env.Dir, name),
+		workspaceDir: vfs.Abs(s.Env.Dir, workspaceDir),
+	}
+	return backend, s.Allow("path", "workspace_dir")
 }
 
 func (b *localBackend) Read() ([]byte, error) {
@@ -49,7 +54,9 @@ func (b *localBackend) Write(data []byte) error {
 		}
 	}
 	b.backedUp = true
-	return errors.Join(b.files.MkdirAll(path.Dir(b.file), 0o755), b.files.WriteFile(b.file, data, 0o644))
+	dirErr := b.files.MkdirAll(path.Dir(b.file), 0o755)
+	fileErr := b.files.WriteFile(b.file, data, 0o644)
+	return errors.Join(dirErr, fileErr)
 }
 
 func (b *localBackend) lockFile() string {
@@ -59,7 +66,7 @@ func (b *localBackend) lockFile() string {
 func (b *localBackend) Lock(info LockInfo) error {
 	if held, err := b.files.ReadFile(b.lockFile()); err == nil {
 		locked := &LockedError{Reason: "resource temporarily unavailable"}
-		if json.Unmarshal(held, &locked.Holder) == nil {
+		if err := json.Unmarshal(held, &locked.Holder); err == nil {
 			return locked
 		}
 	}

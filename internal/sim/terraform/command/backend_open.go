@@ -18,7 +18,15 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
-const cloudBackend = "cloud"
+const (
+	cloudBackend     = "cloud"
+	localBackendType = "local"
+)
+
+// backendTypes are all that Terraform has, simulated or not.
+var backendTypes = []string{
+	"azurerm", cloudBackend, "consul", "cos", "gcs", "http", "kubernetes", localBackendType, "oci", "oss", "pg", "remote", "s3",
+}
 
 // backendChoice is a backend and its arguments, as init records them. The zero value is the implied local backend.
 type backendChoice struct {
@@ -30,6 +38,8 @@ type backendChoice struct {
 	at *hcl.Range
 }
 
+func (c backendChoice) typeName() string { return cmp.Or(c.Type, localBackendType) }
+
 type backendFile struct {
 	Version          int            `json:"version"`
 	TerraformVersion string         `json:"terraform_version"`
@@ -40,8 +50,12 @@ func (r *run) backendFile() string { return path.Join(r.dataDir(), "terraform.tf
 
 // initializedBackend is what the last init chose.
 func (r *run) initializedBackend() backendChoice {
+	data, err := r.Files.ReadFile(r.backendFile())
+	if err != nil {
+		return backendChoice{}
+	}
 	var file backendFile
-	if data, err := r.Files.ReadFile(r.backendFile()); err != nil || json.Unmarshal(data, &file) != nil || file.Backend == nil {
+	if err := json.Unmarshal(data, &file); err != nil || file.Backend == nil {
 		return backendChoice{}
 	}
 	maps.DeleteFunc(file.Backend.Config, func(_ string, value any) bool { return value == nil })
@@ -61,6 +75,8 @@ func jsonText(document any, indent string) string {
 	render.JSON(&text, document, indent)
 	return text.String()
 }
+
+func sameJSON(a, b any) bool { return jsonText(a, "") == jsonText(b, "") }
 
 // declaredBackend reads the backend or cloud block.
 func (r *run) declaredBackend(cfg *config.Config) (backendChoice, bool) {
@@ -133,24 +149,28 @@ func (r *run) openBackend(choice backendChoice, workspace string) Backend {
 	if !r.report(diags) {
 		return nil
 	}
-	r.record.Backend = cmp.Or(choice.Type, "local")
+	r.record.Backend = choice.typeName()
 	return backend
 }
 
 func (r *run) connect(choice backendChoice, workspace string) (Backend, hcl.Diagnostics) {
 	settings := BackendSettings{
-		Type: cmp.Or(choice.Type, "local"), Values: choice.Config, Range: choice.at, Workspace: workspace,
-		Init: r.record.Command == "init", Env: r.Env, Token: r.settings.Token,
+		Type:      choice.typeName(),
+		Values:    choice.Config,
+		Range:     choice.at,
+		Workspace: workspace,
+		Init:      r.record.Command == "init",
+		Env:       r.Env,
+		Token:     r.settings.Token,
 	}
 	settings.Env.Color = r.human.Style == render.Colored
 	open := r.Backends[settings.Type]
-	real := []string{"azurerm", cloudBackend, "consul", "cos", "gcs", "http", "kubernetes", "local", "oci", "oss", "pg", "remote", "s3"}
 	switch {
-	case settings.Type == "local":
+	case settings.Type == localBackendType:
 		open = openLocal
-	case !slices.Contains(real, settings.Type):
+	case !slices.Contains(backendTypes, settings.Type):
 		return nil, config.Errorf(settings.Place(), "Unsupported backend type",
-			"There is no backend type named %q.%s", settings.Type, lang.Suggest(settings.Type, slices.Values(real)))
+			"There is no backend type named %q.%s", settings.Type, lang.Suggest(settings.Type, slices.Values(backendTypes)))
 	case open == nil:
 		return nil, config.NotSimulated(settings.Place(), "the %s backend", settings.Type)
 	case settings.Type == cloudBackend:
@@ -159,41 +179,4 @@ func (r *run) connect(choice backendChoice, workspace string) (Backend, hcl.Diag
 		}
 	}
 	return open(settings)
-}
-
-// completeCloud fills in what a cloud block leaves to the environment.
-func (r *run) completeCloud(s *BackendSettings) hcl.Diagnostics {
-	if r.settings.Unsimulated != "" {
-		return config.NotSimulated(hcl.Range{}, "%s", r.settings.Unsimulated)
-	}
-	written, _ := s.Values["workspaces"].(map[string]any)
-	workspaces := BackendSettings{Values: map[string]any{}, Range: s.Range}
-	maps.Copy(workspaces.Values, written)
-	if diags := append(s.Allow("hostname", "organization", "token", "workspaces"), workspaces.Allow("name", "project", "tags")...); diags.HasErrors() {
-		return diags
-	}
-	host := cmp.Or(s.Text("hostname"), r.Vars["TF_CLOUD_HOSTNAME"], "app.terraform.io")
-	organization := cmp.Or(s.Text("organization"), r.Vars["TF_CLOUD_ORGANIZATION"])
-	token := cmp.Or(s.Text("token"), s.Token(host))
-	name := workspaces.Text("name")
-	chosen := r.Vars["TF_WORKSPACE"]
-	tagged := written["tags"] != nil
-	switch {
-	case organization == "":
-		return config.Errorf(s.Place(), "Invalid or missing required argument", `Set "organization" in the cloud block, or TF_CLOUD_ORGANIZATION.`)
-	case name != "" && tagged || name == "" && chosen == "" && !tagged:
-		return config.Errorf(s.Place(), "Invalid workspaces configuration", `The workspaces block needs either "name" or "tags", unless TF_WORKSPACE names the workspace.`)
-	case name != "" && chosen != "" && name != chosen:
-		return config.Errorf(s.Place(), "Invalid workspaces configuration", "The cloud block names the workspace %q, but TF_WORKSPACE says %q.", name, chosen)
-	case token == "":
-		return config.Errorf(hcl.Range{}, "Required token could not be found", "There is no token for %s. Set TF_TOKEN_%s, or add a credentials block to the CLI configuration.",
-			host, strings.NewReplacer("-", "__", ".", "_").Replace(host))
-	case !tagged:
-		workspaces.Values["name"] = cmp.Or(name, chosen)
-	}
-	if project := cmp.Or(workspaces.Text("project"), r.Vars["TF_CLOUD_PROJECT"]); project != "" {
-		workspaces.Values["project"] = project
-	}
-	s.Values = map[string]any{"hostname": host, "organization": organization, "token": token, "workspaces": workspaces.Values}
-	return nil
 }

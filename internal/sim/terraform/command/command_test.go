@@ -20,7 +20,14 @@ func folder(t testing.TB, main string) command.Env {
 	if err := files.Put("/work/main.tf", main); err != nil {
 		t.Fatal(err)
 	}
-	return command.Env{Sim: sim.New(sim.State{}), Files: files, Dir: "/work", Stdout: io.Discard, Stderr: io.Discard, Providers: builtin.Registry()}
+	return command.Env{
+		Sim:       sim.New(sim.State{}),
+		Files:     files,
+		Dir:       "/work",
+		Stdout:    io.Discard,
+		Stderr:    io.Discard,
+		Providers: builtin.Registry(),
+	}
 }
 
 // run returns the record of a command, and all that it printed.
@@ -66,7 +73,8 @@ func TestColorOnlyWhenWanted(t *testing.T) {
 		{true, []string{"init", "-json"}, false},
 	} {
 		env.Color = c.color
-		if _, output := run(env, c.args...); strings.Contains(output, "\x1b") != c.escapes || strings.Contains(output, `\u001b`) {
+		_, output := run(env, c.args...)
+		if strings.Contains(output, "\x1b") != c.escapes || strings.Contains(output, `\u001b`) {
 			t.Errorf("%v with colour %v printed %q", c.args, c.color, output)
 		}
 	}
@@ -100,7 +108,8 @@ func TestTokenPrecedence(t *testing.T) {
 func TestEveryCommandHasHelpAndSurvivesAnEmptyFolder(t *testing.T) {
 	for _, name := range command.Subcommands() {
 		env := folder(t, "")
-		if record, output := run(env, append(strings.Fields(name), "-help")...); record.Exit != 0 || !strings.HasPrefix(output, "Usage: terraform") {
+		record, output := run(env, append(strings.Fields(name), "-help")...)
+		if record.Exit != 0 || !strings.HasPrefix(output, "Usage: terraform") {
 			t.Errorf("%s -help exited %d with %q", name, record.Exit, output)
 		}
 		for _, operands := range [][]string{nil, {"a.b"}, {"a.b", "a.c"}, {""}, {"", ""}} {

@@ -16,7 +16,7 @@ const consoleFile = "<console-input>"
 func (r *run) console(args []string) int {
 	flags := r.flags("state")
 	planned := flags.Bool("plan", false, "Plan first, and evaluate against the planned values.")
-	variables := variableFlags(flags)
+	variables := flags.variables()
 	if _, ok := r.parse(flags, args, 0, 0); !ok {
 		return r.usageExit()
 	}
@@ -24,8 +24,12 @@ func (r *run) console(args []string) int {
 	if s == nil || !s.read() {
 		return 1
 	}
+	if _, ok := r.checkProviders(cfg, s.current); !ok {
+		return 1
+	}
 	inputs, diags := given.parse(cfg.Root.Variables)
-	if _, ok := r.checkProviders(cfg, s.current); !ok || !r.report(append(diags, given.undeclared(cfg.Root.Variables)...)) {
+	diags = append(diags, given.undeclared(cfg.Root.Variables)...)
+	if !r.report(diags) {
 		return 1
 	}
 	var scope *engine.Scope
@@ -42,11 +46,11 @@ func (r *run) console(args []string) int {
 		return 1
 	}
 	r.flush()
-	return r.converse(scope)
+	return r.readEvalPrint(scope)
 }
 
-// converse answers each line for a person. For piped input, it stops at the first error and prints only the last answer.
-func (r *run) converse(scope *engine.Scope) int {
+// readEvalPrint answers each line for a person. For piped input, it stops at the first error and prints only the last answer.
+func (r *run) readEvalPrint(scope *engine.Scope) int {
 	last := ""
 	for r.Sim.Halted() == nil {
 		if r.Terminal {
@@ -91,10 +95,10 @@ func (r *run) evaluate(scope *engine.Scope, line string) (string, bool) {
 		expr = call.Args[0]
 	}
 	value, diags := scope.Eval(expr, nil)
-	switch {
-	case !r.report(diags):
+	if !r.report(diags) {
 		return "", false
-	case wantsType:
+	}
+	if wantsType {
 		return render.Type(value.Type()), true
 	}
 	return render.Value(value), true

@@ -13,72 +13,59 @@ import (
 // anyNumber is no limit on a command's operands.
 const anyNumber = math.MaxInt
 
+// flagSet holds a command's options.
+type flagSet struct {
+	*flag.FlagSet
+	// unsimulated is the option that stopped the parsing, if that is one that the lab lacks.
+	unsimulated string
+}
+
 // flags starts a command's options. unsimulated names those that Terraform has and the lab does not.
-func (r *run) flags(unsimulated ...string) *flag.FlagSet {
-	flags := flag.NewFlagSet(r.record.Command, flag.ContinueOnError)
+func (r *run) flags(unsimulated ...string) *flagSet {
+	flags := &flagSet{FlagSet: flag.NewFlagSet(r.record.Command, flag.ContinueOnError)}
 	flags.SetOutput(io.Discard)
-	for _, name := range unsimulated {
-		flags.BoolFunc(name, "", func(string) error { return errUnsimulated{name} })
-	}
+	flags.notSimulated(unsimulated...)
 	return flags
 }
 
-type errUnsimulated struct{ name string }
+func (f *flagSet) notSimulated(names ...string) {
+	for _, name := range names {
+		f.BoolFunc(name, "", func(string) error {
+			f.unsimulated = name
+			return errors.ErrUnsupported
+		})
+	}
+}
 
-func (e errUnsimulated) Error() string { return "not simulated: " + e.name }
+// legacyState declares the options that name state files directly.
+func (f *flagSet) legacyState() { f.notSimulated("state", "state-out", "backup", "backup-out") }
 
 // repeated declares an option that may be given several times.
-func repeated(flags *flag.FlagSet, name, usage string) *[]string {
+func (f *flagSet) repeated(name, usage string) *[]string {
 	var values []string
-	flags.Func(name, usage, func(value string) error {
+	f.Func(name, usage, func(value string) error {
 		values = append(values, value)
 		return nil
 	})
 	return &values
 }
 
-// parse reads the options, and checks the number of operands. When ok is false, return usageExit.
-func (r *run) parse(flags *flag.FlagSet, args []string, least, most int) (operands []string, ok bool) {
-	err := flags.Parse(args)
-	name := r.record.Command
-	more := "\n\nFor more help on using this command, run:\n  terraform " + r.record.Command + " -help"
-	switch {
-	case errors.Is(err, flag.ErrHelp) || slices.Contains(flags.Args(), "-help"):
-		r.help(flags)
-	case err != nil:
-		if _, option, found := strings.Cut(err.Error(), errUnsimulated{}.Error()); found {
-			r.notSimulated("the option -%s of `terraform %s`", option, name)
-		} else {
-			r.fail("Failed to parse command-line flags", "%s%s", err, more)
-		}
-	case flags.NArg() > most && slices.ContainsFunc(flags.Args(), func(arg string) bool { return strings.HasPrefix(arg, "-") }):
-		r.fail("Too many command line arguments", "Options must come before %q.%s", flags.Arg(0), more)
-	case flags.NArg() > most:
-		r.fail("Too many command line arguments", "%q is not expected here. To work in another folder, use the global -chdir option.%s", flags.Arg(most), more)
-	case flags.NArg() < least:
-		r.fail("Required argument missing", "Usage: terraform %s [options] %s", name, subcommands()[name].operands)
-	default:
-		return flags.Args(), true
-	}
-	return nil, false
+// variables declares -var and -var-file.
+func (f *flagSet) variables() *[]variableOption {
+	var options []variableOption
+	f.Func("var", "Set a variable, as `NAME=VALUE`.", func(text string) error {
+		options = append(options, variableOption{text: text})
+		return nil
+	})
+	f.Func("var-file", "Set variables from a `FILE`.", func(text string) error {
+		options = append(options, variableOption{isFile: true, text: text})
+		return nil
+	})
+	return &options
 }
 
-func (r *run) usageExit() int { return exitFor(r.showedHelp) }
-
-func (r *run) help(flags *flag.FlagSet) {
-	r.showedHelp = true
-	sub := subcommands()[r.record.Command]
-	r.printf("%s\n\n  %s.\n\nOptions:\n", strings.TrimSpace("Usage: terraform "+r.record.Command+" [options] "+sub.operands), sub.summary)
-	flags.VisitAll(func(option *flag.Flag) {
-		value, usage := flag.UnquoteUsage(option)
-		if option.DefValue == "true" {
-			value = "false"
-		}
-		if usage != "" {
-			r.printf("  %-24s %s\n", strings.TrimSuffix("-"+option.Name+"="+value, "="), usage)
-		}
-	})
-	r.printf("  %-24s %s\n", "-no-color", "Write plain text.")
+func (f *flagSet) testDirectory() *string {
+	return f.String("test-directory", "tests", "Look for test files in this `FOLDER`, as well as in the root module.")
 }
 
 // locking holds the options of every command that writes state.
@@ -87,16 +74,64 @@ type locking struct {
 	timeout time.Duration
 }
 
-// legacyState lists the options that name state files directly.
-var legacyState = []string{"state", "state-out", "backup", "backup-out"}
-
-func lockFlags(flags *flag.FlagSet) *locking {
+func (f *flagSet) locking() *locking {
 	l := &locking{}
-	flags.BoolVar(&l.enabled, "lock", true, "Do not lock the state. This is unsafe if others may use it.")
-	flags.DurationVar(&l.timeout, "lock-timeout", 0, "Wait this `DURATION` for a lock that another holds.")
+	f.BoolVar(&l.enabled, "lock", true, "Do not lock the state. This is unsafe if others may use it.")
+	f.DurationVar(&l.timeout, "lock-timeout", 0, "Wait this `DURATION` for a lock that another holds.")
 	return l
 }
 
-func (r *run) inputFlag(flags *flag.FlagSet) {
+func (r *run) inputFlag(flags *flagSet) {
 	flags.BoolVar(&r.input, "input", r.input, "Do not ask for missing values. This approves nothing.")
+}
+
+// parse reads the options, and checks the number of operands. When ok is false, return usageExit.
+func (r *run) parse(flags *flagSet, args []string, least, most int) (operands []string, ok bool) {
+	err := flags.Parse(args)
+	operands = flags.Args()
+	name := r.record.Command
+	moreHelp := "\n\nFor more help on using this command, run:\n  terraform " + name + " -help"
+	isOption := func(arg string) bool { return strings.HasPrefix(arg, "-") }
+	switch {
+	case errors.Is(err, flag.ErrHelp) || slices.Contains(operands, "-help"):
+		r.help(flags)
+	case flags.unsimulated != "":
+		r.notSimulated("the option -%s of `terraform %s`", flags.unsimulated, name)
+	case err != nil:
+		r.fail("Failed to parse command-line flags", "%s%s", err, moreHelp)
+	case len(operands) > most && slices.ContainsFunc(operands, isOption):
+		r.fail("Too many command line arguments", "Options must come before %q.%s", operands[0], moreHelp)
+	case len(operands) > most:
+		r.fail("Too many command line arguments",
+			"%q is not expected here. To work in another folder, use the global -chdir option.%s", operands[most], moreHelp)
+	case len(operands) < least:
+		r.fail("Required argument missing", "Usage: terraform %s [options] %s", name, subcommands()[name].operands)
+	default:
+		return operands, true
+	}
+	return nil, false
+}
+
+func (r *run) usageExit() int { return exitFor(r.showedHelp) }
+
+func (r *run) help(flags *flagSet) {
+	r.showedHelp = true
+	sub := subcommands()[r.record.Command]
+	synopsis := strings.TrimSpace("terraform " + r.record.Command + " [options] " + sub.operands)
+	r.printf("Usage: %s\n\n  %s.\n\nOptions:\n", synopsis, sub.summary)
+	flags.VisitAll(func(option *flag.Flag) {
+		value, usage := flag.UnquoteUsage(option)
+		if usage == "" {
+			return
+		}
+		if option.DefValue == "true" { // its text says what turning it off does
+			value = "false"
+		}
+		spelled := "-" + option.Name
+		if value != "" {
+			spelled += "=" + value
+		}
+		r.printf("  %-24s %s\n", spelled, usage)
+	})
+	r.printf("  %-24s %s\n", "-no-color", "Write plain text.")
 }

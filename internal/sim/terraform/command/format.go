@@ -9,10 +9,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
@@ -59,9 +56,10 @@ func (r *run) format(args []string) int {
 	return 0
 }
 
+var formattableSuffixes = []string{".tf", ".tfvars", ".tftest.hcl", ".tfmock.hcl", ".tfquery.hcl"}
+
 func formattable(name string) bool {
-	return slices.ContainsFunc([]string{".tf", ".tfvars", ".tftest.hcl", ".tfmock.hcl", ".tfquery.hcl"},
-		func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	return slices.ContainsFunc(formattableSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
 func (f *formatter) target(name string) {
@@ -99,11 +97,12 @@ func (f *formatter) folder(dir string) {
 }
 
 func (f *formatter) open(name string) {
-	if src, err := f.Files.ReadFile(f.abs(name)); err != nil {
+	src, err := f.Files.ReadFile(f.abs(name))
+	if err != nil {
 		f.fail("Failed to read file "+name, "%s.", vfs.Reason(err))
-	} else {
-		f.file(name, src)
+		return
 	}
+	f.file(name, src)
 }
 
 func (f *formatter) file(name string, src []byte) {
@@ -131,79 +130,4 @@ func (f *formatter) file(name string, src []byte) {
 			f.fail("Failed to write "+name, "%s.", vfs.Reason(err))
 		}
 	}
-}
-
-// Format gives a file's content as `terraform fmt` leaves it. A file with a syntax error has none.
-func Format(name string, src []byte) ([]byte, hcl.Diagnostics) {
-	if _, diags := config.Parse(name, src); diags.HasErrors() {
-		return nil, diags
-	}
-	file, diags := hclwrite.ParseConfig(src, name, hcl.InitialPos)
-	if diags.HasErrors() {
-		return nil, diags
-	}
-	modernize(file.Body(), "")
-	return file.Bytes(), nil
-}
-
-// modernize rewrites the spellings that date from before Terraform 0.12. within is the path of block types to body.
-func modernize(body *hclwrite.Body, within string) {
-	for name, attribute := range body.Attributes() {
-		tokens := attribute.Expr().BuildTokens(nil)
-		if within == "/variable" && name == "type" {
-			body.SetAttributeRaw(name, modernType(tokens))
-		} else {
-			body.SetAttributeRaw(name, unwrapInterpolation(tokens))
-		}
-	}
-	for _, block := range body.Blocks() {
-		block.SetLabels(block.Labels())
-		modernize(block.Body(), within+"/"+block.Type())
-	}
-}
-
-func modernType(tokens hclwrite.Tokens) hclwrite.Tokens {
-	modern, found := map[string]string{
-		"list": "list(any)", "map": "map(any)", "set": "set(any)",
-		`"string"`: "string", `"list"`: "list(string)", `"map"`: "map(string)",
-	}[string(bytes.TrimSpace(tokens.Bytes()))]
-	if !found {
-		return tokens
-	}
-	return hclwrite.TokensForIdentifier(modern)
-}
-
-// unwrapInterpolation turns "${x}" into x.
-func unwrapInterpolation(tokens hclwrite.Tokens) hclwrite.Tokens {
-	last := len(tokens) - 1
-	if len(tokens) < 5 || tokens[0].Type != hclsyntax.TokenOQuote || tokens[1].Type != hclsyntax.TokenTemplateInterp ||
-		tokens[last-1].Type != hclsyntax.TokenTemplateSeqEnd || tokens[last].Type != hclsyntax.TokenCQuote {
-		return tokens
-	}
-	inside := tokens[2 : last-1]
-	quotes := 0
-	for _, token := range inside {
-		switch token.Type {
-		case hclsyntax.TokenOQuote:
-			quotes++
-		case hclsyntax.TokenCQuote:
-			quotes--
-		case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateSeqEnd, hclsyntax.TokenQuotedLit:
-			if quotes <= 0 {
-				return tokens
-			}
-		}
-	}
-	isNewline := func(token *hclwrite.Token) bool { return token.Type == hclsyntax.TokenNewline }
-	for isNewline(inside[0]) {
-		inside = inside[1:]
-	}
-	for isNewline(inside[len(inside)-1]) {
-		inside = inside[:len(inside)-1]
-	}
-	if slices.ContainsFunc(inside, isNewline) && (inside[0].Type != hclsyntax.TokenOParen || inside[len(inside)-1].Type != hclsyntax.TokenCParen) {
-		return slices.Concat(hclwrite.Tokens{{Type: hclsyntax.TokenOParen, Bytes: []byte("(")}}, inside,
-			hclwrite.Tokens{{Type: hclsyntax.TokenCParen, Bytes: []byte(")")}})
-	}
-	return inside
 }

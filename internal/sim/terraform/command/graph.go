@@ -1,6 +1,7 @@
 package command
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
@@ -9,7 +10,7 @@ import (
 
 func (r *run) graph(args []string) int {
 	flags := r.flags("type", "plan", "draw-cycles", "module-depth", "verbose")
-	variables := variableFlags(flags)
+	variables := flags.variables()
 	if _, ok := r.parse(flags, args, 0, 0); !ok {
 		return r.usageExit()
 	}
@@ -27,7 +28,7 @@ func (r *run) graph(args []string) int {
 	r.warnings = nil // they would spoil the DOT text
 	r.printf("digraph G {\n  rankdir = \"RL\";\n  node [shape = rect, fontname = \"sans-serif\"];\n")
 	r.graphNodes(graph.Resources)
-	reach := reachability{graph, map[addr.Resource]map[addr.Resource]bool{}}
+	reach := reachability{graph: graph, known: map[addr.Resource]map[addr.Resource]bool{}}
 	for _, from := range graph.Resources {
 		direct := graph.DependsOn[from]
 		for _, to := range slices.SortedFunc(slices.Values(direct), addr.Resource.Compare) {
@@ -64,14 +65,14 @@ type reachability struct {
 
 // from is the set of all that a resource waits for.
 func (r reachability) from(start addr.Resource) map[addr.Resource]bool {
-	if r.known[start] == nil {
-		r.known[start] = map[addr.Resource]bool{}
-		for _, next := range r.graph.DependsOn[start] {
-			r.known[start][next] = true
-			for further := range r.from(next) {
-				r.known[start][further] = true
-			}
-		}
+	if reached, known := r.known[start]; known {
+		return reached
 	}
-	return r.known[start]
+	reached := map[addr.Resource]bool{}
+	r.known[start] = reached
+	for _, next := range r.graph.DependsOn[start] {
+		reached[next] = true
+		maps.Copy(reached, r.from(next))
+	}
+	return reached
 }

@@ -7,9 +7,10 @@ import (
 )
 
 func (r *run) importObject(args []string) int {
-	flags := r.flags(append([]string{"config", "ignore-remote-version"}, legacyState...)...)
-	variables := variableFlags(flags)
-	lock := lockFlags(flags)
+	flags := r.flags("config", "ignore-remote-version")
+	flags.legacyState()
+	variables := flags.variables()
+	lock := flags.locking()
 	flags.Int("parallelism", 10, "")
 	r.inputFlag(flags)
 	operands, ok := r.parse(flags, args, 2, 2)
@@ -46,7 +47,7 @@ func (r *run) importObject(args []string) int {
 		}
 		r.printf("%s: Import prepared!\n  Prepared %s for import\n%[1]s: Refreshing state... [id=%[3]s]\n\n%s\n\n"+
 			"Terraform manages the object from now on. Run a plan to see how it differs\nfrom its block.\n\n",
-			to, to.Type, operands[1], r.announce("Import successful!"))
+			to, to.Type, operands[1], r.highlight("Import successful!"))
 		return 0
 	})
 }

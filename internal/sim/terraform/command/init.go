@@ -1,17 +1,11 @@
 package command
 
 import (
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/install"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/render"
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
 // initializer is `terraform init` in progress.
@@ -26,7 +20,7 @@ type initializer struct {
 
 func (r *run) initialize(args []string) int {
 	flags := r.flags("from-module", "ignore-remote-version")
-	i := &initializer{run: r, locking: lockFlags(flags)}
+	i := &initializer{run: r, locking: flags.locking()}
 	flags.BoolVar(&i.upgrade, "upgrade", false, "Choose the newest providers and modules that the constraints allow.")
 	flags.BoolVar(&i.getModules, "get", true, "Do not download modules.")
 	flags.BoolVar(&i.withBackend, "backend", true, "Leave the backend alone, as validate allows.")
@@ -35,11 +29,11 @@ func (r *run) initialize(args []string) int {
 	flags.BoolVar(&i.migrate, "migrate-state", false, "Switch to the new backend, and copy the state to it.")
 	flags.BoolVar(&i.forceCopy, "force-copy", false, "Copy the state without asking.")
 	flags.StringVar(&i.lockMode, "lockfile", "", "With the `MODE` readonly, fail rather than change the lock file.")
-	i.pluginDirs = repeated(flags, "plugin-dir", "Take providers from this `FOLDER` alone.")
-	i.backendConfig = repeated(flags, "backend-config", "Add `NAME=VALUE`, or a file of them, to the backend block.")
+	i.pluginDirs = flags.repeated("plugin-dir", "Take providers from this `FOLDER` alone.")
+	i.backendConfig = flags.repeated("backend-config", "Add `NAME=VALUE`, or a file of them, to the backend block.")
 	asJSON := flags.Bool("json", false, "Write a line of JSON for each step.")
-	testDir := testDirFlag(flags)
-	variables := variableFlags(flags)
+	testDir := flags.testDirectory()
+	variables := flags.variables()
 	r.inputFlag(flags)
 	if _, ok := r.parse(flags, args, 0, 0); !ok {
 		return r.usageExit()
@@ -58,11 +52,15 @@ func (r *run) initialize(args []string) int {
 		return 1
 	}
 	if isEmpty(cfg) {
-		r.view.Message("output_init_empty_message", "Terraform initialized in an empty directory!\n\nThis folder has no .tf files yet. Write one, and run init again.")
+		r.view.Message("output_init_empty_message",
+			"Terraform initialized in an empty directory!\n\nThis folder has no .tf files yet. Write one, and run init again.")
 		return 0
 	}
 	required, ok := r.testRequirements(cfg, *testDir)
-	return exitFor(ok && i.finish(cfg, required))
+	if !ok {
+		return 1
+	}
+	return exitFor(i.finish(cfg, required))
 }
 
 func (i *initializer) readonly() bool { return i.lockMode == "readonly" }
@@ -71,11 +69,12 @@ func (r *run) get(args []string) int {
 	flags := r.flags()
 	i := &initializer{run: r, getModules: true}
 	flags.BoolVar(&i.upgrade, "update", false, "Download modules again, in their newest allowed versions.")
-	variables := variableFlags(flags)
+	variables := flags.variables()
 	if _, ok := r.parse(flags, args, 0, 0); !ok {
 		return r.usageExit()
 	}
-	return exitFor(i.installModules(*variables) != nil)
+	cfg := i.installModules(*variables)
+	return exitFor(cfg != nil)
 }
 
 // installModules loads the configuration, fetching modules as it meets them. It is nil after an error.
@@ -91,7 +90,8 @@ func (i *initializer) installModules(variables []variableOption) *config.Config 
 	modules := install.OpenModules(i.host())
 	modules.Upgrade = i.upgrade
 	modules.Log = func(format string, args ...any) { log = append(log, fmt.Sprintf(format, args...)) }
-	cfg, diags := config.Load(i.Files, i.Dir, config.Options{Resolve: modules.Fetch, Variables: given.constants(), Cache: i.Cache.files})
+	options := config.Options{Resolve: modules.Fetch, Variables: given.constants(), Cache: i.Cache.files}
+	cfg, diags := config.Load(i.Files, i.Dir, options)
 	if !diags.HasErrors() {
 		if err := modules.Save(cfg); err != nil {
 			i.fail("Failed to update module manifest", "%s.", err)
@@ -141,89 +141,20 @@ func (i *initializer) finish(cfg *config.Config, required []install.Requirement)
 	if i.record.Backend == cloudBackend {
 		name = "HCP Terraform"
 	}
-	i.view.Message("output_init_success_message", "\n"+i.announce(name+" has been successfully initialized!"))
+	i.view.Message("output_init_success_message", "\n"+i.highlight(name+" has been successfully initialized!"))
 	if !i.inAutomation() {
-		i.view.Message("output_init_success_cli_message", "\n"+render.Wrap(
-			`Next, run "terraform plan" to see what would change. Run init again whenever you change a provider, a module or the backend.`))
+		i.paragraph("output_init_success_cli_message", `Next, run "terraform plan" to see what would change. `+
+			"Run init again whenever you change a provider, a module or the backend.")
 	}
 	return true
 }
 
-// announce colours good news, unless it goes into the JSON stream.
-func (r *run) announce(text string) string {
+func (i *initializer) paragraph(code, text string) { i.view.Message(code, "\n"+render.Wrap(text)) }
+
+// highlight colours good news, unless it goes into the JSON stream.
+func (r *run) highlight(text string) string {
 	if r.view != render.View(r.human) {
 		return text
 	}
 	return r.paint(render.BoldGreen, text)
-}
-
-func stateRequirements(current *state.State, have install.Lock) []install.Requirement {
-	var needs []install.Requirement
-	for _, source := range current.Providers() {
-		if _, locked := have[source]; !locked && source != addr.BuiltIn {
-			needs = append(needs, install.Requirement{Source: source})
-		}
-	}
-	return needs
-}
-
-func (r *run) providerInstaller() *install.Providers {
-	host := r.host()
-	host.Log = func(format string, args ...any) { r.view.Message("", fmt.Sprintf(format, args...)) }
-	return &install.Providers{Host: host, Settings: r.settings, Catalogue: func(source string) []string { return r.Providers[source].Versions }}
-}
-
-// installProviders adds its selections to after.
-func (i *initializer) installProviders(required []install.Requirement, before, after install.Lock) bool {
-	if i.settings.Unsimulated != "" {
-		i.notSimulated("%s", i.settings.Unsimulated)
-		return false
-	}
-	installer := i.providerInstaller()
-	installer.Upgrade = i.upgrade
-	installer.PluginDirs = *i.pluginDirs
-	lock, installed, diags := installer.Install(required, before)
-	maps.Copy(after, lock)
-	i.record.Installed = append(i.record.Installed, installed...)
-	return i.report(diags)
-}
-
-func (i *initializer) updateLock(before, after install.Lock) bool {
-	switch {
-	case before.Equal(after):
-		return true
-	case i.readonly() && !slices.Equal(before.Sources(), after.Sources()):
-		i.fail("Provider dependency changes detected", "The providers that are needed differ from those in the lock file, which is read-only. "+
-			`Run "terraform init" without -lockfile=readonly, and commit the lock file.`)
-		return false
-	case i.readonly():
-		i.warn("Provider lock file not updated", "The lock file lacks checksums for this platform, and is read-only. "+
-			"To add them, run:\n  terraform providers lock -platform=%s", install.Platform)
-		return true
-	case len(before) == 0:
-		i.view.Message("lock_info", "\n"+render.Wrap("Terraform has created a lock file .terraform.lock.hcl to record the provider selections it made above. "+
-			"Commit it, so that every later init makes the same ones."))
-	default:
-		i.view.Message("dependencies_lock_changes_info", "\n"+render.Wrap("Terraform has made some changes to the provider dependency selections "+
-			"recorded in the .terraform.lock.hcl file. Review them, and commit them if you meant them."))
-	}
-	var unsigned []string
-	for _, source := range after.Sources() {
-		if hashes := after[source].Hashes; len(hashes) == 1 && !slices.Equal(hashes, before[source].Hashes) {
-			unsigned = append(unsigned, addr.ShortSource(source))
-		}
-	}
-	if len(unsigned) > 0 {
-		i.warn("Incomplete lock file information for providers", "These did not come from their registry, so the lock file has their checksums for %s only:\n  - %s\n\n"+
-			"Init will fail on any other platform. To add one, run:\n  terraform providers lock -platform=darwin_arm64", install.Platform, strings.Join(unsigned, "\n  - "))
-	}
-	return i.writeLock(after)
-}
-
-func (r *run) writeLock(lock install.Lock) bool {
-	err := lock.Write(r.Files, r.Dir)
-	if err != nil {
-		r.fail("Failed to update dependency lock file", "%s.", errors.Unwrap(err))
-	}
-	return err == nil
 }

@@ -1,7 +1,7 @@
 package command
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -15,52 +15,82 @@ func (i *initializer) initBackend(cfg *config.Config) (*state.State, bool) {
 	if !i.withBackend {
 		return state.New(), true
 	}
-	var old, next backendChoice
-	if i.Backend == nil {
-		var ok bool
-		old = i.initializedBackend()
-		if i.reconfigure {
-			old = backendChoice{}
-		}
-		next, ok = i.wantedBackend(cfg, old)
-		if !ok {
-			return nil, false
-		}
+	old, next, ok := i.oldAndNextBackend(cfg)
+	if !ok {
+		return nil, false
 	}
 	if next.Type == cloudBackend {
 		i.view.Message("initializing_terraform_cloud_message", "\nInitializing HCP Terraform...")
 	} else {
 		i.view.Message("initializing_backend_message", "\nInitializing the backend...")
 	}
-	if next.Type == cloudBackend && (i.migrate || i.forceCopy || i.reconfigure) {
-		i.fail("Invalid command-line option", "-migrate-state, -force-copy and -reconfigure do not apply to a cloud block. "+
-			"Run init without them: it asks before it copies a state.")
-		return nil, false
-	}
-	changed := old.Type != next.Type || jsonText(old.Config, "") != jsonText(next.Config, "")
-	// A cloud block can be pointed at another workspace freely, and nothing is copied.
-	moves := changed && (old.Type != cloudBackend || next.Type != cloudBackend)
-	if moves && old.Type != "" && next.Type != cloudBackend && !i.migrate && !i.forceCopy {
-		i.fail("Backend configuration changed", "The state may have to move with it.\n\n"+
-			"To copy the state to the new backend, run:\n  terraform init -migrate-state\nTo leave the state where it is, run:\n  terraform init -reconfigure")
+	changed := old.Type != next.Type || !sameJSON(old.Config, next.Config)
+	if !i.checkMigrationOptions(old, next, changed) {
 		return nil, false
 	}
 	to := i.storeAt(next, i.workspace())
-	if to == nil || !to.read() || moves && !i.migrateState(old, to) {
+	if to == nil || !to.read() {
 		return nil, false
 	}
-	if (next.Type != "" || i.Backend == nil && i.Files.Exists(i.backendFile())) && !i.saveBackend(next) {
-		return nil, false
+	// A cloud block can be pointed at another workspace freely, and nothing is copied.
+	staysInCloud := old.Type == cloudBackend && next.Type == cloudBackend
+	if changed && !staysInCloud {
+		if !i.migrateState(old, to) {
+			return nil, false
+		}
 	}
-	switch {
-	case !changed || next.Type == cloudBackend:
-	case next.Type == "":
-		i.view.Message("backend_unset_success_message", fmt.Sprintf("\nSuccessfully unset the backend %q. Terraform will now operate locally.", old.Type))
-	default:
-		i.view.Message("backend_configured_success_message", "\n"+i.announce(fmt.Sprintf(
-			"Successfully configured the backend %q! Terraform will automatically\nuse this backend unless the backend configuration changes.", next.Type)))
+	recordedBefore := i.Backend == nil && i.Files.Exists(i.backendFile())
+	if next.Type != "" || recordedBefore {
+		if !i.saveBackend(next) {
+			return nil, false
+		}
+	}
+	if changed {
+		i.reportNewBackend(old, next)
 	}
 	return to.current, true
+}
+
+// oldAndNextBackend gives what the last init chose, and what this one is asked for.
+func (i *initializer) oldAndNextBackend(cfg *config.Config) (old, next backendChoice, ok bool) {
+	if i.Backend != nil {
+		return backendChoice{}, backendChoice{}, true
+	}
+	if !i.reconfigure {
+		old = i.initializedBackend()
+	}
+	next, ok = i.wantedBackend(cfg, old)
+	return old, next, ok
+}
+
+// checkMigrationOptions verifies that the options say what to do with the state when they must, and only when they may.
+func (i *initializer) checkMigrationOptions(old, next backendChoice, changed bool) bool {
+	migrating := i.migrate || i.forceCopy
+	switch {
+	case next.Type == cloudBackend && (migrating || i.reconfigure):
+		i.fail("Invalid command-line option", "-migrate-state, -force-copy and -reconfigure do not apply to a cloud block. "+
+			"Run init without them: it asks before it copies a state.")
+		return false
+	case next.Type != cloudBackend && changed && old.Type != "" && !migrating:
+		i.fail("Backend configuration changed", "The state may have to move with it.\n\n"+
+			"To copy the state to the new backend, run:\n  terraform init -migrate-state\n"+
+			"To leave the state where it is, run:\n  terraform init -reconfigure")
+		return false
+	}
+	return true
+}
+
+func (i *initializer) reportNewBackend(old, next backendChoice) {
+	switch next.Type {
+	case cloudBackend:
+	case "":
+		text := fmt.Sprintf("Successfully unset the backend %q. Terraform will now operate locally.", old.Type)
+		i.view.Message("backend_unset_success_message", "\n"+text)
+	default:
+		text := fmt.Sprintf("Successfully configured the backend %q! Terraform will automatically\n"+
+			"use this backend unless the backend configuration changes.", next.Type)
+		i.view.Message("backend_configured_success_message", "\n"+i.highlight(text))
+	}
 }
 
 // wantedBackend is the block with -backend-config laid over it. An unchanged block keeps the options of the last init.
@@ -73,7 +103,8 @@ func (i *initializer) wantedBackend(cfg *config.Config, old backendChoice) (back
 		next.Config = old.Config
 	case len(*i.backendConfig) == 0:
 	case next.Type == "":
-		i.warn("Missing backend configuration", "-backend-config was given, but the configuration has no backend block, so the state stays local.")
+		i.warn("Missing backend configuration",
+			"-backend-config was given, but the configuration has no backend block, so the state stays local.")
 		return next, true
 	case next.Type == cloudBackend:
 		i.fail("Invalid command-line option", "-backend-config does not apply to a cloud block. Use the TF_CLOUD_ variables.")
@@ -84,15 +115,22 @@ func (i *initializer) wantedBackend(cfg *config.Config, old backendChoice) (back
 			next.Config[name] = value
 			continue
 		}
-		attributes, read := i.readAttributes(option, "Failed to read file")
-		for _, name := range sortedKeys(attributes) {
-			value, diags := attributes[name].Expr.Value(nil)
-			next.Config[name] = render.ValueJSON(value)
-			read = i.report(diags) && read
-		}
+		read := i.readBackendConfig(option, next.Config)
 		ok = ok && read
 	}
 	return next, ok
+}
+
+func (i *initializer) readBackendConfig(file string, into map[string]any) bool {
+	attributes, ok := i.readAttributes(file, "Failed to read file")
+	for _, name := range sortedKeys(attributes) {
+		value, diags := attributes[name].Expr.Value(nil)
+		into[name] = render.ValueJSON(value)
+		if !i.report(diags) {
+			ok = false
+		}
+	}
+	return ok
 }
 
 // migrateState offers to copy the old backend's state to the new one.
@@ -112,15 +150,24 @@ func (i *initializer) migrateState(old backendChoice, to *store) bool {
 			return false
 		}
 	}
-	if from.current.Empty() || string(from.raw) == string(to.raw) {
+	if from.current.Empty() || bytes.Equal(from.raw, to.raw) {
 		return true
 	}
 	agreed, ok := i.confirmCopy(old, to)
-	if !ok || agreed && to.use(i.locking, "migration destination state", func() int { return exitFor(to.replace(from.raw, from.current)) }) != 0 {
+	if !ok {
+		return false
+	}
+	if !agreed {
+		return true
+	}
+	exit := to.use(i.locking, "migration destination state", func() int {
+		return exitFor(to.replace(from.raw, from.current))
+	})
+	if exit != 0 {
 		return false
 	}
 	// The local file is emptied, so that it is not mistaken for the real state. Its backup stays.
-	if old.Type == "" && agreed {
+	if old.Type == "" {
 		return from.replace(nil, state.New())
 	}
 	return true
@@ -131,7 +178,8 @@ func (i *initializer) confirmCopy(old backendChoice, to *store) (agreed, ok bool
 		return true, true
 	}
 	if !i.input {
-		i.fail("Can't ask approval for state migration when interactive input is disabled.", "Run init without -input=false, or give -force-copy.")
+		i.fail("Can't ask approval for state migration when interactive input is disabled.",
+			"Run init without -input=false, or give -force-copy.")
 		return false, false
 	}
 	there := "has none"
@@ -140,7 +188,7 @@ func (i *initializer) confirmCopy(old backendChoice, to *store) (agreed, ok bool
 	}
 	answer, err := i.ask("Do you want to copy existing state to the new backend?", fmt.Sprintf(
 		"The previous %q backend has a state. The new %q backend %s.\nEnter \"yes\" to copy it, or \"no\" to leave it behind.",
-		cmp.Or(old.Type, "local"), cmp.Or(to.choice.Type, "local"), there))
+		old.typeName(), to.choice.typeName(), there))
 	if err != nil {
 		i.printf("\n")
 		i.fail("Error asking for confirmation: EOF", "Nobody is there to answer. To copy the state without asking, give -force-copy.")

@@ -7,34 +7,11 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/install"
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/render"
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
-
-func (r *run) version(args []string) int {
-	flags := r.flags()
-	asJSON := flags.Bool("json", false, "Write JSON.")
-	if _, ok := r.parse(flags, args, 0, anyNumber); !ok {
-		return r.usageExit()
-	}
-	lock, _ := install.ReadLock(r.Files, r.Dir)
-	if *asJSON {
-		render.JSON(r.Stdout, render.Object{
-			"terraform_version": state.TerraformVersion, "platform": install.Platform,
-			"provider_selections": lock.Versions(), "terraform_outdated": false,
-		}, "  ")
-		return 0
-	}
-	r.printf("Terraform v%s\non %s\n", state.TerraformVersion, install.Platform)
-	for _, source := range lock.Sources() {
-		r.printf("+ provider %s v%s\n", source, lock[source].Version)
-	}
-	return 0
-}
 
 func (r *run) providers(args []string) int {
 	flags := r.flags()
-	variables := variableFlags(flags)
+	variables := flags.variables()
 	if _, ok := r.parse(flags, args, 0, 0); !ok {
 		return r.usageExit()
 	}
@@ -58,30 +35,43 @@ func (r *run) providers(args []string) int {
 }
 
 func (r *run) providerTree(module *config.Module, indent string) {
+	providers := providerLines(module)
+	children := sortedKeys(module.Children)
+	remaining := len(providers) + len(children)
+	// printBranch returns the indent of what hangs below the line.
+	printBranch := func(line string) string {
+		remaining--
+		if remaining == 0 {
+			r.printf("%s└── %s\n", indent, line)
+			return indent + "    "
+		}
+		r.printf("%s├── %s\n", indent, line)
+		return indent + "│   "
+	}
+	for _, line := range providers {
+		printBranch(line)
+	}
+	for _, name := range children {
+		below := printBranch("module." + name)
+		r.providerTree(module.Children[name], below)
+	}
+}
+
+// providerLines lists what a module needs itself, without its children.
+func providerLines(module *config.Module) []string {
 	alone := *module
 	alone.Children = nil
 	var lines []string
 	for _, need := range requirements(&config.Config{Root: &alone}) {
 		lines = append(lines, strings.TrimSpace("provider["+need.Source+"] "+need.Wanted()))
 	}
-	if slices.ContainsFunc(module.SortedResources(), func(r *config.Resource) bool { return module.ProviderSource(r.Provider.Name) == addr.BuiltIn }) {
+	isBuiltIn := func(resource *config.Resource) bool {
+		return module.ProviderSource(resource.Provider.Name) == addr.BuiltIn
+	}
+	if slices.ContainsFunc(module.SortedResources(), isBuiltIn) {
 		lines = append(lines, "provider["+addr.BuiltIn+"]")
 	}
-	for _, name := range sortedKeys(module.Children) {
-		lines = append(lines, "module."+name)
-	}
-	for i, line := range lines {
-		branch := "├── "
-		below := "│   "
-		if i == len(lines)-1 {
-			branch = "└── "
-			below = "    "
-		}
-		r.printf("%s%s%s\n", indent, branch, line)
-		if name, isModule := strings.CutPrefix(line, "module."); isModule {
-			r.providerTree(module.Children[name], indent+below)
-		}
-	}
+	return lines
 }
 
 // neededProviders lists the configuration's providers, with the lock file.
@@ -102,10 +92,10 @@ const platformUsage = "Include this `OS_ARCH`, such as darwin_arm64. It may be r
 
 func (r *run) providersLock(args []string) int {
 	flags := r.flags("enable-plugin-cache", "test-directory")
-	platforms := repeated(flags, "platform", platformUsage)
+	platforms := flags.repeated("platform", platformUsage)
 	folder := flags.String("fs-mirror", "", "Read the packages in this `FOLDER`, not the registry's.")
 	url := flags.String("net-mirror", "", "Read the packages at this `URL`, not the registry's.")
-	only, ok := r.parse(flags, args, 0, anyNumber)
+	names, ok := r.parse(flags, args, 0, anyNumber)
 	if !ok {
 		return r.usageExit()
 	}
@@ -113,13 +103,17 @@ func (r *run) providersLock(args []string) int {
 	if !ok {
 		return 1
 	}
-	for i, name := range only {
-		only[i], _ = addr.ParseSource(name)
-		if !slices.ContainsFunc(required, func(need install.Requirement) bool { return need.Source == only[i] }) {
+	var sources []string
+	for _, name := range names {
+		source, _ := addr.ParseSource(name)
+		if !slices.ContainsFunc(required, func(need install.Requirement) bool { return need.Source == source }) {
 			return r.fail("Invalid provider argument", "The configuration does not need a provider %s.", name)
 		}
+		sources = append(sources, source)
 	}
-	required = slices.DeleteFunc(required, func(need install.Requirement) bool { return len(only) > 0 && !slices.Contains(only, need.Source) })
+	if len(sources) > 0 {
+		required = slices.DeleteFunc(required, func(need install.Requirement) bool { return !slices.Contains(sources, need.Source) })
+	}
 	from := install.Method{Kind: install.Direct}
 	switch {
 	case *folder != "" && *url != "":
@@ -129,23 +123,28 @@ func (r *run) providersLock(args []string) int {
 	case *url != "":
 		from = install.Method{Kind: install.NetworkMirror, Location: *url}
 	}
-	if !r.report(r.providerInstaller().Hash(required, lock, from, *platforms)) || !r.writeLock(lock) {
+	diags := r.providerInstaller().Hash(required, lock, from, *platforms)
+	if !r.report(diags) || !r.writeLock(lock) {
 		return 1
 	}
-	r.printf("\n%s Terraform has updated the lock file. Review the change, and commit it.\n", r.announce("Success!"))
+	r.printf("\n%s Terraform has updated the lock file. Review the change, and commit it.\n", r.highlight("Success!"))
 	return 0
 }
 
 func (r *run) providersMirror(args []string) int {
 	flags := r.flags()
-	platforms := repeated(flags, "platform", platformUsage)
+	platforms := flags.repeated("platform", platformUsage)
 	useLock := flags.Bool("lock-file", true, "Take the newest allowed versions, not the locked ones.")
 	operands, ok := r.parse(flags, args, 1, 1)
 	if !ok {
 		return r.usageExit()
 	}
 	required, lock, ok := r.neededProviders()
+	if !ok {
+		return 1
+	}
 	installer := r.providerInstaller()
 	installer.Upgrade = !*useLock
-	return exitFor(ok && r.report(installer.Mirror(required, lock, r.abs(operands[0]), *platforms)))
+	diags := installer.Mirror(required, lock, r.abs(operands[0]), *platforms)
+	return exitFor(r.report(diags))
 }

@@ -16,7 +16,8 @@ import (
 // withRemoteState gives the built-in provider what only the command has: the backends, for terraform_remote_state.
 func (r *run) withRemoteState() provider.Registry {
 	providers := maps.Clone(r.Providers)
-	providers[provider.Builtin] = provider.Release{Provider: builtinProvider{r.Providers[provider.Builtin].Provider, r}}
+	builtin := builtinProvider{Provider: r.Providers[provider.Builtin].Provider, run: r}
+	providers[provider.Builtin] = provider.Release{Provider: builtin}
 	return providers
 }
 
@@ -59,17 +60,20 @@ func (r *run) remoteState(config cty.Value) (*state.State, provider.Diagnostics)
 	arguments, _ := render.ValueJSON(config).(render.Object)
 	given := BackendSettings{Values: arguments}
 	settings, _ := arguments["config"].(render.Object)
-	backend, diags := r.connect(backendChoice{Type: given.Text("backend"), Config: settings}, cmp.Or(given.Text("workspace"), defaultWorkspace))
+	choice := backendChoice{Type: given.Text("backend"), Config: settings}
+	backend, diags := r.connect(choice, cmp.Or(given.Text("workspace"), defaultWorkspace))
 	for _, diag := range diags {
 		if halt, halts := hcl.DiagnosticExtra[*sim.Halt](diag); halts {
 			return nil, provider.NotSimulated("%s", halt.What)
-		} else if diag.Severity == hcl.DiagError {
+		}
+		if diag.Severity == hcl.DiagError {
 			return nil, provider.Errorf("Invalid backend configuration", "%s: %s", diag.Summary, diag.Detail)
 		}
 	}
 	raw, err := backend.Read()
 	if err == nil && len(raw) == 0 {
-		return nil, provider.Errorf("Unable to find remote state", "That backend holds no state for this workspace. Apply the other configuration first.")
+		return nil, provider.Errorf("Unable to find remote state",
+			"That backend holds no state for this workspace. Apply the other configuration first.")
 	}
 	var remote *state.State
 	if err == nil {

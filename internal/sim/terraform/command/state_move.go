@@ -1,6 +1,7 @@
 package command
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,9 +28,7 @@ func (r *run) stateMove(args []string) int {
 			moved[destination(from, to, at)] = next.Instances[at]
 			next.Remove(at)
 		}
-		for at, instance := range moved {
-			next.Instances[at] = instance
-		}
+		maps.Copy(next.Instances, moved)
 		forgetDependencies(next, moving)
 		if dryRun {
 			r.printf("Would move %q to %q\n", from, to)
@@ -41,7 +40,10 @@ func (r *run) stateMove(args []string) int {
 }
 
 func moveProblem(from, to addr.Target, moving, taken []addr.Instance) (summary, problem string) {
-	const invalidTarget, invalidMove = "Invalid target address", "Invalid state move request"
+	const (
+		invalidTarget = "Invalid target address"
+		invalidMove   = "Invalid state move request"
+	)
 	switch {
 	case len(moving) == 0:
 		return "Invalid source address", "it matches nothing in the state"
@@ -54,12 +56,16 @@ func moveProblem(from, to addr.Target, moving, taken []addr.Instance) (summary, 
 	case !from.IsModule() && from.Key == addr.NoKey && to.Key != addr.NoKey && moving[0].Key != addr.NoKey:
 		return invalidTarget, "the source has several instances, so the target must be a whole resource too"
 	}
-	for _, at := range taken {
-		// One instance may take the keyless address beside others of its resource, and a module one key of its own call.
-		whole := from.Key == addr.NoKey && moving[0].Key != addr.NoKey
-		if to.IsModule() && to.Module.Contains(at.Module) || !to.IsModule() && (whole || at == to.Instance) {
-			return invalidTarget, "the state already holds something at that address"
+	// One instance may take the keyless address beside others of its resource, and a module one key of its own call.
+	wholeResource := from.Key == addr.NoKey && moving[0].Key != addr.NoKey
+	inTheWay := func(at addr.Instance) bool {
+		if to.IsModule() {
+			return to.Module.Contains(at.Module)
 		}
+		return wholeResource || at == to.Instance
+	}
+	if slices.ContainsFunc(taken, inTheWay) {
+		return invalidTarget, "the state already holds something at that address"
 	}
 	return "", ""
 }
@@ -81,8 +87,9 @@ func forgetDependencies(s *state.State, moved []addr.Instance) {
 	for _, at := range moved {
 		old[at.Static()] = true
 	}
+	wasMoved := func(resource addr.Resource) bool { return old[resource] }
 	for at, instance := range s.Instances {
-		if instance.Current != nil && slices.ContainsFunc(instance.Current.Dependencies, func(on addr.Resource) bool { return old[on] }) {
+		if instance.Current != nil && slices.ContainsFunc(instance.Current.Dependencies, wasMoved) {
 			object := *instance.Current
 			object.Dependencies = nil
 			s.Put(at, "", instance.Provider, &object)

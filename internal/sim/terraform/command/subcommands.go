@@ -7,52 +7,67 @@ import (
 
 type subcommand struct {
 	// run is nil for a real subcommand that is not simulated.
-	run      func(*run, []string) int
+	run func(*run, []string) int
+	// operands is the end of the usage line.
 	operands string
-	summary  string
+	// summary is empty for what the list of subcommands leaves out.
+	summary string
 }
 
+// subcommands is a function because the commands refer back to the table, for their help.
 func subcommands() map[string]subcommand {
+	notSimulated := subcommand{}
 	return map[string]subcommand{
-		"":                 {run: func(r *run, _ []string) int { r.usage(""); return exitNoCommand }},
-		"help":             {run: func(r *run, _ []string) int { r.usage(""); return 0 }},
-		"init":             {(*run).initialize, "", "Prepare the working folder for other commands"},
-		"validate":         {(*run).validate, "", "Check whether the configuration is valid"},
-		"plan":             {(*run).plan, "", "Show the changes that the configuration calls for"},
-		"apply":            {(*run).apply, "[PLAN]", "Create or update infrastructure"},
-		"destroy":          {(*run).destroy, "", "Destroy everything in the state"},
-		"refresh":          {(*run).refresh, "", "Update the state to match the real objects"},
-		"fmt":              {(*run).format, "[TARGET...]", "Rewrite files in the standard style"},
-		"show":             {(*run).show, "[FILE]", "Show the state or a saved plan"},
-		"output":           {(*run).output, "[NAME]", "Show the root module's outputs"},
-		"version":          {(*run).version, "", "Show the versions of Terraform and its providers"},
-		"get":              {(*run).get, "", "Install the modules that the configuration calls"},
-		"console":          {(*run).console, "", "Evaluate expressions, one a line"},
-		"graph":            {(*run).graph, "", "Show the order among resources, in the DOT language"},
-		"import":           {(*run).importObject, "ADDRESS ID", "Put an existing object into the state"},
-		"taint":            {(*run).taint, "ADDRESS", "Mark an object for replacement"},
-		"untaint":          {(*run).untaint, "ADDRESS", "Take the tainted mark off an object"},
-		"test":             {(*run).test, "", "Run the module's .tftest.hcl files"},
-		"force-unlock":     {(*run).forceUnlock, "LOCK_ID", "Release a state lock that was left behind"},
-		"providers":        {(*run).providers, "", "Show which providers each module needs"},
-		"providers lock":   {(*run).providersLock, "[PROVIDER...]", "Record checksums for several platforms"},
-		"providers mirror": {(*run).providersMirror, "FOLDER", "Copy the providers into a mirror"},
-		"state":            {(*run).group, "", "Read and edit the state"},
-		"state list":       {(*run).stateList, "[ADDRESS...]", "List the addresses in the state"},
-		"state show":       {(*run).stateShow, "ADDRESS", "Show one object"},
-		"state mv":         {(*run).stateMove, "SOURCE DESTINATION", "Give objects a new address"},
-		"state rm":         {(*run).stateRemove, "ADDRESS...", "Forget objects without destroying them"},
-		"state pull":       {(*run).statePull, "", "Print the state file"},
-		"state push":       {(*run).statePush, "FILE", "Replace the state with a file"},
-		"workspace":        {(*run).group, "", "Keep several states for one configuration"},
-		"workspace list":   {(*run).workspaceList, "", "List the workspaces"},
-		"workspace show":   {(*run).workspaceShow, "", "Name the selected workspace"},
-		"workspace new":    {(*run).workspaceNew, "NAME", "Make a workspace and select it"},
-		"workspace select": {(*run).workspaceSelect, "NAME", "Select a workspace"},
-		"workspace delete": {(*run).workspaceDelete, "NAME", "Delete an empty workspace"},
+		"":     {run: (*run).noCommand},
+		"help": {run: (*run).topLevelHelp},
 
-		"login": {}, "logout": {}, "metadata": {}, "modules": {}, "query": {}, "stacks": {},
-		"providers schema": {}, "state identities": {}, "state replace-provider": {},
+		"init":         {run: (*run).initialize, summary: "Prepare the working folder for other commands"},
+		"validate":     {run: (*run).validate, summary: "Check whether the configuration is valid"},
+		"plan":         {run: (*run).plan, summary: "Show the changes that the configuration calls for"},
+		"apply":        {run: (*run).apply, operands: "[PLAN]", summary: "Create or update infrastructure"},
+		"destroy":      {run: (*run).destroy, summary: "Destroy everything in the state"},
+		"refresh":      {run: (*run).refresh, summary: "Update the state to match the real objects"},
+		"fmt":          {run: (*run).format, operands: "[TARGET...]", summary: "Rewrite files in the standard style"},
+		"show":         {run: (*run).show, operands: "[FILE]", summary: "Show the state or a saved plan"},
+		"output":       {run: (*run).output, operands: "[NAME]", summary: "Show the root module's outputs"},
+		"version":      {run: (*run).version, summary: "Show the versions of Terraform and its providers"},
+		"get":          {run: (*run).get, summary: "Install the modules that the configuration calls"},
+		"console":      {run: (*run).console, summary: "Evaluate expressions, one a line"},
+		"graph":        {run: (*run).graph, summary: "Show the order among resources, in the DOT language"},
+		"import":       {run: (*run).importObject, operands: "ADDRESS ID", summary: "Put an existing object into the state"},
+		"taint":        {run: (*run).taint, operands: "ADDRESS", summary: "Mark an object for replacement"},
+		"untaint":      {run: (*run).untaint, operands: "ADDRESS", summary: "Take the tainted mark off an object"},
+		"test":         {run: (*run).test, summary: "Run the module's .tftest.hcl files"},
+		"force-unlock": {run: (*run).forceUnlock, operands: "LOCK_ID", summary: "Release a state lock that was left behind"},
+
+		"providers":        {run: (*run).providers, summary: "Show which providers each module needs"},
+		"providers lock":   {run: (*run).providersLock, operands: "[PROVIDER...]", summary: "Record checksums for several platforms"},
+		"providers mirror": {run: (*run).providersMirror, operands: "FOLDER", summary: "Copy the providers into a mirror"},
+
+		"state":      {run: (*run).group, summary: "Read and edit the state"},
+		"state list": {run: (*run).stateList, operands: "[ADDRESS...]", summary: "List the addresses in the state"},
+		"state show": {run: (*run).stateShow, operands: "ADDRESS", summary: "Show one object"},
+		"state mv":   {run: (*run).stateMove, operands: "SOURCE DESTINATION", summary: "Give objects a new address"},
+		"state rm":   {run: (*run).stateRemove, operands: "ADDRESS...", summary: "Forget objects without destroying them"},
+		"state pull": {run: (*run).statePull, summary: "Print the state file"},
+		"state push": {run: (*run).statePush, operands: "FILE", summary: "Replace the state with a file"},
+
+		"workspace":        {run: (*run).group, summary: "Keep several states for one configuration"},
+		"workspace list":   {run: (*run).workspaceList, summary: "List the workspaces"},
+		"workspace show":   {run: (*run).workspaceShow, summary: "Name the selected workspace"},
+		"workspace new":    {run: (*run).workspaceNew, operands: "NAME", summary: "Make a workspace and select it"},
+		"workspace select": {run: (*run).workspaceSelect, operands: "NAME", summary: "Select a workspace"},
+		"workspace delete": {run: (*run).workspaceDelete, operands: "NAME", summary: "Delete an empty workspace"},
+
+		"login":                  notSimulated,
+		"logout":                 notSimulated,
+		"metadata":               notSimulated,
+		"modules":                notSimulated,
+		"providers schema":       notSimulated,
+		"query":                  notSimulated,
+		"stacks":                 notSimulated,
+		"state identities":       notSimulated,
+		"state replace-provider": notSimulated,
 	}
 }
 
@@ -60,6 +75,16 @@ func subcommands() map[string]subcommand {
 func Subcommands() []string {
 	table := subcommands()
 	return slices.DeleteFunc(sortedKeys(table), func(name string) bool { return table[name].summary == "" })
+}
+
+func (r *run) noCommand([]string) int {
+	r.usage("")
+	return exitNoCommand
+}
+
+func (r *run) topLevelHelp([]string) int {
+	r.usage("")
+	return 0
 }
 
 // group is a command that only holds others.

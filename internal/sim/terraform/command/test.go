@@ -1,8 +1,6 @@
 package command
 
 import (
-	"flag"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -29,8 +27,8 @@ func worse(a, b string) string {
 	return order[max(slices.Index(order, a), slices.Index(order, b))]
 }
 
-// tester is `terraform test` in progress.
-type tester struct {
+// testSuite is `terraform test` in progress.
+type testSuite struct {
 	*run
 	// stream is nil without -json.
 	stream  *render.Stream
@@ -40,19 +38,15 @@ type tester struct {
 	modules map[string]*config.Config
 }
 
-func testDirFlag(flags *flag.FlagSet) *string {
-	return flags.String("test-directory", "tests", "Look for test files in this `FOLDER`, as well as in the root module.")
-}
-
 func (r *run) test(args []string) int {
 	flags := r.flags("junit-xml", "cloud-run")
-	t := &tester{run: r}
+	t := &testSuite{run: r}
 	flags.BoolVar(&t.verbose, "verbose", false, "Show each run's plan or state.")
 	flags.Int("parallelism", 10, "")
 	asJSON := flags.Bool("json", false, "Write a line of JSON for each step.")
-	filters := repeated(flags, "filter", "Run only this test `FILE`.")
-	testDir := testDirFlag(flags)
-	variables := variableFlags(flags)
+	filters := flags.repeated("filter", "Run only this test `FILE`.")
+	testDir := flags.testDirectory()
+	variables := flags.variables()
 	if _, ok := r.parse(flags, args, 0, 0); !ok {
 		return r.usageExit()
 	}
@@ -63,17 +57,20 @@ func (r *run) test(args []string) int {
 	if !ok {
 		return 1
 	}
-	files = slices.DeleteFunc(files, func(file *testfile.File) bool { return len(*filters) > 0 && !slices.Contains(*filters, file.Name) })
-	t.announceFiles(files)
+	if len(*filters) > 0 {
+		files = slices.DeleteFunc(files, func(file *testfile.File) bool { return !slices.Contains(*filters, file.Name) })
+	}
+	t.reportAbstract(files)
 	status := testPass
 	for _, file := range files {
-		status = worse(status, t.runFile(file))
+		fileStatus := t.runFile(file)
+		status = worse(status, fileStatus)
 	}
 	t.summarize(status)
 	return exitFor(status == testPass)
 }
 
-func (t *tester) prepare(testDir string, variables []variableOption) (files []*testfile.File, ok bool) {
+func (t *testSuite) prepare(testDir string, variables []variableOption) (files []*testfile.File, ok bool) {
 	t.given, ok = t.collectVariables(variables, []string{testDir})
 	if !ok {
 		return nil, false
@@ -87,8 +84,12 @@ func (t *tester) prepare(testDir string, variables []variableOption) (files []*t
 		return nil, false
 	}
 	t.modules, ok = t.helperModules(files)
+	if !ok {
+		return nil, false
+	}
 	t.modules[""] = cfg
-	return files, ok && t.checkInstalled(slices.Collect(maps.Values(t.modules))...)
+	configs := slices.Collect(maps.Values(t.modules))
+	return files, t.checkInstalled(configs...)
 }
 
 func (r *run) loadTests(testDir string) ([]*testfile.File, bool) {
@@ -126,12 +127,16 @@ func (r *run) helperModules(files []*testfile.File) (map[string]*config.Config, 
 				continue
 			}
 			if !r.Files.IsDir(r.abs(block.Module)) {
-				return modules, r.report(config.Errorf(block.Range, "Unreadable module directory", "There is no folder %s. A run block's source starts from the root module.", block.Module))
+				r.report(config.Errorf(block.Range, "Unreadable module directory",
+					"There is no folder %s. A run block's source starts from the root module.", block.Module))
+				return modules, false
 			}
 			cfg, diags := config.LoadHelper(r.Files, r.Dir, block.Module)
 			maps.Copy(r.sources, cfg.Files)
 			modules[block.Module] = cfg
-			ok = r.report(diags) && ok
+			if !r.report(diags) {
+				ok = false
+			}
 		}
 	}
 	return modules, ok
@@ -149,72 +154,4 @@ func (r *run) testRequirements(cfg *config.Config, testDir string) ([]install.Re
 		configs = append(configs, helpers[source])
 	}
 	return requirements(configs...), ok
-}
-
-func (t *tester) announceFiles(files []*testfile.File) {
-	if t.stream == nil {
-		return
-	}
-	abstract := map[string][]string{}
-	runs := 0
-	for _, file := range files {
-		abstract[file.Name] = []string{}
-		runs = runs + len(file.Runs)
-		for _, block := range file.Runs {
-			abstract[file.Name] = append(abstract[file.Name], block.Name)
-		}
-	}
-	t.stream.Emit("test_abstract", fmt.Sprintf("Found %d files and %d run blocks", len(files), runs), render.Object{"test_abstract": abstract})
-}
-
-// say reports how far a file has come, or with a name, one of its runs. status is "" until it is complete.
-func (t *tester) say(file, name, progress, status string) {
-	word := map[string]string{"starting": "in progress", "teardown": "tearing down", "complete": strings.Replace(status, testError, testFail, 1)}[progress]
-	kind := "test_file"
-	subject := file
-	fields := render.Object{"path": file, "progress": progress}
-	labels := render.Object{"@testfile": file}
-	if name != "" {
-		kind = "test_run"
-		subject = fmt.Sprintf("  %q", name)
-		fields["run"] = name
-		labels["@testrun"] = name
-	}
-	if status != "" {
-		fields["status"] = status
-	}
-	switch color := map[string]render.Color{testPass: render.Green, testFail: render.Red}[word]; {
-	case t.stream != nil:
-		t.stream.Labels = labels
-		t.stream.Emit(kind, subject+"... "+word, render.Object{kind: fields})
-	case name == "":
-		t.printf("%s... %s\n", file, t.paint(color, word))
-	case status != "":
-		t.printf("  run %q... %s\n", name, t.paint(color, word))
-	}
-}
-
-func (t *tester) summarize(status string) {
-	count := map[string]int{}
-	for _, result := range t.record.Tests {
-		count[result.Status]++
-	}
-	verdict := "Success!"
-	color := render.Green
-	if status != testPass {
-		verdict = "Failure!"
-		color = render.Red
-	}
-	totals := fmt.Sprintf(" %d passed, %d failed", count[testPass], count[testFail]+count[testError])
-	if count[testSkip] > 0 {
-		totals += fmt.Sprintf(", %d skipped", count[testSkip])
-	}
-	if t.stream == nil {
-		t.printf("\n%s%s.\n", t.paint(color, verdict), totals)
-		return
-	}
-	t.stream.Labels = nil
-	t.stream.Emit("test_summary", verdict+totals+".", render.Object{"test_summary": render.Object{
-		"status": status, "passed": count[testPass], "failed": count[testFail], "errored": count[testError], "skipped": count[testSkip],
-	}})
 }

@@ -25,7 +25,10 @@ func withoutExpected(expected []testfile.Expectation, diags hcl.Diagnostics) hcl
 			rest = append(rest, diag)
 			continue
 		}
-		if at := slices.IndexFunc(expected, func(e testfile.Expectation) bool { return e.Address == failure.Object || e.Address == failure.Block }); at >= 0 {
+		at := slices.IndexFunc(expected, func(e testfile.Expectation) bool {
+			return e.Address == failure.Object || e.Address == failure.Block
+		})
+		if at >= 0 {
 			met[at] = true
 			continue
 		}
@@ -35,7 +38,8 @@ func withoutExpected(expected []testfile.Expectation, diags hcl.Diagnostics) hcl
 	}
 	for i, expectation := range expected {
 		if !met[i] {
-			rest = append(rest, config.Errorf(expectation.Range, "Missing expected failure", "A condition of %s was expected to fail, and none did.", expectation.Address)...)
+			rest = append(rest, config.Errorf(expectation.Range, "Missing expected failure",
+				"A condition of %s was expected to fail, and none did.", expectation.Address)...)
 		}
 	}
 	return rest
@@ -51,7 +55,8 @@ func assert(scope *engine.Scope, condition *config.Condition, extra map[string]c
 	}
 	explain := func(summary, detail string) hcl.Diagnostics {
 		failed := config.Errorf(condition.Condition.Range(), summary, "%s", detail)
-		failed[0].Expression, failed[0].EvalContext = condition.Condition, referredValues(scope, condition.Condition, extra)
+		failed[0].Expression = condition.Condition
+		failed[0].EvalContext = referredValues(scope, condition.Condition, extra)
 		return append(diags, failed...)
 	}
 	value, _ = value.UnmarkDeep()
@@ -90,7 +95,8 @@ func referredValues(scope *engine.Scope, expr hcl.Expression, extra map[string]c
 	values := cty.EmptyObjectVal
 	for _, use := range expr.Variables() {
 		names := objectOf(use)
-		if value, diags := scope.Eval(&hclsyntax.ScopeTraversalExpr{Traversal: use[:len(names)]}, extra); !diags.HasErrors() && len(names) > 1 {
+		value, diags := scope.Eval(&hclsyntax.ScopeTraversalExpr{Traversal: use[:len(names)]}, extra)
+		if !diags.HasErrors() && len(names) > 1 {
 			values = withAttribute(values, names, value)
 		}
 	}

@@ -17,55 +17,56 @@ import (
 
 // fileRun is one test file in progress. Its states are in memory, apart from the real one.
 type fileRun struct {
-	*tester
+	*testSuite
 	file *testfile.File
-	// deployments are in the order of the last run that applied to each.
-	deployments []deployment
+	// states are in the order of the last run that applied to each.
+	states []testState
 	// outputs has those of each run that has ended, by its name.
 	outputs map[string]cty.Value
 	// shown is what -verbose prints for the current run.
 	shown string
 }
 
-// deployment is what the runs with one state key have made, and how to destroy it.
-type deployment struct {
+// testState is what the runs with one state key have made, and how to destroy it.
+type testState struct {
 	key    string
 	state  *state.State
 	engine *engine.Engine
 	inputs map[string]engine.Input
 }
 
-func (t *tester) runFile(file *testfile.File) string {
-	f := &fileRun{tester: t, file: file, outputs: map[string]cty.Value{}}
-	t.say(file.Name, "", "starting", "")
+func (t *testSuite) runFile(file *testfile.File) string {
+	f := &fileRun{testSuite: t, file: file, outputs: map[string]cty.Value{}}
+	t.reportProgress(testProgress{file: file.Name, phase: testStarting})
 	overall := testPass
 	for _, block := range file.Runs {
 		status := testSkip
 		var diags hcl.Diagnostics
-		// A failed assertion lets the next run go ahead. Any other error leaves nothing to build on.
 		f.shown = ""
+		// A failed assertion lets the next run go ahead. Any other error leaves nothing to build on.
 		if overall != testError && t.Sim.Halted() == nil {
-			t.say(file.Name, block.Name, "starting", "")
+			t.reportProgress(testProgress{file: file.Name, run: block.Name, phase: testStarting})
 			status, diags = f.runBlock(block)
 		}
-		t.say(file.Name, block.Name, "complete", status)
+		t.reportProgress(testProgress{file: file.Name, run: block.Name, phase: testComplete, status: status})
 		t.view.Advice(f.shown)
 		t.report(diags)
 		t.flush()
-		t.record.Tests = append(t.record.Tests, TestResult{file.Name, block.Name, status})
+		t.record.Tests = append(t.record.Tests, TestResult{File: file.Name, Run: block.Name, Status: status})
 		overall = worse(overall, status)
 	}
-	t.say(file.Name, "", "teardown", "")
-	for _, made := range slices.Backward(f.deployments) {
-		if !f.destroy(made) {
+	t.reportProgress(testProgress{file: file.Name, phase: testTeardown})
+	for _, made := range slices.Backward(f.states) {
+		destroyed := f.destroy(made)
+		if !destroyed {
 			overall = testError
 		}
 	}
-	t.say(file.Name, "", "complete", overall)
+	t.reportProgress(testProgress{file: file.Name, phase: testComplete, status: overall})
 	return overall
 }
 
-func (f *fileRun) destroy(made deployment) bool {
+func (f *fileRun) destroy(made testState) bool {
 	if len(made.state.Instances) == 0 || f.Sim.Halted() != nil {
 		return true
 	}
@@ -80,7 +81,8 @@ func (f *fileRun) destroy(made deployment) bool {
 		return true
 	}
 	f.report(diags)
-	f.errorf("\nTerraform left the following resources in state after executing %s, and they need to be cleaned up manually:\n", f.file.Name)
+	f.errorf("\nTerraform left the following resources in state after executing %s, "+
+		"and they need to be cleaned up manually:\n", f.file.Name)
 	for _, at := range left.Addresses() {
 		f.errorf("  - %s\n", at)
 	}
@@ -110,7 +112,11 @@ func (f *fileRun) runBlock(block *testfile.Run) (string, hcl.Diagnostics) {
 		return testPass, diags
 	}
 	f.outputs[block.Name] = cty.ObjectVal(scope.Outputs())
-	extra := map[string]cty.Value{"output": f.outputs[block.Name], "run": cty.ObjectVal(f.outputs), "var": cty.ObjectVal(variables)}
+	extra := map[string]cty.Value{
+		"output": f.outputs[block.Name],
+		"run":    cty.ObjectVal(f.outputs),
+		"var":    cty.ObjectVal(variables),
+	}
 	status := testPass
 	for _, condition := range block.Asserts {
 		outcome, more := assert(scope, condition, extra)
@@ -122,10 +128,10 @@ func (f *fileRun) runBlock(block *testfile.Run) (string, hcl.Diagnostics) {
 
 // execute plans, and applies unless the run only plans. The failures that the run expects are taken out.
 func (f *fileRun) execute(block *testfile.Run, e *engine.Engine, options engine.PlanOptions) (*engine.Scope, hcl.Diagnostics) {
-	at := slices.IndexFunc(f.deployments, func(d deployment) bool { return d.key == block.StateKey })
+	at := slices.IndexFunc(f.states, func(d testState) bool { return d.key == block.StateKey })
 	var previous *state.State
 	if at >= 0 {
-		previous = f.deployments[at].state
+		previous = f.states[at].state
 	}
 	plan, diags := e.Plan(previous, options)
 	if block.PlanOnly {
@@ -143,9 +149,9 @@ func (f *fileRun) execute(block *testfile.Run, e *engine.Engine, options engine.
 	}
 	result, diags := e.Apply(plan)
 	if at >= 0 {
-		f.deployments = slices.Delete(f.deployments, at, at+1)
+		f.states = slices.Delete(f.states, at, at+1)
 	}
-	f.deployments = append(f.deployments, deployment{block.StateKey, result.State, e, options.Variables})
+	f.states = append(f.states, testState{key: block.StateKey, state: result.State, engine: e, inputs: options.Variables})
 	if f.verbose {
 		text, _ := render.State(result.State, f.Providers)
 		f.shown = "\n" + text + "\n"
@@ -163,32 +169,44 @@ func (f *fileRun) variables(block *testfile.Run, cfg *config.Config) (map[string
 		values[name] = input.Value
 	}
 	functions := lang.Context(lang.Host{Sim: f.Sim, Files: f.Files, Dir: f.Dir, Applying: true, PlanTime: f.Sim.Now()})
-	for level, attributes := range []hcl.Attributes{f.file.Variables, block.Variables} {
-		for _, attribute := range config.SortedAttributes(attributes) {
-			name := attribute.Name
-			ctx := functions.NewChild()
-			ctx.Variables = map[string]cty.Value{"var": cty.ObjectVal(values), "run": cty.ObjectVal(f.outputs)}
-			value, more := attribute.Expr.Value(ctx)
-			ownLevel := level == 1
-			switch {
-			case declared[name] != nil:
-				inputs[name] = engine.Input{Value: value, Range: attribute.Expr.Range()}
-			case ownLevel && !mentioned(name, block):
-				diags = append(diags, config.Warnf(attribute.NameRange, "Value for undeclared variable",
-					"The module under test declares no variable %q.%s", name, lang.Suggest(name, maps.Keys(declared)))...)
-			case !ownLevel && more.HasErrors():
-				continue // it may refer to a later run, and this one has no need of it
-			}
-			values[name] = value
-			diags = append(diags, lang.Reword(more)...)
+	evaluate := func(attribute *hcl.Attribute) (cty.Value, hcl.Diagnostics) {
+		ctx := functions.NewChild()
+		ctx.Variables = map[string]cty.Value{"var": cty.ObjectVal(values), "run": cty.ObjectVal(f.outputs)}
+		return attribute.Expr.Value(ctx)
+	}
+	set := func(attribute *hcl.Attribute, value cty.Value, faults hcl.Diagnostics) {
+		if declared[attribute.Name] != nil {
+			inputs[attribute.Name] = engine.Input{Value: value, Range: attribute.Expr.Range()}
 		}
+		values[attribute.Name] = value
+		diags = append(diags, lang.Reword(faults)...)
+	}
+	for _, attribute := range config.SortedAttributes(f.file.Variables) {
+		value, faults := evaluate(attribute)
+		if faults.HasErrors() && declared[attribute.Name] == nil {
+			continue // it may refer to a later run, and this one has no need of it
+		}
+		set(attribute, value, faults)
+	}
+	for _, attribute := range config.SortedAttributes(block.Variables) {
+		value, faults := evaluate(attribute)
+		if name := attribute.Name; declared[name] == nil && !mentioned(name, block) {
+			diags = append(diags, config.Warnf(attribute.NameRange, "Value for undeclared variable",
+				"The module under test declares no variable %q.%s", name, lang.Suggest(name, maps.Keys(declared)))...)
+		}
+		set(attribute, value, faults)
 	}
 	return inputs, values, diags
 }
 
 // mentioned reports whether an assertion refers to a variable.
 func mentioned(name string, block *testfile.Run) bool {
-	return slices.ContainsFunc(block.Asserts, func(condition *config.Condition) bool {
-		return slices.ContainsFunc(condition.Condition.Variables(), func(use hcl.Traversal) bool { return slices.Equal(objectOf(use), []string{"var", name}) })
-	})
+	for _, assertion := range block.Asserts {
+		for _, use := range assertion.Condition.Variables() {
+			if slices.Equal(objectOf(use), []string{"var", name}) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -11,8 +11,8 @@ func (r *run) validate(args []string) int {
 	flags := r.flags("query")
 	asJSON := flags.Bool("json", false, "Write the result as JSON.")
 	noTests := flags.Bool("no-tests", false, "Do not read the test files.")
-	testDir := testDirFlag(flags)
-	given := variableFlags(flags)
+	testDir := flags.testDirectory()
+	given := flags.variables()
 	operands, ok := r.parse(flags, args, 0, 1)
 	if !ok {
 		return r.usageExit()
@@ -26,13 +26,14 @@ func (r *run) validate(args []string) int {
 	valid := r.validateFolder(*given, *testDir, !*noTests)
 	warned := len(r.warnings) > 0
 	r.flush()
+	success := r.paint(render.BoldGreen, "Success!")
 	switch {
 	case *asJSON:
 		r.validationJSON()
 	case valid && warned:
-		r.printf("\n%s The configuration is valid, but there were some validation warnings as shown above.\n\n", r.paint(render.BoldGreen, "Success!"))
+		r.printf("\n%s The configuration is valid, but there were some validation warnings as shown above.\n\n", success)
 	case valid:
-		r.printf("%s The configuration is valid.\n\n", r.paint(render.BoldGreen, "Success!"))
+		r.printf("%s The configuration is valid.\n\n", success)
 	}
 	return exitFor(valid)
 }
@@ -46,7 +47,10 @@ func (r *run) validateFolder(options []variableOption, testDir string, withTests
 	if cfg == nil {
 		return false
 	}
-	if !r.checkInstalled(cfg) || !r.report(r.engine(cfg).Validate()) {
+	if !r.checkInstalled(cfg) {
+		return false
+	}
+	if diags := r.engine(cfg).Validate(); !r.report(diags) {
 		return false
 	}
 	if withTests {
@@ -55,22 +59,27 @@ func (r *run) validateFolder(options []variableOption, testDir string, withTests
 	return ok
 }
 
+// validation is the document of `terraform validate -json`.
+type validation struct {
+	FormatVersion string              `json:"format_version"`
+	Valid         bool                `json:"valid"`
+	ErrorCount    int                 `json:"error_count"`
+	WarningCount  int                 `json:"warning_count"`
+	Diagnostics   []render.Diagnostic `json:"diagnostics"`
+}
+
 func (r *run) validationJSON() {
-	described := []render.Diagnostic{}
-	errors := 0
+	result := validation{FormatVersion: "1.0", Diagnostics: []render.Diagnostic{}}
 	for _, diag := range r.record.Diagnostics {
-		described = append(described, r.sources.Describe(diag))
+		result.Diagnostics = append(result.Diagnostics, r.sources.Describe(diag))
 		if diag.Severity == hcl.DiagError {
-			errors++
+			result.ErrorCount++
+		} else {
+			result.WarningCount++
 		}
 	}
-	render.JSON(r.Stdout, struct {
-		FormatVersion string              `json:"format_version"`
-		Valid         bool                `json:"valid"`
-		ErrorCount    int                 `json:"error_count"`
-		WarningCount  int                 `json:"warning_count"`
-		Diagnostics   []render.Diagnostic `json:"diagnostics"`
-	}{"1.0", errors == 0, errors, len(described) - errors, described}, "  ")
+	result.Valid = result.ErrorCount == 0
+	render.JSON(r.Stdout, result, "  ")
 }
 
 // checkInstalled verifies that some version of each provider is there, which is all that validate and test ask.

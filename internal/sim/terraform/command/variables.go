@@ -1,7 +1,6 @@
 package command
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"path"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
@@ -21,19 +21,6 @@ import (
 type variableOption struct {
 	isFile bool
 	text   string
-}
-
-func variableFlags(flags *flag.FlagSet) *[]variableOption {
-	var options []variableOption
-	collect := func(isFile bool) func(string) error {
-		return func(text string) error {
-			options = append(options, variableOption{isFile, text})
-			return nil
-		}
-	}
-	flags.Func("var", "Set a variable, as `NAME=VALUE`.", collect(false))
-	flags.Func("var-file", "Set variables from a `FILE`.", collect(true))
-	return &options
 }
 
 // origin is where a variable was set.
@@ -56,6 +43,17 @@ type assignment struct {
 	faults hcl.Diagnostics
 }
 
+// optionText is the value as -var would give it.
+func (a assignment) optionText() string {
+	switch {
+	case a.origin != fromFile:
+		return a.text
+	case a.Value.Type() == cty.String && !a.Value.IsNull():
+		return a.Value.AsString()
+	}
+	return string(hclwrite.TokensForValue(a.Value).Bytes())
+}
+
 type assignments map[string]assignment
 
 // collectVariables gathers values from the lowest precedence to the highest. The files that are read
@@ -70,19 +68,22 @@ func (r *run) collectVariables(options []variableOption, extraDirs []string) (as
 	}
 	for _, dir := range append([]string{"."}, extraDirs...) {
 		for _, name := range r.automaticFiles(dir) {
-			ok = r.readVariables(name, true, given) && ok
+			read := r.readVariables(name, true, given)
+			ok = ok && read
 		}
 	}
 	for _, option := range options {
 		name, text, hasValue := strings.Cut(option.text, "=")
 		switch {
 		case option.isFile:
-			ok = r.readVariables(option.text, false, given) && ok
+			read := r.readVariables(option.text, false, given)
+			ok = ok && read
 		case !hasValue || strings.HasSuffix(name, " "):
 			r.fail("Invalid -var option", `%q is not a name and a value joined by an equals sign, as in -var="size=2".`, option.text)
 			ok = false
 		default:
-			given[name] = assignment{Input: engine.Input{Source: fmt.Sprintf(`-var="%s=..."`, name)}, origin: fromOption, text: text}
+			source := fmt.Sprintf(`-var="%s=..."`, name)
+			given[name] = assignment{Input: engine.Input{Source: source}, origin: fromOption, text: text}
 		}
 	}
 	return given, ok
@@ -102,6 +103,10 @@ func (r *run) automaticFiles(dir string) []string {
 	return append(first, rest...)
 }
 
+var variableBlockSchema = &hcl.BodySchema{
+	Blocks: []hcl.BlockHeaderSchema{{Type: "variable", LabelNames: []string{"name"}}},
+}
+
 // readAttributes reads a file of NAME = VALUE lines.
 func (r *run) readAttributes(name, failure string) (hcl.Attributes, bool) {
 	src, err := r.Files.ReadFile(r.abs(name))
@@ -114,11 +119,12 @@ func (r *run) readAttributes(name, failure string) (hcl.Attributes, bool) {
 	if !r.report(diags) {
 		return nil, false
 	}
-	declarations, _, _ := file.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "variable", LabelNames: []string{"name"}}}})
+	declarations, _, _ := file.Body.PartialContent(variableBlockSchema)
 	if len(declarations.Blocks) > 0 && !strings.HasSuffix(name, ".json") {
 		block := declarations.Blocks[0]
-		return nil, r.report(config.Errorf(block.TypeRange, "Variable declaration in .tfvars file",
+		r.report(config.Errorf(block.TypeRange, "Variable declaration in .tfvars file",
 			"This file only gives values. Move the block to a .tf file, and write here:\n    %s = <value>", block.Labels[0]))
+		return nil, false
 	}
 	attributes, diags := file.Body.JustAttributes()
 	return attributes, r.report(diags)
@@ -127,8 +133,14 @@ func (r *run) readAttributes(name, failure string) (hcl.Attributes, bool) {
 func (r *run) readVariables(file string, automatic bool, into assignments) bool {
 	attributes, ok := r.readAttributes(file, "Failed to read variables file")
 	for _, name := range sortedKeys(attributes) {
-		value, diags := attributes[name].Expr.Value(nil)
-		into[name] = assignment{Input: engine.Input{Value: value, Range: attributes[name].Expr.Range()}, origin: fromFile, automatic: automatic, faults: diags}
+		expr := attributes[name].Expr
+		value, diags := expr.Value(nil)
+		into[name] = assignment{
+			Input:     engine.Input{Value: value, Range: expr.Range()},
+			origin:    fromFile,
+			automatic: automatic,
+			faults:    diags,
+		}
 	}
 	return ok
 }
@@ -200,7 +212,8 @@ func (r *run) inputs(cfg *config.Config, given assignments) (map[string]engine.I
 			}
 		}
 		missing = append(missing, config.Errorf(variable.Range, "No value for required variable",
-			"The variable %q has no default, and nothing sets it. Give it a value with -var, in a .tfvars file, or in TF_VAR_%[1]s.", name)...)
+			"The variable %q has no default, and nothing sets it. "+
+				"Give it a value with -var, in a .tfvars file, or in TF_VAR_%[1]s.", name)...)
 	}
 	inputs, diags := given.parse(declared)
 	return inputs, r.report(slices.Concat(diags, given.undeclared(declared), missing))

@@ -68,7 +68,7 @@ func (r *run) workspaceList(args []string) int {
 
 func (r *run) workspaceNew(args []string) int {
 	flags := r.flags("state")
-	lockFlags(flags)
+	flags.locking()
 	operands, ok := r.parse(flags, args, 1, 1)
 	if !ok {
 		return r.usageExit()
@@ -89,7 +89,8 @@ func (r *run) workspaceSelect(args []string) int {
 func (r *run) switchWorkspace(name string, mayBeNew, mayExist bool) int {
 	s, names := r.workspaces()
 	exists := slices.Contains(names, name)
-	switch forced := r.Vars["TF_WORKSPACE"]; {
+	forced := r.Vars["TF_WORKSPACE"]
+	switch {
 	case s == nil:
 		return 1
 	case name == "" || url.PathEscape(name) != name || strings.Trim(name, ".") == "":
@@ -117,7 +118,7 @@ func (r *run) switchWorkspace(name string, mayBeNew, mayExist bool) int {
 func (r *run) workspaceDelete(args []string) int {
 	flags := r.flags()
 	force := flags.Bool("force", false, "Delete it even if its state holds objects.")
-	lock := lockFlags(flags)
+	lock := flags.locking()
 	operands, ok := r.parse(flags, args, 1, 1)
 	if !ok {
 		return r.usageExit()
@@ -140,7 +141,8 @@ func (r *run) workspaceDelete(args []string) int {
 	}
 	return s.use(lock, "workspace-delete", func() int {
 		if len(s.current.Instances) > 0 && !*force {
-			return r.fail("Workspace is not empty", "Terraform would lose track of the objects in %q. Destroy them first, or give -force.", name)
+			return r.fail("Workspace is not empty",
+				"Terraform would lose track of the objects in %q. Destroy them first, or give -force.", name)
 		}
 		lister, _ := s.backend.(WorkspaceLister)
 		if err := lister.Delete(); err != nil {

@@ -1,0 +1,197 @@
+package command
+
+import (
+	"fmt"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/install"
+)
+
+// operation is a plan, apply, destroy or refresh in progress.
+type operation struct {
+	*run
+	flags                         *flagSet
+	destroy, refreshOnly, refresh bool
+	asJSON                        bool
+	parallelism                   int
+	targets, replace              *[]string
+	variables                     *[]variableOption
+	locking                       *locking
+
+	options engine.PlanOptions
+	given   assignments
+	cfg     *config.Config
+	store   *store
+	lock    install.Lock
+}
+
+func (r *run) newOperation() *operation {
+	flags := r.flags("invoke", "allow-deferral")
+	flags.legacyState()
+	o := &operation{run: r, flags: flags, variables: flags.variables(), locking: flags.locking()}
+	flags.BoolVar(&o.destroy, "destroy", false, "Destroy everything in the state.")
+	flags.BoolVar(&o.refreshOnly, "refresh-only", false, "Only record what changed outside Terraform.")
+	flags.BoolVar(&o.refresh, "refresh", true, "Trust the state, and do not read the real objects.")
+	flags.BoolVar(&o.asJSON, "json", false, "Write a line of JSON for each step.")
+	flags.IntVar(&o.parallelism, "parallelism", 10, "Run at most `N` operations at once.")
+	o.targets = flags.repeated("target", "Consider only this `ADDRESS` and what it depends on.")
+	o.replace = flags.repeated("replace", "Replace the object at this `ADDRESS`.")
+	r.inputFlag(flags)
+	return o
+}
+
+// readOptions checks the planning options, and collects the variables.
+func (o *operation) readOptions() bool {
+	if o.asJSON {
+		o.streamJSON()
+	}
+	o.readMode()
+	o.readAddresses()
+	if o.record.Diagnostics.HasErrors() {
+		return false
+	}
+	given, ok := o.collectVariables(*o.variables, nil)
+	o.given = given
+	if ok {
+		return true
+	}
+	// In Terraform 1.15.5, plan and refresh report a variables file that they cannot read, and go on without it.
+	tolerant := o.record.Command == "plan" || o.record.Command == "refresh"
+	return tolerant && o.Sim.Halted() == nil
+}
+
+func (o *operation) readMode() {
+	o.options.SkipRefresh = !o.refresh
+	switch {
+	case o.destroy && o.refreshOnly:
+		o.fail("Incompatible plan mode options", "Give -destroy or -refresh-only, not both.")
+	case o.refreshOnly && !o.refresh:
+		o.fail("Incompatible refresh options", "With -refresh=false, a refresh-only plan would have nothing to do.")
+	case (o.destroy || o.refreshOnly) && len(*o.replace) > 0:
+		o.fail("Unsupported plan mode", "-replace works only in a normal plan.")
+	case o.parallelism < 0:
+		o.fail("Invalid parallelism value", "-parallelism cannot be negative.")
+	case o.destroy:
+		o.options.Mode = engine.Destroy
+	case o.refreshOnly:
+		o.options.Mode = engine.RefreshOnly
+	}
+}
+
+// readAddresses parses -target and -replace.
+func (o *operation) readAddresses() {
+	for _, text := range *o.targets {
+		target, err := addr.ParseTarget(text)
+		o.options.Targets = append(o.options.Targets, target)
+		if err != nil {
+			o.fail(fmt.Sprintf("Invalid target %q", text), "%s", err)
+		}
+	}
+	for _, text := range *o.replace {
+		instance, err := addr.ParseInstance(text)
+		o.options.Replace = append(o.options.Replace, instance)
+		invalid := fmt.Sprintf("Invalid force-replace address %q", text)
+		if err != nil {
+			o.fail(invalid, "%s", err)
+		} else if instance.Mode == addr.Data {
+			o.fail(invalid, "A data source is only read, so it cannot be replaced.")
+		}
+	}
+}
+
+// open loads the configuration and connects to its backend.
+func (o *operation) open() bool {
+	o.cfg = o.loadConfig(o.given)
+	if o.cfg == nil {
+		return false
+	}
+	if isEmpty(o.cfg) && !o.destroy {
+		o.fail("No configuration files", "This folder has no .tf files. Write one, or change to the folder that has them. "+
+			"To destroy everything in the state, run `terraform destroy`.")
+		return false
+	}
+	o.store = o.openStore(o.cfg)
+	return o.store != nil
+}
+
+// offerRemotely lets a backend that runs operations elsewhere take this one.
+func (o *operation) offerRemotely(offer Operation) (exit int, handled bool) {
+	remote, ok := o.store.backend.(Remote)
+	if !ok {
+		return 0, false
+	}
+	if _, diags := o.given.parse(o.cfg.Root.Variables); !o.report(diags) {
+		return 1, true
+	}
+	offer.Destroy = o.destroy
+	offer.Input = o.input
+	offer.Ask = o.ask
+	offer.PlanArgs = o.planArgs()
+	exit, handled, diags := remote.Operate(offer)
+	if !o.report(diags) {
+		return 1, true
+	}
+	return exit, handled
+}
+
+// planArgs repeats the options that shape the plan, for a remote run.
+func (o *operation) planArgs() []string {
+	var args []string
+	if o.options.Mode != engine.Normal {
+		args = append(args, "-"+string(o.options.Mode))
+	}
+	if !o.refresh {
+		args = append(args, "-refresh=false")
+	}
+	for _, target := range *o.targets {
+		args = append(args, "-target="+target)
+	}
+	for _, instance := range *o.replace {
+		args = append(args, "-replace="+instance)
+	}
+	for _, name := range sortedKeys(o.given) {
+		one := o.given[name]
+		declared := o.cfg.Root.Variables[name] != nil
+		if declared || one.origin == fromOption {
+			args = append(args, "-var="+name+"="+one.optionText())
+		}
+	}
+	return args
+}
+
+func (o *operation) newEngine() *engine.Engine {
+	e := o.engine(o.cfg)
+	e.Parallelism = o.parallelism
+	e.Progress = o.view.Progress
+	return e
+}
+
+// makePlan validates, plans and shows the plan. It is nil if planning did not begin.
+func (o *operation) makePlan(show bool) (plan *engine.Plan, ok bool) {
+	o.lock, ok = o.checkProviders(o.cfg, o.store.current)
+	if !ok {
+		return nil, false
+	}
+	e := o.newEngine()
+	o.options.Variables, ok = o.inputs(o.cfg, o.given)
+	if !ok {
+		return nil, false
+	}
+	if diags := e.Validate(); !o.report(diags) {
+		return nil, false
+	}
+	plan, diags := e.Plan(o.store.current, o.options)
+	o.record.Plan = plan
+	if show {
+		o.view.Plan(plan, o.Providers)
+	}
+	if len(plan.Targets) > 0 {
+		o.warn("Resource targeting is in effect", "With -target, this plan may leave out changes that the configuration calls for. "+
+			"Keep the option for recovering from mistakes, and follow it with a full plan.")
+	}
+	ok = o.report(diags)
+	o.flush()
+	return plan, ok
+}
