@@ -121,7 +121,7 @@ func (c call) printJSON(value map[string]any) {
 }
 
 const statusTable = `Key                Value
-
+---                -----
 Seal Type          shamir
 Initialized        %t
 Sealed             %t
