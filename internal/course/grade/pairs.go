@@ -2,29 +2,29 @@ package grade
 
 import (
 	"cmp"
+	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // inPairs runs jobs two at a time, and returns the error that running them in order would.
 func inPairs(jobs []func() error) error {
-	var running errgroup.Group
-	running.SetLimit(2)
+	var running sync.WaitGroup
 	var failed atomic.Bool
+	places := make(chan struct{}, 2)
 	failures := make([]error, len(jobs))
 	for index, job := range jobs {
+		places <- struct{}{}
 		if failed.Load() {
 			break
 		}
-		running.Go(func() error {
+		running.Go(func() {
 			failures[index] = job()
 			if failures[index] != nil {
 				failed.Store(true)
 			}
-			return nil
+			<-places
 		})
 	}
-	_ = running.Wait() // its error would be the first in time, not in order
+	running.Wait()
 	return cmp.Or(failures...)
 }
