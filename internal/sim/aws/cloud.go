@@ -7,8 +7,6 @@
 package aws
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -81,6 +79,7 @@ type Watcher func(before, after *Object) error
 type Cloud struct {
 	Sim      *sim.Sim
 	state    *State
+	types    Types
 	watchers []Watcher
 	tables   map[string]*table
 	// transitions holds the task that is moving each instance to its next state.
@@ -88,8 +87,8 @@ type Cloud struct {
 }
 
 // New binds state, which it changes in place, to s.
-func New(s *sim.Sim, state *State) *Cloud {
-	return &Cloud{Sim: s, state: state, transitions: map[string]*sim.Task{}}
+func New(s *sim.Sim, state *State, types Types) *Cloud {
+	return &Cloud{Sim: s, state: state, types: types, transitions: map[string]*sim.Task{}}
 }
 
 // Watch adds a watcher. Watchers are called in the order in which they were added.
@@ -134,8 +133,10 @@ func In(region string, objects []*Object) []*Object {
 // Put stores an object, over any with the same type, region and id, and tells the watchers.
 func (c *Cloud) Put(object Object) (*Object, error) {
 	before := c.state.Objects[object.key()]
-	object.Attrs, object.Private = object.Attrs.With(Attrs{"id": object.ID}), Attrs{}.With(object.Private)
-	object.Attrs.Merge(object.Attrs)
+	// With copies, and makes every value plain.
+	object.Attrs = Attrs{}.With(object.Attrs)
+	object.Attrs["id"] = object.ID
+	object.Private = Attrs{}.With(object.Private)
 	c.state.Revision++
 	object.Serial = c.state.Revision
 	listed := c.table(object.Type)
@@ -148,7 +149,7 @@ func (c *Cloud) Put(object Object) (*Object, error) {
 	}
 	c.state.Objects[object.key()] = &object
 	listed.add(&object)
-	return &object, c.tell(before, &object)
+	return &object, c.notify(before, &object)
 }
 
 // Update sets attributes on the object as it is now. A nil value removes one.
@@ -181,64 +182,26 @@ func (c *Cloud) Remove(object *Object) error {
 	c.table(before.Type).remove(before)
 	delete(c.state.Objects, before.key())
 	c.state.Revision++
-	return c.tell(before, nil)
+	return c.notify(before, nil)
 }
 
-func (c *Cloud) tell(before, after *Object) error {
+func (c *Cloud) notify(before, after *Object) error {
 	var first error
 	for _, watcher := range c.watchers {
-		first = cmp.Or(first, watcher(before, after))
+		if err := watcher(before, after); first == nil {
+			first = err
+		}
 	}
 	return first
 }
-
-// Error is a refusal by AWS.
-type Error struct {
-	// Code is AWS's own, such as "InvalidGroup.Duplicate".
-	Code    string
-	Message string
-}
-
-// Refuse returns an Error.
-func Refuse(code, format string, args ...any) error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
-func (e *Error) Error() string { return "api error " + e.Code + ": " + e.Message }
 
 // ARN names something in the lab's account.
 func ARN(service, region, resource string) string {
 	return "arn:aws:" + service + ":" + region + ":" + Account + ":" + resource
 }
 
-// Taggable gives the type of each sort of EC2 id, by its prefix.
-var Taggable = map[string]string{
-	"i": "aws_instance", "sg": "aws_security_group", "vpc": "aws_vpc", "subnet": "aws_subnet", "vol": "aws_ebs_volume", "rtb": "aws_route_table",
-	"igw": "aws_internet_gateway", "nat": "aws_nat_gateway", "eipalloc": "aws_eip", "lt": "aws_launch_template",
-}
-
 // NewID draws an EC2 id, such as "sg-0f3a…".
 func (c *Cloud) NewID(prefix string) string { return prefix + "-0" + c.Sim.Hex(16) }
 
-// ObjectView is an object as checks and pictures see it.
-type ObjectView struct {
-	Type    string `json:"type"`
-	ID      string `json:"id"`
-	Region  string `json:"region"`
-	Address string `json:"address"`
-	Attrs   Attrs  `json:"attrs"`
-}
-
-// View lists, oldest first, every object that AWS did not make by itself, or that Terraform has since written.
-func (s *State) View() []ObjectView {
-	views := []ObjectView{}
-	for _, o := range slices.SortedFunc(maps.Values(s.Objects), byAge) {
-		if !o.Default || o.Address != "" {
-			views = append(views, ObjectView{Type: o.Type, ID: o.ID, Region: o.Region, Address: o.Address, Attrs: o.Attrs})
-		}
-	}
-	return views
-}
-
-// View is the View of the account's state.
-func (c *Cloud) View() []ObjectView { return c.state.View() }
+// Timestamp is the simulated date as AWS reports it.
+func (c *Cloud) Timestamp() string { return c.Sim.Now().Format("2006-01-02T15:04:05Z") }

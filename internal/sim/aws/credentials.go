@@ -3,6 +3,7 @@ package aws
 import (
 	"cmp"
 	"path"
+	"slices"
 )
 
 // Environment variables by which the lab says where a process runs.
@@ -48,6 +49,21 @@ func (c *Cloud) Identify(env map[string]string) Caller {
 	return caller
 }
 
+// IdentifyKey is Identify for an access key that a provider or backend block gives.
+func (c *Cloud) IdentifyKey(accessKey, secretKey string) Caller {
+	return c.Identify(map[string]string{"AWS_ACCESS_KEY_ID": accessKey, "AWS_SECRET_ACCESS_KEY": secretKey})
+}
+
+// AccountAllowed reports whether the allowed_account_ids and forbidden_account_ids of a provider
+// or backend block admit the lab's account.
+func AccountAllowed(block Attrs) bool {
+	allowed := block.Strings("allowed_account_ids")
+	if len(allowed) > 0 && !slices.Contains(allowed, Account) {
+		return false
+	}
+	return !slices.Contains(block.Strings("forbidden_account_ids"), Account)
+}
+
 // UserID is the caller's unique id, as STS reports it.
 func (c *Caller) UserID() string {
 	if c.Role != "" {
@@ -65,7 +81,8 @@ func (c *Caller) Assume(role, session string) {
 // IssueCredentials returns the environment variables of a new session of a role.
 // The caller has checked the role's trust policy.
 func (c *Cloud) IssueCredentials(roleARN string) map[string]string {
-	const upper, mixed = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	const upper = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
+	const mixed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	key := "ASIA" + c.Sim.Text(upper, 16)
 	if c.state.Sessions == nil {
 		c.state.Sessions = map[string]string{}

@@ -4,8 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
-	"sync"
 	"time"
+
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
 )
 
 // OS is an image's family, which decides its login user and package manager.
@@ -62,11 +63,11 @@ func (i *Image) rootKind() string {
 }
 
 // Images lists the catalogue, then the images added to it.
-func (c *Cloud) Images() []Image { return slices.Concat(catalogue(), c.state.Images) }
+func (c *Cloud) Images() []Image { return slices.Concat(catalogue, c.state.Images) }
 
 // Image returns the image with that id, or nil.
 func (c *Cloud) Image(id string) *Image {
-	for _, images := range [][]Image{catalogue(), c.state.Images} {
+	for _, images := range [][]Image{catalogue, c.state.Images} {
 		if at := slices.IndexFunc(images, func(image Image) bool { return image.ID == id }); at >= 0 {
 			return &images[at]
 		}
@@ -90,8 +91,11 @@ func (c *Cloud) AddImage(image Image) Image {
 	image.OwnerAlias = ""
 	image.Parameter = ""
 	image.User = loginUsers[image.OS]
-	others := slices.DeleteFunc(slices.Clone(c.state.Images), func(other Image) bool { return other.ID == image.ID })
-	c.state.Images = append(others, image) //nolint:gocritic // others is a private copy
+	// A clone of the state may share the slice.
+	c.state.Images = slices.DeleteFunc(slices.Clone(c.state.Images), func(other Image) bool {
+		return other.ID == image.ID
+	})
+	c.state.Images = append(c.state.Images, image)
 	c.state.Revision++
 	return image
 }
@@ -104,43 +108,55 @@ func stableID(prefix, seed string) string {
 
 var loginUsers = map[OS]string{Ubuntu: "ubuntu", AmazonLinux: "ec2-user", Windows: "Administrator"}
 
-var catalogue = sync.OnceValue(func() []Image {
-	const (
-		canonical, amazon, microsoft = "099720109477", "137112412989", "801119661308"
+// DescribeImages returns the images that belong to any of owners, or all of them if owners is
+// empty, as objects with the attributes of the aws_ami data source.
+func (c *Cloud) DescribeImages(owners []string) []*Object {
+	var described []*Object
+	for _, image := range c.Images() {
+		if len(owners) == 0 || slices.ContainsFunc(owners, image.ownedBy) {
+			described = append(described, image.describe())
+		}
+	}
+	return described
+}
 
-		ubuntuPath  = "/aws/service/canonical/ubuntu/server/"
-		amazonPath  = "/aws/service/ami-amazon-linux-latest/"
-		windowsPath = "/aws/service/ami-windows-latest/"
-	)
-	rows := []struct {
-		id, owner                              string
-		os                                     OS
-		release, arch, date, name, parameterOf string
-	}{
-		{"ami-12c6146b", canonical, Ubuntu, "22.04", "x86_64", "20250516", "ubuntu/images/hvm-ssd/ubuntu-jammy-22.04-amd64-server-20250516", ""},
-		{"ami-1812c061", canonical, Ubuntu, "22.04", "x86_64", "20251015", "ubuntu/images/hvm-ssd/ubuntu-jammy-22.04-amd64-server-20251015", ubuntuPath + "22.04/stable/current/amd64/hvm/ebs-gp2/ami-id"},
-		{"", canonical, Ubuntu, "22.04", "arm64", "20251015", "ubuntu/images/hvm-ssd/ubuntu-jammy-22.04-arm64-server-20251015", ubuntuPath + "22.04/stable/current/arm64/hvm/ebs-gp2/ami-id"},
-		{"", canonical, Ubuntu, "20.04", "x86_64", "20250624", "ubuntu/images/hvm-ssd/ubuntu-focal-20.04-amd64-server-20250624", ubuntuPath + "20.04/stable/current/amd64/hvm/ebs-gp2/ami-id"},
-		{"", canonical, Ubuntu, "24.04", "x86_64", "20251022", "ubuntu/images/hvm-ssd-gp3/ubuntu-noble-24.04-amd64-server-20251022", ubuntuPath + "24.04/stable/current/amd64/hvm/ebs-gp3/ami-id"},
-		{"", canonical, Ubuntu, "24.04", "arm64", "20251021", "ubuntu/images/hvm-ssd-gp3/ubuntu-noble-24.04-arm64-server-20251021", ubuntuPath + "24.04/stable/current/arm64/hvm/ebs-gp3/ami-id"},
-		{"", amazon, AmazonLinux, "2", "x86_64", "20251110", "amzn2-ami-hvm-2.0.20251110.1-x86_64-gp2", amazonPath + "amzn2-ami-hvm-x86_64-gp2"},
-		{"", amazon, AmazonLinux, "2", "x86_64", "20251109", "amzn2-ami-hvm-2.0.20251110.1-x86_64-ebs", amazonPath + "amzn2-ami-hvm-x86_64-ebs"},
-		{"", amazon, AmazonLinux, "2", "x86_64", "20251111", "amzn2-ami-kernel-5.10-hvm-2.0.20251110.1-x86_64-gp2", amazonPath + "amzn2-ami-kernel-5.10-hvm-x86_64-gp2"},
-		{"", amazon, AmazonLinux, "2023", "x86_64", "20251117", "al2023-ami-2023.9.20251117.1-kernel-6.1-x86_64", amazonPath + "al2023-ami-kernel-default-x86_64"},
-		{"", amazon, AmazonLinux, "2023", "arm64", "20251116", "al2023-ami-2023.9.20251117.1-kernel-6.1-arm64", amazonPath + "al2023-ami-kernel-default-arm64"},
-		{"", microsoft, Windows, "2019", "x86_64", "20251112", "Windows_Server-2019-English-Full-Base-2025.11.12", windowsPath + "Windows_Server-2019-English-Full-Base"},
-		{"", microsoft, Windows, "2022", "x86_64", "20251113", "Windows_Server-2022-English-Full-Base-2025.11.12", windowsPath + "Windows_Server-2022-English-Full-Base"},
+// ownedBy takes an account's id or alias, or "self".
+func (i *Image) ownedBy(owner string) bool {
+	return owner == i.Owner || owner == i.OwnerAlias || owner == "self" && i.Owner == Account
+}
+
+func (i *Image) describe() *Object {
+	platform := ""
+	details := "Linux/UNIX"
+	if i.OS == Windows {
+		platform = "windows"
+		details = "Windows"
 	}
-	images := make([]Image, len(rows))
-	for i, row := range rows {
-		created, _ := time.Parse("20060102", row.date)
-		if row.id == "" {
-			row.id = stableID("ami", row.name)
-		}
-		images[i] = Image{
-			ID: row.id, Name: row.name, Owner: row.owner, OwnerAlias: "amazon", OS: row.os, Release: row.release,
-			User: loginUsers[row.os], Architecture: row.arch, Created: created, Parameter: row.parameterOf,
-		}
+	return &Object{
+		Type: "aws_ami",
+		ID:   i.ID,
+		Attrs: Attrs{
+			"id":                  i.ID,
+			"image_id":            i.ID,
+			"name":                i.Name,
+			"description":         i.Name,
+			"owner_id":            i.Owner,
+			"image_owner_alias":   i.OwnerAlias,
+			"image_location":      i.Owner + "/" + i.Name,
+			"public":              i.Owner != Account,
+			"architecture":        i.Architecture,
+			"creation_date":       i.Created.Format("2006-01-02T15:04:05.000Z"),
+			"platform":            platform,
+			"platform_details":    details,
+			"root_device_name":    i.RootDevice(),
+			"volume_type":         i.rootKind(),
+			"root_device_type":    "ebs",
+			"virtualization_type": "hvm",
+			"hypervisor":          "xen",
+			"image_type":          "machine",
+			"state":               "available",
+			"ena_support":         true,
+			"tags_all":            attrs.Plain(i.Tags),
+		},
 	}
-	return images
-})
+}

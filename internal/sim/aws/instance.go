@@ -1,7 +1,6 @@
 package aws
 
 import (
-	"strings"
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/sim"
@@ -16,6 +15,12 @@ const (
 	ShuttingDown = "shutting-down"
 )
 
+// How long an instance takes to stop, and to start again.
+const (
+	stopTime  = 30 * time.Second
+	startTime = 10 * time.Second
+)
+
 // Stop begins to stop a running instance. It gives up a public address that is not elastic.
 func (c *Cloud) Stop(instance *Object) error {
 	instance = c.Wait(instance)
@@ -26,7 +31,7 @@ func (c *Cloud) Stop(instance *Object) error {
 	if c.First("aws_eip", "instance", instance.ID) == nil {
 		changes.Merge(c.publicAddress(instance, ""))
 	}
-	c.move(instance, StopTime, func(o *Object) error { return c.Update(o, Attrs{"instance_state": Stopped}) })
+	c.move(instance, stopTime, func(o *Object) error { return c.Update(o, Attrs{"instance_state": Stopped}) })
 	return c.Update(instance, changes)
 }
 
@@ -36,7 +41,7 @@ func (c *Cloud) Start(instance *Object) error {
 	if instance == nil || instance.Attrs.String("instance_state") != Stopped {
 		return nil
 	}
-	c.move(instance, StartTime, c.run)
+	c.move(instance, startTime, c.run)
 	return c.Update(instance, Attrs{"instance_state": Pending})
 }
 
@@ -47,16 +52,22 @@ func (c *Cloud) Terminate(instance *Object) error {
 		return nil
 	}
 	if instance.Attrs.Bool("disable_api_termination") {
-		return Refuse("OperationNotPermitted", "The instance '%s' may not be terminated. Turn off its 'disableApiTermination' attribute first.", instance.ID)
+		return Refuse("OperationNotPermitted",
+			"The instance '%s' may not be terminated. Turn off its 'disableApiTermination' attribute first.",
+			instance.ID)
 	}
-	c.move(instance, TimingOf(instance.Type).Delete, c.bury)
+	c.move(instance, c.Durations(instance.Type).Delete, c.finishTermination)
 	return c.Update(instance, Attrs{"instance_state": ShuttingDown})
 }
 
 // Wait waits until an instance is running, stopped or gone, and returns it as it then is.
 func (c *Cloud) Wait(instance *Object) *Object {
-	for task := c.transitions[instance.ID]; task != nil && !task.Done(); task = c.transitions[instance.ID] {
-		if !task.Wait(sim.Forever) {
+	for {
+		task := c.transitions[instance.ID]
+		if task == nil || task.Done() {
+			break
+		}
+		if finished := task.Wait(sim.Forever); !finished {
 			break
 		}
 	}
@@ -88,7 +99,7 @@ func (c *Cloud) run(instance *Object) error {
 	return c.Update(instance, changes)
 }
 
-func (c *Cloud) bury(instance *Object) error {
+func (c *Cloud) finishTermination(instance *Object) error {
 	for _, address := range c.Where("aws_eip", "instance", instance.ID) {
 		if err := c.Disassociate(address); err != nil {
 			return err
@@ -100,69 +111,4 @@ func (c *Cloud) bury(instance *Object) error {
 		}
 	}
 	return c.Remove(instance)
-}
-
-// publicAddress gives the attributes of an instance whose public address is address, which may be empty.
-func (c *Cloud) publicAddress(instance *Object, address string) Attrs {
-	name := ""
-	if vpc := c.VPCOf(instance); address != "" && vpc != nil && vpc.Attrs.Bool("enable_dns_hostnames") {
-		name = PublicName(instance.Region, address)
-	}
-	return Attrs{"public_ip": address, "public_dns": name}
-}
-
-// PublicName is the host name that EC2 gives a public address.
-func PublicName(region, address string) string {
-	domain := region + ".compute"
-	if region == DefaultRegion {
-		domain = "compute-1"
-	}
-	return "ec2-" + strings.ReplaceAll(address, ".", "-") + "." + domain + ".amazonaws.com"
-}
-
-// VPCOf returns the VPC of an object that has a subnet_id, or nil.
-func (c *Cloud) VPCOf(object *Object) *Object {
-	subnet := c.Lookup("aws_subnet", object.Region, object.Attrs.String("subnet_id"))
-	if subnet == nil {
-		return nil
-	}
-	return c.Lookup("aws_vpc", object.Region, subnet.Attrs.String("vpc_id"))
-}
-
-// Associate moves an Elastic IP to an instance, in place of any public address that it had.
-func (c *Cloud) Associate(address, instance *Object) error {
-	if vpc := c.VPCOf(instance); vpc == nil || c.First("aws_internet_gateway", "vpc_id", vpc.ID) == nil {
-		return Refuse("Gateway.NotAttached", "The VPC of instance %s is not attached to any internet gateway", instance.ID)
-	}
-	for _, held := range append(c.Where("aws_eip", "instance", instance.ID), address) {
-		if err := c.Disassociate(held); err != nil {
-			return err
-		}
-	}
-	err := c.Update(address, Attrs{
-		"instance": instance.ID, "association_id": c.NewID("eipassoc"), "network_interface": instance.Attrs["primary_network_interface_id"],
-		"private_ip": instance.Attrs["private_ip"], "private_dns": instance.Attrs["private_dns"],
-	})
-	if err != nil {
-		return err
-	}
-	return c.Update(instance, c.publicAddress(instance, address.Attrs.String("public_ip")))
-}
-
-// Disassociate takes an Elastic IP from its instance, which gets a new public address if it is
-// running and was launched with one.
-func (c *Cloud) Disassociate(address *Object) error {
-	instance := c.Get("aws_instance", c.Current(address).Attrs.String("instance"))
-	if instance == nil {
-		return nil
-	}
-	err := c.Update(address, Attrs{"instance": "", "association_id": "", "network_interface": "", "private_ip": "", "private_dns": ""})
-	if err != nil {
-		return err
-	}
-	next := ""
-	if instance.Attrs.String("instance_state") == Running && instance.Attrs.Bool("associate_public_ip_address") {
-		next = c.NewPublicIP()
-	}
-	return c.Update(instance, c.publicAddress(instance, next))
 }

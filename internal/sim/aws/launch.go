@@ -3,7 +3,6 @@ package aws
 import (
 	"cmp"
 	"encoding/base64"
-	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,14 +27,23 @@ func (c *Cloud) Launch(region, address string, spec Attrs) (*Object, error) {
 	}
 	id := c.NewID("i")
 	spec.Merge(Attrs{
-		"arn": ARN("ec2", region, "instance/"+id), "region": region, "instance_state": Pending,
-		"primary_network_interface_id": c.NewID("eni"), "public_ip": "", "public_dns": "",
-		"root_block_device": []Attrs{c.rootVolume(image, spec.Block("root_block_device"))},
+		"arn":                          ARN("ec2", region, "instance/"+id),
+		"region":                       region,
+		"instance_state":               Pending,
+		"primary_network_interface_id": c.NewID("eni"),
+		"public_ip":                    "",
+		"public_dns":                   "",
+		"root_block_device":            []Attrs{c.rootVolume(image, spec.Block("root_block_device"))},
 	})
-	spec.Fill(Attrs{"tags_all": spec["tags"], "tenancy": "default", "instance_initiated_shutdown_behavior": "stop", "source_dest_check": true})
+	spec.Fill(Attrs{
+		"tags_all":                             spec["tags"],
+		"tenancy":                              "default",
+		"instance_initiated_shutdown_behavior": "stop",
+		"source_dest_check":                    true,
+	})
 	instance, err := c.Put(Object{Type: "aws_instance", ID: id, Region: region, Address: address, Attrs: spec})
 	if err == nil {
-		c.move(instance, TimingOf(instance.Type).Create, c.run)
+		c.move(instance, c.Durations(instance.Type).Create, c.run)
 	}
 	return instance, err
 }
@@ -49,15 +57,17 @@ func CheckInstanceType(name string, image *Image) error {
 		return Refuse("InvalidParameterValue", "Invalid value '%s' for InstanceType.", name)
 	}
 	if architecture := Architecture(name); image != nil && architecture != image.Architecture {
-		return Refuse("InvalidParameterValue", "Instance type %s is %s, and the image %s is %s.", name, architecture, image.ID, image.Architecture)
+		return Refuse("InvalidParameterValue",
+			"Instance type %s is %s, and the image %s is %s.", name, architecture, image.ID, image.Architecture)
 	}
 	return nil
 }
 
 // Architecture is the processor of an instance type. A "g" after the generation means Graviton.
 func Architecture(instanceType string) string {
-	const letters, digits = "abcdefghijklmnopqrstuvwxyz", "0123456789"
-	if strings.HasPrefix(instanceType, "a1.") || strings.HasPrefix(strings.TrimLeft(strings.TrimLeft(instanceType, letters), digits), "g") {
+	fromGeneration := strings.TrimLeft(instanceType, "abcdefghijklmnopqrstuvwxyz")
+	afterGeneration := strings.TrimLeft(fromGeneration, "0123456789")
+	if strings.HasPrefix(instanceType, "a1.") || strings.HasPrefix(afterGeneration, "g") {
 		return "arm64"
 	}
 	return "x86_64"
@@ -69,8 +79,9 @@ func (c *Cloud) checkLaunch(region string, spec Attrs) (*Image, error) {
 	}
 	image := c.Image(spec.String("ami"))
 	if image == nil {
-		return nil, Refuse("InvalidAMIID.NotFound", "The image id '[%s]' does not exist. `aws ec2 describe-images` lists the lab's images; %s is Ubuntu.",
-			spec.String("ami"), catalogue()[0].ID)
+		return nil, Refuse("InvalidAMIID.NotFound",
+			"The image id '[%s]' does not exist. `aws ec2 describe-images` lists the lab's images; %s is Ubuntu.",
+			spec.String("ami"), catalogue[0].ID)
 	}
 	if err := CheckInstanceType(spec.String("instance_type"), image); err != nil {
 		return nil, err
@@ -79,13 +90,15 @@ func (c *Cloud) checkLaunch(region string, spec Attrs) (*Image, error) {
 		return nil, Refuse("InvalidKeyPair.NotFound", "The key pair '%s' does not exist", key)
 	}
 	if profile := spec.String("iam_instance_profile"); profile != "" && c.Get("aws_iam_instance_profile", profile) == nil {
-		return nil, Refuse("InvalidParameterValue", "Value (%s) for parameter iamInstanceProfile.name is invalid. Invalid IAM Instance Profile name", profile)
+		return nil, Refuse("InvalidParameterValue",
+			"Value (%s) for parameter iamInstanceProfile.name is invalid. Invalid IAM Instance Profile name", profile)
 	}
 	if len(UserData(spec)) > MaxUserData {
 		return nil, Refuse("InvalidParameterValue", "User data is limited to %d bytes", MaxUserData)
 	}
 	if size := spec.Block("root_block_device").Int("volume_size"); size > 0 && size < image.RootSize() {
-		return nil, Refuse("InvalidBlockDeviceMapping", "A volume of %d GB is smaller than the image's snapshot, which needs %d GB", size, image.RootSize())
+		return nil, Refuse("InvalidBlockDeviceMapping",
+			"A volume of %d GB is smaller than the image's snapshot, which needs %d GB", size, image.RootSize())
 	}
 	return image, nil
 }
@@ -102,9 +115,11 @@ func (c *Cloud) place(region string, spec Attrs) error {
 		}
 	}
 	if subnet == nil || zone != "" && zone != subnet.Attrs.String("availability_zone") {
-		return Refuse("InvalidParameterValue", "Value (%s) for parameter availabilityZone is invalid: the subnet must be in that zone", zone)
+		return Refuse("InvalidParameterValue",
+			"Value (%s) for parameter availabilityZone is invalid: the subnet must be in that zone", zone)
 	}
-	groups, err := c.GroupsFor(subnet, append(spec.Strings("vpc_security_group_ids"), spec.Strings("security_groups")...))
+	groups, err := c.GroupsFor(subnet,
+		append(spec.Strings("vpc_security_group_ids"), spec.Strings("security_groups")...))
 	if err != nil {
 		return err
 	}
@@ -114,32 +129,13 @@ func (c *Cloud) place(region string, spec Attrs) error {
 	}
 	spec.Merge(groups)
 	spec.Merge(Attrs{
-		"subnet_id": subnet.ID, "availability_zone": subnet.Attrs["availability_zone"],
-		"private_ip": private, "private_dns": "ip-" + strings.ReplaceAll(private, ".", "-") + "." + privateDomain(region),
+		"subnet_id":         subnet.ID,
+		"availability_zone": subnet.Attrs["availability_zone"],
+		"private_ip":        private,
+		"private_dns":       "ip-" + strings.ReplaceAll(private, ".", "-") + "." + privateDomain(region),
 	})
 	spec.Fill(Attrs{"associate_public_ip_address": subnet.Attrs.Bool("map_public_ip_on_launch")})
 	return nil
-}
-
-func (c *Cloud) privateAddress(subnet *Object, wanted string) (string, error) {
-	if wanted == "" {
-		return c.NewPrivateIP(subnet)
-	}
-	block, _ := netip.ParsePrefix(subnet.Attrs.String("cidr_block"))
-	if address, _ := netip.ParseAddr(wanted); !block.Contains(address) {
-		return "", Refuse("InvalidParameterValue", "Address %s does not fall within the subnet's address range", wanted)
-	}
-	if c.addressInUse(subnet, wanted) {
-		return "", Refuse("InvalidIPAddress.InUse", "Address %s is in use.", wanted)
-	}
-	return wanted, nil
-}
-
-func privateDomain(region string) string {
-	if region == DefaultRegion {
-		return "ec2.internal"
-	}
-	return region + ".compute.internal"
 }
 
 // GroupsFor checks the security groups wanted in a subnet, and returns the instance attributes
@@ -156,10 +152,12 @@ func (c *Cloud) GroupsFor(subnet *Object, wanted []string) (Attrs, error) {
 			group = c.GroupNamed(vpc.ID, reference)
 		}
 		if group == nil {
-			return nil, Refuse("InvalidGroup.NotFound", "The security group '%s' does not exist in VPC '%s'", reference, vpc.ID)
+			return nil, Refuse("InvalidGroup.NotFound",
+				"The security group '%s' does not exist in VPC '%s'", reference, vpc.ID)
 		}
 		if group.Attrs.String("vpc_id") != vpc.ID {
-			return nil, Refuse("InvalidParameter", "Security group %s and subnet %s belong to different networks.", group.ID, subnet.ID)
+			return nil, Refuse("InvalidParameter",
+				"Security group %s and subnet %s belong to different networks.", group.ID, subnet.ID)
 		}
 		ids = append(ids, group.ID)
 		if vpc.Default {
@@ -182,7 +180,12 @@ func (c *Cloud) GroupNamed(vpc, name string) *Object {
 
 func (c *Cloud) rootVolume(image *Image, wanted Attrs) Attrs {
 	volume := wanted.With(Attrs{"volume_id": c.NewID("vol"), "device_name": image.RootDevice()})
-	volume.Fill(Attrs{"volume_size": image.RootSize(), "volume_type": image.rootKind(), "delete_on_termination": true, "encrypted": false})
+	volume.Fill(Attrs{
+		"volume_size":           image.RootSize(),
+		"volume_type":           image.rootKind(),
+		"delete_on_termination": true,
+		"encrypted":             false,
+	})
 	volume.Fill(VolumeSpeed(volume.String("volume_type"), volume.Int("volume_size")))
 	return volume
 }

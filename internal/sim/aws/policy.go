@@ -14,20 +14,27 @@ const ManagedPrefix = "arn:aws:iam::aws:policy/"
 
 // managed holds, for the AWS managed policies that the lab knows, the actions that they allow on
 // every resource. It covers only the services whose permissions the lab checks.
-var managed = map[string]string{
-	"AdministratorAccess":                      "*",
-	"PowerUserAccess":                          "s3:* ssm:* secretsmanager:*",
-	"ReadOnlyAccess":                           "s3:Get* s3:List* ssm:Get* ssm:Describe* ssm:List* secretsmanager:Describe* secretsmanager:List*",
-	"AmazonS3FullAccess":                       "s3:*",
-	"AmazonS3ReadOnlyAccess":                   "s3:Get* s3:List* s3:Describe*",
-	"AmazonSSMFullAccess":                      "ssm:*",
-	"AmazonSSMReadOnlyAccess":                  "ssm:Get* ssm:Describe* ssm:List*",
-	"AmazonSSMManagedInstanceCore":             "ssm:GetParameter ssm:GetParameters ssm:GetDocument ssm:DescribeDocument ssm:DescribeAssociation ssm:ListAssociations ssm:UpdateInstanceInformation ssmmessages:* ec2messages:*",
-	"SecretsManagerReadWrite":                  "secretsmanager:*",
-	"AmazonEC2ReadOnlyAccess":                  "",
-	"AmazonEC2FullAccess":                      "",
-	"AmazonEC2ContainerRegistryReadOnly":       "",
-	"service-role/AWSLambdaBasicExecutionRole": "",
+var managed = map[string][]string{
+	"AdministratorAccess": {"*"},
+	"PowerUserAccess":     {"s3:*", "ssm:*", "secretsmanager:*"},
+	"ReadOnlyAccess": {
+		"s3:Get*", "s3:List*", "ssm:Get*", "ssm:Describe*", "ssm:List*", "secretsmanager:Describe*",
+		"secretsmanager:List*",
+	},
+	"AmazonS3FullAccess":      {"s3:*"},
+	"AmazonS3ReadOnlyAccess":  {"s3:Get*", "s3:List*", "s3:Describe*"},
+	"AmazonSSMFullAccess":     {"ssm:*"},
+	"AmazonSSMReadOnlyAccess": {"ssm:Get*", "ssm:Describe*", "ssm:List*"},
+	"AmazonSSMManagedInstanceCore": {
+		"ssm:GetParameter", "ssm:GetParameters", "ssm:GetDocument", "ssm:DescribeDocument",
+		"ssm:DescribeAssociation", "ssm:ListAssociations", "ssm:UpdateInstanceInformation", "ssmmessages:*",
+		"ec2messages:*",
+	},
+	"SecretsManagerReadWrite":                  {"secretsmanager:*"},
+	"AmazonEC2ReadOnlyAccess":                  {},
+	"AmazonEC2FullAccess":                      {},
+	"AmazonEC2ContainerRegistryReadOnly":       {},
+	"service-role/AWSLambdaBasicExecutionRole": {},
 }
 
 // Statements lists the statements of a policy document, or none if it is not one.
@@ -75,7 +82,7 @@ func (c *Cloud) statementsOf(role string) (statements []Attrs, unknown string) {
 		if policy := c.Get("aws_iam_policy", arn); policy != nil {
 			statements = append(statements, Statements(policy.Attrs.String("policy"))...)
 		} else if actions, known := managed[strings.TrimPrefix(arn, ManagedPrefix)]; known {
-			statements = append(statements, Attrs{}.With(Attrs{"Action": strings.Fields(actions), "Resource": "*"}))
+			statements = append(statements, Attrs{}.With(Attrs{"Action": actions, "Resource": "*"}))
 		} else {
 			unknown = "what the managed policy " + arn + " allows"
 		}

@@ -25,8 +25,10 @@ func (r Rule) Same(other Rule) bool {
 // Protocol gives a protocol in the spelling that AWS reports.
 func Protocol(name string) string {
 	name = strings.ToLower(name)
-	return cmp.Or(map[string]string{"all": "-1", "1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6"}[name], name)
+	return cmp.Or(protocolSpellings[name], name)
 }
+
+var protocolSpellings = map[string]string{"all": "-1", "1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6"}
 
 // Rules lists a security group's rules in one direction, "ingress" or "egress".
 func Rules(group *Object, direction string) []Rule {
@@ -47,7 +49,8 @@ func SplitRules(blocks []Attrs, self string) []Rule {
 		if block.Bool("self") {
 			sources = append(sources, self)
 		}
-		for _, rule.Source = range sources {
+		for _, source := range sources {
+			rule.Source = source
 			rules = append(rules, rule)
 		}
 	}
@@ -64,8 +67,15 @@ func GroupRules(rules []Rule, self string) []Attrs {
 		block := byPorts[rule]
 		if block == nil {
 			block = Attrs{}.With(Attrs{
-				"protocol": rule.Protocol, "from_port": rule.From, "to_port": rule.To, "description": rule.Description, "self": false,
-				"cidr_blocks": []any{}, "ipv6_cidr_blocks": []any{}, "prefix_list_ids": []any{}, "security_groups": []any{},
+				"protocol":         rule.Protocol,
+				"from_port":        rule.From,
+				"to_port":          rule.To,
+				"description":      rule.Description,
+				"self":             false,
+				"cidr_blocks":      []any{},
+				"ipv6_cidr_blocks": []any{},
+				"prefix_list_ids":  []any{},
+				"security_groups":  []any{},
 			})
 			blocks = append(blocks, block)
 			byPorts[rule] = block
@@ -97,15 +107,18 @@ func SourceList(source string) string {
 func (c *Cloud) CheckRules(group *Object, rules []Rule) error {
 	seen := map[Rule]bool{}
 	for _, rule := range rules {
-		if SourceList(rule.Source) == "security_groups" && rule.Source != group.ID && c.Lookup(group.Type, group.Region, rule.Source) == nil {
+		namesOtherGroup := SourceList(rule.Source) == "security_groups" && rule.Source != group.ID
+		if namesOtherGroup && c.Lookup(group.Type, group.Region, rule.Source) == nil {
 			return Refuse("InvalidGroup.NotFound", "The security group '%s' does not exist", rule.Source)
 		}
 		if (rule.Protocol == "tcp" || rule.Protocol == "udp") && (rule.From < 0 || rule.To > 65535 || rule.From > rule.To) {
-			return Refuse("InvalidParameterValue", "The port range %d to %d is not valid for %s", rule.From, rule.To, rule.Protocol)
+			return Refuse("InvalidParameterValue", "The port range %d to %d is not valid for %s", rule.From, rule.To,
+				rule.Protocol)
 		}
 		rule.Description = ""
 		if seen[rule] {
-			return Refuse("InvalidPermission.Duplicate", "the specified rule \"peer: %s, %s, from port: %d, to port: %d, ALLOW\" already exists",
+			return Refuse("InvalidPermission.Duplicate",
+				"the specified rule \"peer: %s, %s, from port: %d, to port: %d, ALLOW\" already exists",
 				rule.Source, strings.ToUpper(rule.Protocol), rule.From, rule.To)
 		}
 		seen[rule] = true
@@ -124,6 +137,8 @@ func (c *Cloud) Authorize(group *Object, direction string, rules []Rule) error {
 
 // Revoke takes rules from a security group, and passes over those that it lacks.
 func (c *Cloud) Revoke(group *Object, direction string, rules []Rule) error {
-	left := slices.DeleteFunc(Rules(c.Current(group), direction), func(rule Rule) bool { return slices.ContainsFunc(rules, rule.Same) })
+	left := slices.DeleteFunc(Rules(c.Current(group), direction), func(rule Rule) bool {
+		return slices.ContainsFunc(rules, rule.Same)
+	})
 	return c.Update(group, Attrs{direction: GroupRules(left, group.ID)})
 }

@@ -20,12 +20,19 @@ var bucketName = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`)
 // DescribeBucket checks a new bucket's name, and returns the attributes that follow from it.
 func DescribeBucket(name, region string) (Attrs, error) {
 	if !bucketName.MatchString(name) {
-		return nil, Refuse("InvalidBucketName", "The bucket name %q is not valid. Use 3 to 63 lower-case letters, digits, dots and hyphens.", name)
+		return nil, Refuse("InvalidBucketName",
+			"The bucket name %q is not valid. Use 3 to 63 lower-case letters, digits, dots and hyphens.", name)
 	}
 	return Attrs{
-		"bucket": name, "arn": "arn:aws:s3:::" + name, "region": region, "bucket_region": region, "bucket_namespace": "global",
-		"bucket_domain_name": name + ".s3.amazonaws.com", "bucket_regional_domain_name": name + ".s3." + region + ".amazonaws.com",
-		"object_lock_enabled": false, "request_payer": "BucketOwner",
+		"bucket":                      name,
+		"arn":                         "arn:aws:s3:::" + name,
+		"region":                      region,
+		"bucket_region":               region,
+		"bucket_namespace":            "global",
+		"bucket_domain_name":          name + ".s3.amazonaws.com",
+		"bucket_regional_domain_name": name + ".s3." + region + ".amazonaws.com",
+		"object_lock_enabled":         false,
+		"request_payer":               "BucketOwner",
 	}, nil
 }
 
@@ -42,13 +49,28 @@ func (c *Cloud) PutS3(bucket, key string, body []byte, address string, values At
 		version = c.Sim.Hex(32)
 	}
 	values = values.With(Attrs{
-		"bucket": bucket, "arn": "arn:aws:s3:::" + bucket + "/" + key, "region": found.Attrs["region"],
-		"etag": hex.EncodeToString(sum[:]), "version_id": version,
+		"bucket":     bucket,
+		"arn":        "arn:aws:s3:::" + bucket + "/" + key,
+		"region":     found.Attrs["region"],
+		"etag":       hex.EncodeToString(sum[:]),
+		"version_id": version,
 	})
-	values.Fill(Attrs{"key": key, "content_type": "application/octet-stream", "storage_class": "STANDARD", "server_side_encryption": "AES256"})
-	return c.Put(Object{Type: "aws_s3_object", ID: bucket + "/" + key, Address: address, Attrs: values, Private: Attrs{
-		"body": base64.StdEncoding.EncodeToString(body), "modified": c.Timestamp(),
-	}})
+	values.Fill(Attrs{
+		"key":                    key,
+		"content_type":           "application/octet-stream",
+		"storage_class":          "STANDARD",
+		"server_side_encryption": "AES256",
+	})
+	return c.Put(Object{
+		Type:    "aws_s3_object",
+		ID:      bucket + "/" + key,
+		Address: address,
+		Attrs:   values,
+		Private: Attrs{
+			"body":     base64.StdEncoding.EncodeToString(body),
+			"modified": c.Timestamp(),
+		},
+	})
 }
 
 // Versioned reports whether a bucket has versioning turned on.
@@ -94,13 +116,11 @@ func (c *Cloud) DeleteS3(bucket, key string) error {
 	return c.Remove(c.Lookup("aws_s3_object", "", bucket+"/"+key))
 }
 
-// Timestamp is the simulated date as AWS reports it.
-func (c *Cloud) Timestamp() string { return c.Sim.Now().Format("2006-01-02T15:04:05Z") }
-
 // RemoveBucket deletes an empty bucket, with its settings.
 func (c *Cloud) RemoveBucket(bucket *Object) error {
 	if c.First("aws_s3_object", "bucket", bucket.ID) != nil {
-		return Refuse("BucketNotEmpty", "The bucket you tried to delete is not empty. Empty it, or with Terraform apply force_destroy = true first.")
+		return Refuse("BucketNotEmpty",
+			"The bucket you tried to delete is not empty. Empty it, or with Terraform apply force_destroy = true first.")
 	}
 	for _, setting := range []string{"versioning", "public_access_block", "server_side_encryption_configuration", "policy"} {
 		if err := c.Remove(c.Get("aws_s3_bucket_"+setting, bucket.ID)); err != nil {

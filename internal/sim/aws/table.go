@@ -39,7 +39,8 @@ func (t *table) by(attribute string) map[string][]*Object {
 	return index
 }
 
-func (t *table) add(object *Object)    { t.edit(object, insert) }
+func (t *table) add(object *Object) { t.edit(object, insert) }
+
 func (t *table) remove(object *Object) { t.edit(object, drop) }
 
 func (t *table) edit(object *Object, change func([]*Object, *Object) []*Object) {

@@ -10,11 +10,13 @@ import (
 // and by a number, "$Latest" or "$Default". It returns the template and the version's number.
 func (c *Cloud) Template(region string, block Attrs) (*Object, int, error) {
 	template := c.Lookup("aws_launch_template", region, block.String("id"))
-	if named := In(region, c.Where("aws_launch_template", "name", block.String("name"))); template == nil && len(named) > 0 {
+	named := In(region, c.Where("aws_launch_template", "name", block.String("name")))
+	if template == nil && len(named) > 0 {
 		template = named[0]
 	}
 	if template == nil {
-		return nil, 0, Refuse("InvalidLaunchTemplateId.NotFound", "The launch template %s does not exist.", cmp.Or(block.String("id"), block.String("name")))
+		return nil, 0, Refuse("InvalidLaunchTemplateId.NotFound", "The launch template %s does not exist.",
+			cmp.Or(block.String("id"), block.String("name")))
 	}
 	number, _ := strconv.Atoi(block.String("version"))
 	switch block.String("version") {
@@ -24,7 +26,8 @@ func (c *Cloud) Template(region string, block Attrs) (*Object, int, error) {
 		number = template.Attrs.Int("latest_version")
 	}
 	if number < 1 || number > len(template.Private.List("versions")) {
-		return nil, 0, Refuse("InvalidLaunchTemplateId.VersionNotFound", "Launch template %s has no version %s.", template.ID, block.String("version"))
+		return nil, 0, Refuse("InvalidLaunchTemplateId.VersionNotFound", "Launch template %s has no version %s.",
+			template.ID, block.String("version"))
 	}
 	return template, number, nil
 }
@@ -47,17 +50,21 @@ func (c *Cloud) applyTemplate(region string, spec Attrs) (Attrs, error) {
 		return nil, err
 	}
 	version := TemplateVersion(template, number)
-	card := version.Block("network_interfaces")
+	networkInterface := version.Block("network_interfaces")
 	profile := version.Block("iam_instance_profile")
 	given := Attrs{
-		"ami": version["image_id"], "instance_type": version["instance_type"], "key_name": version["key_name"], "subnet_id": card["subnet_id"],
-		"vpc_security_group_ids": append(version.Strings("vpc_security_group_ids"), card.Strings("security_groups")...),
+		"ami":           version["image_id"],
+		"instance_type": version["instance_type"],
+		"key_name":      version["key_name"],
+		"subnet_id":     networkInterface["subnet_id"],
+		"vpc_security_group_ids": append(version.Strings("vpc_security_group_ids"),
+			networkInterface.Strings("security_groups")...),
 	}
 	if !spec.Has("user_data") {
 		given["user_data_base64"] = version["user_data"]
 	}
-	if card.String("associate_public_ip_address") != "" {
-		given["associate_public_ip_address"] = card.Bool("associate_public_ip_address")
+	if networkInterface.String("associate_public_ip_address") != "" {
+		given["associate_public_ip_address"] = networkInterface.Bool("associate_public_ip_address")
 	}
 	if profile != nil {
 		given["iam_instance_profile"] = cmp.Or(profile.String("name"), path.Base(profile.String("arn")))
@@ -68,6 +75,10 @@ func (c *Cloud) applyTemplate(region string, spec Attrs) (Attrs, error) {
 			spec.Set("tags_all", tagging.Map("tags").With(spec.Map("tags")).With(spec.Map("tags_all")))
 		}
 	}
-	spec.Set("launch_template", []Attrs{{"id": template.ID, "name": template.Attrs["name"], "version": strconv.Itoa(number)}})
+	spec.Set("launch_template", []Attrs{{
+		"id":      template.ID,
+		"name":    template.Attrs["name"],
+		"version": strconv.Itoa(number),
+	}})
 	return spec, nil
 }

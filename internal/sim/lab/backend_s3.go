@@ -28,60 +28,75 @@ type s3Backend struct {
 	locks           bool
 }
 
-// The backend's arguments: those that are modelled or make no difference here, and those that would.
-const (
-	s3Arguments = "bucket key region use_lockfile workspace_key_prefix access_key secret_key token encrypt acl kms_key_id max_retries retry_mode " +
-		"allowed_account_ids forbidden_account_ids " +
-		"skip_credentials_validation skip_metadata_api_check skip_region_validation skip_requesting_account_id skip_s3_checksum use_path_style force_path_style"
-	s3Unsimulated = "dynamodb_table dynamodb_endpoint profile assume_role assume_role_with_web_identity endpoint endpoints iam_endpoint sts_endpoint sts_region " +
-		"shared_config_files shared_credentials_file shared_credentials_files sse_customer_key custom_ca_bundle " +
-		"ec2_metadata_service_endpoint ec2_metadata_service_endpoint_mode http_proxy https_proxy no_proxy insecure use_dualstack_endpoint use_fips_endpoint"
-)
+// s3Arguments are the backend's arguments that are modelled, or that make no difference here.
+var s3Arguments = []string{
+	"bucket", "key", "region", "use_lockfile", "workspace_key_prefix", "access_key", "secret_key", "token",
+	"encrypt", "acl", "kms_key_id", "max_retries", "retry_mode", "allowed_account_ids", "forbidden_account_ids",
+	"skip_credentials_validation", "skip_metadata_api_check", "skip_region_validation",
+	"skip_requesting_account_id", "skip_s3_checksum", "use_path_style", "force_path_style",
+}
+
+// s3Unsimulated are the arguments that would make a difference.
+var s3Unsimulated = []string{
+	"dynamodb_table", "dynamodb_endpoint", "profile", "assume_role", "assume_role_with_web_identity", "endpoint",
+	"endpoints", "iam_endpoint", "sts_endpoint", "sts_region", "shared_config_files", "shared_credentials_file",
+	"shared_credentials_files", "sse_customer_key", "custom_ca_bundle", "ec2_metadata_service_endpoint",
+	"ec2_metadata_service_endpoint_mode", "http_proxy", "https_proxy", "no_proxy", "insecure",
+	"use_dualstack_endpoint", "use_fips_endpoint",
+}
 
 func (b *bench) openS3(s command.BackendSettings) (command.Backend, hcl.Diagnostics) {
-	for name := range strings.FieldsSeq(s3Unsimulated) {
+	for _, name := range s3Unsimulated {
 		if s.Values[name] != nil {
 			return nil, config.NotSimulated(s.Place(), "the S3 backend's argument %s", name)
 		}
 	}
 	caller := b.cloud.Identify(s.Env.Vars)
 	if s.Text("access_key") != "" {
-		caller = b.cloud.Identify(map[string]string{"AWS_ACCESS_KEY_ID": s.Text("access_key"), "AWS_SECRET_ACCESS_KEY": s.Text("secret_key")})
+		caller = b.cloud.IdentifyKey(s.Text("access_key"), s.Text("secret_key"))
 	}
-	diags := s.Allow(strings.Fields(s3Arguments)...)
+	diags := s.Allow(s3Arguments...)
 	for _, name := range []string{"bucket", "key"} {
 		if s.Text(name) == "" {
-			diags = append(diags, config.Errorf(s.Place(), "Missing Required Value", "The S3 backend needs %q, in its block or from -backend-config.", name)...)
+			const detail = "The S3 backend needs %q, in its block or from -backend-config."
+			diags = append(diags, config.Errorf(s.Place(), "Missing Required Value", detail, name)...)
 		}
 	}
 	region := cmp.Or(s.Text("region"), s.Env.Vars["AWS_REGION"], s.Env.Vars["AWS_DEFAULT_REGION"])
-	allowed := aws.Attrs(s.Values).Strings("allowed_account_ids")
-	forbidden := aws.Attrs(s.Values).Strings("forbidden_account_ids")
 	switch key := s.Text("key"); {
 	case diags.HasErrors():
 		return nil, diags
 	case strings.HasPrefix(key, "/") || strings.HasSuffix(key, "/"):
 		return nil, config.Errorf(s.Place(), "Invalid Value", `The key must not start or end with "/".`)
 	case region == "":
-		return nil, config.Errorf(s.Place(), "Missing region value", `The S3 backend needs "region", or the environment variable AWS_REGION.`)
+		return nil, config.Errorf(s.Place(), "Missing region value",
+			`The S3 backend needs "region", or the environment variable AWS_REGION.`)
 	case caller.ARN == "":
-		return nil, config.Errorf(hcl.Range{}, "No valid credential sources found", "The S3 backend has no AWS credentials on this host. It needs them as early as init.")
-	case len(allowed) > 0 && !slices.Contains(allowed, aws.Account) || slices.Contains(forbidden, aws.Account):
+		return nil, config.Errorf(hcl.Range{}, "No valid credential sources found",
+			"The S3 backend has no AWS credentials on this host. It needs them as early as init.")
+	case !aws.AccountAllowed(s.Values):
 		return nil, config.Errorf(s.Place(), "Invalid account ID", "AWS account ID not allowed: %s", aws.Account)
 	}
 	if bucket, err := b.cloud.Bucket(s.Text("bucket")); err == nil && bucket.Attrs.String("region") != region {
 		return nil, config.Errorf(s.Place(), "Failed to get existing workspaces",
-			"S3 answered 301: requested bucket from %q, actual location %q. The backend's region must be the bucket's.", region, bucket.Attrs.String("region"))
+			"S3 answered 301: requested bucket from %q, actual location %q. The backend's region must be the bucket's.",
+			region, bucket.Attrs.String("region"))
 	}
 	backend := &s3Backend{
-		cloud: b.cloud, role: caller.Role, bucket: s.Text("bucket"), key: s.Text("key"), baseKey: s.Text("key"),
-		prefix: cmp.Or(s.Text("workspace_key_prefix"), "env:"), locks: fmt.Sprint(s.Values["use_lockfile"]) == "true",
+		cloud:   b.cloud,
+		role:    caller.Role,
+		bucket:  s.Text("bucket"),
+		key:     s.Text("key"),
+		baseKey: s.Text("key"),
+		prefix:  cmp.Or(s.Text("workspace_key_prefix"), "env:"),
+		locks:   fmt.Sprint(s.Values["use_lockfile"]) == "true",
 	}
 	if s.Workspace != "default" {
 		backend.key = path.Join(backend.prefix, s.Workspace, backend.baseKey)
 	}
 	if _, err := backend.Workspaces(); s.Init && err != nil {
-		return nil, config.Errorf(hcl.Range{}, "Failed to get existing workspaces", "%s. The bucket must exist, and be readable, before init.", err)
+		return nil, config.Errorf(hcl.Range{}, "Failed to get existing workspaces",
+			"%s. The bucket must exist, and be readable, before init.", err)
 	}
 	return backend, nil
 }
@@ -154,14 +169,18 @@ func (b *s3Backend) Lock(info command.LockInfo) error {
 	}
 	holder, err := b.holder()
 	if holder != nil {
-		return &command.LockedError{Holder: *holder, Reason: "operation error S3: PutObject, https response error StatusCode: 412, api error PreconditionFailed"}
+		const reason = "operation error S3: PutObject, https response error StatusCode: 412, api error PreconditionFailed"
+		return &command.LockedError{Holder: *holder, Reason: reason}
 	}
 	if err != nil {
 		return err
 	}
 	info.Path = b.bucket + "/" + b.key
 	data, err := json.Marshal(info)
-	return errors.Join(err, b.put(b.key+".tflock", data))
+	if err != nil {
+		return err
+	}
+	return b.put(b.key+".tflock", data)
 }
 
 func (b *s3Backend) Unlock(id string) error {
@@ -174,7 +193,10 @@ func (b *s3Backend) Unlock(id string) error {
 	case holder == nil:
 		return errors.New("the state is not locked")
 	case holder.ID != id:
-		return &command.LockedError{Holder: *holder, Reason: fmt.Sprintf("lock ID %q does not match the existing lock", id)}
+		return &command.LockedError{
+			Holder: *holder,
+			Reason: fmt.Sprintf("lock ID %q does not match the existing lock", id),
+		}
 	}
 	return b.remove(b.key + ".tflock")
 }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/sim"
@@ -29,13 +28,33 @@ const callTime = time.Second
 
 // Operation is one subcommand.
 type Operation struct {
-	// Flags lists the modelled options without their dashes, separated by spaces. "name=" takes a
-	// value and "name*" several; a "!" after either makes it required. Any other is not simulated.
-	// "..." says that the operation takes operands.
-	Flags string
+	// Options lists the modelled options. Any other is not simulated.
+	Options []Option
+	// TakesOperands allows words that belong to no option.
+	TakesOperands bool
 	// Run returns what to print, which is anything that encodes as JSON, or nil for nothing.
-	// Its error is a *cloud.Error, a *sim.Halt, or a Usage.
+	// Its error is an *aws.Error, a *sim.Halt, or a Usage.
 	Run func(call *Call) (any, error)
+}
+
+// operations maps names, as they are typed, to what they do.
+type operations = map[string]Operation
+
+// services holds the operations that are neither listings nor added by another package.
+var services = []operations{
+	autoScalingOperations,
+	cloudFrontOperations,
+	elbOperations,
+	instanceOperations,
+	keyPairOperations,
+	lambdaOperations,
+	parameterOperations,
+	s3APIOperations,
+	s3Operations,
+	secretOperations,
+	securityGroupOperations,
+	stsOperations,
+	tagOperations,
 }
 
 // Usage is the error for a command line that the CLI itself refuses.
@@ -45,12 +64,15 @@ func (u Usage) Error() string { return string(u) }
 
 // CLI is the command, bound to one account.
 type CLI struct {
-	cloud *aws.Cloud
-	added map[string]Operation
+	cloud    *aws.Cloud
+	listings Listings
+	added    operations
 }
 
-// New returns the command with its own operations.
-func New(account *aws.Cloud) *CLI { return &CLI{cloud: account, added: map[string]Operation{}} }
+// New returns the command, with its own operations and one for each listing.
+func New(account *aws.Cloud, listings Listings) *CLI {
+	return &CLI{cloud: account, listings: listings, added: operations{}}
+}
 
 // Add adds an operation, named as it is typed: "ssm send-command", or "elbv2 wait target-in-service".
 func (c *CLI) Add(name string, operation Operation) { c.added[name] = operation }
@@ -58,16 +80,14 @@ func (c *CLI) Add(name string, operation Operation) { c.added[name] = operation 
 // Commands returns `aws`.
 func (c *CLI) Commands() shell.Commands { return shell.Commands{"aws": c.run} }
 
-var own = sync.OnceValue(func() map[string]Operation {
-	all := map[string]Operation{}
-	for _, service := range []func() map[string]Operation{instances, networks, transfers, buckets, parameters, secrets, balancing, others, waiters} {
-		maps.Copy(all, service())
-	}
-	return all
-})
-
 func (c *CLI) run(p *shell.Process) int {
-	call := &Call{Process: p, Cloud: c.cloud, Caller: c.cloud.Identify(p.Env), options: map[string][]string{}}
+	call := &Call{
+		Process:  p,
+		Cloud:    c.cloud,
+		Caller:   c.cloud.Identify(p.Env),
+		listings: c.listings,
+		options:  map[string][]string{},
+	}
 	words, err := call.takeGlobals(p.Args[1:])
 	switch {
 	case err != nil:
@@ -76,7 +96,8 @@ func (c *CLI) run(p *shell.Process) int {
 		p.Printf("aws-cli/2 (simulated)\n")
 		return 0
 	case len(words) == 0 || slices.Contains(words, "--help") || words[len(words)-1] == "help" && len(words) <= 3:
-		p.Printf("usage: aws SERVICE OPERATION [options]\n\nThe lab simulates these operations:\n  %s\n", strings.Join(c.names(), "\n  "))
+		names := strings.Join(c.names(), "\n  ")
+		p.Printf("usage: aws SERVICE OPERATION [options]\n\nThe lab simulates these operations:\n  %s\n", names)
 		return 0
 	}
 	length := min(2, len(words))
@@ -84,23 +105,41 @@ func (c *CLI) run(p *shell.Process) int {
 		length = min(3, len(words))
 	}
 	name := strings.Join(words[:length], " ")
-	operation, found := c.added[name]
-	if !found {
-		operation, found = own()[name]
-	}
+	operation, found := c.operation(name)
 	if !found {
 		return p.NotSimulated("the command \"aws %s\"", name)
 	}
-	if err := call.parse(name, operation.Flags, words[length:]); err != nil {
+	if err := call.parse(name, operation, words[length:]); err != nil {
 		return call.fail(name, err)
 	}
 	return call.perform(name, operation)
 }
 
+func (c *CLI) operation(name string) (Operation, bool) {
+	for typeName, listing := range c.listings {
+		if listing.Command == name {
+			return listing.operation(typeName), true
+		}
+	}
+	for _, service := range services {
+		if operation, found := service[name]; found {
+			return operation, true
+		}
+	}
+	operation, found := c.added[name]
+	return operation, found
+}
+
 func (c *CLI) names() []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(own())), maps.Keys(c.added))
+	names := slices.Collect(maps.Keys(c.added))
+	for _, listing := range c.listings {
+		names = append(names, listing.Command)
+	}
+	for _, service := range services {
+		names = slices.AppendSeq(names, maps.Keys(service))
+	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 func (c *Call) perform(name string, operation Operation) int {
@@ -143,7 +182,7 @@ func (c *Call) fail(name string, err error) int {
 		c.Errorf("\naws: error: %v", err)
 		return exitUsage
 	}
-	if errors.Is(err, errNothing) {
+	if errors.Is(err, errNothingListed) {
 		return exitTransfer
 	}
 	refusal, refused := errors.AsType[*aws.Error](err)

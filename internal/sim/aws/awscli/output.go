@@ -70,7 +70,7 @@ func search(query string, data any) (result any, err error) {
 // and after the name of the list that holds it, and then whatever is nested.
 func writeText(out io.Writer, value any, name string, keys []string) {
 	switch value := value.(type) {
-	case object:
+	case Object:
 		if keys == nil {
 			keys = plainKeys([]any{value})
 		}
@@ -129,7 +129,7 @@ func writeRow(out io.Writer, name string, cells ...string) {
 
 func isNested(value any) bool {
 	switch value.(type) {
-	case object, []any:
+	case Object, []any:
 		return true
 	}
 	return false
@@ -139,7 +139,7 @@ func isNested(value any) bool {
 func plainKeys(objects []any) []string {
 	keys := map[string]bool{}
 	for _, element := range objects {
-		fields, _ := element.(object)
+		fields, _ := element.(Object)
 		for key, value := range fields {
 			if !isNested(value) {
 				keys[key] = true
@@ -155,7 +155,10 @@ func scalar(value any) string {
 	case nil:
 		return "None"
 	case bool:
-		return map[bool]string{true: "True", false: "False"}[value]
+		if value {
+			return "True"
+		}
+		return "False"
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	}

@@ -12,7 +12,7 @@ import (
 const maxNesting = 20
 
 // Structures reads an option whose values are JSON, or shorthand such as Name=a,Values=b,c.
-// Shorthand gives only strings, lists and maps, which the getters of cloud.Attrs convert.
+// Shorthand gives only strings, lists and maps, which the getters of aws.Attrs convert.
 func (c *Call) Structures(name string) ([]aws.Attrs, error) {
 	var all []aws.Attrs
 	for _, text := range c.Values(name) {
@@ -36,6 +36,15 @@ func (c *Call) Structures(name string) ([]aws.Attrs, error) {
 	return all, nil
 }
 
+// structure reads an option that takes one structure.
+func (c *Call) structure(name string) (aws.Attrs, error) {
+	all, err := c.Structures(name)
+	if len(all) == 0 {
+		return nil, err
+	}
+	return all[0], nil
+}
+
 type shorthand struct {
 	rest   string
 	broken bool
@@ -44,6 +53,13 @@ type shorthand struct {
 func (s *shorthand) take(prefix string) (found bool) {
 	s.rest, found = strings.CutPrefix(strings.TrimLeft(s.rest, " "), prefix)
 	return found
+}
+
+// expect takes what must come next.
+func (s *shorthand) expect(prefix string) {
+	if found := s.take(prefix); !found {
+		s.broken = true
+	}
 }
 
 // pairs reads Key=value,Key=value. A value with no key of its own joins the one before in a list.
@@ -75,14 +91,14 @@ func (s *shorthand) value(depth int) any {
 	switch {
 	case s.take("{"):
 		pairs := s.pairs(depth + 1)
-		s.broken = s.broken || !s.take("}")
+		s.expect("}")
 		return pairs
 	case s.take("["):
 		list := []any{}
 		for more := !strings.HasPrefix(s.rest, "]"); more && !s.broken; more = s.take(",") {
 			list = append(list, s.value(depth+1))
 		}
-		s.broken = s.broken || !s.take("]")
+		s.expect("]")
 		return list
 	}
 	for _, quote := range []string{`"`, `'`} {

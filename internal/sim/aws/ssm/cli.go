@@ -9,15 +9,32 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/machine"
 )
 
-type object = map[string]any
-
 // AddTo gives the aws command the operations of Run Command.
 func (m *Manager) AddTo(cli *awscli.CLI) {
-	const one = "command-id=! instance-id=!"
-	cli.Add("ssm send-command", awscli.Operation{Flags: "document-name=! instance-ids* targets* parameters* comment= timeout-seconds=", Run: m.send})
-	cli.Add("ssm get-command-invocation", awscli.Operation{Flags: one, Run: func(c *awscli.Call) (any, error) { return m.describe(c) }})
-	cli.Add("ssm wait command-executed", awscli.Operation{Flags: one, Run: m.wait})
-	cli.Add("ssm list-command-invocations", awscli.Operation{Flags: "command-id= instance-id= details", Run: m.list})
+	invocationOptions := []awscli.Option{
+		awscli.Valued("command-id").Required(),
+		awscli.Valued("instance-id").Required(),
+	}
+	cli.Add("ssm send-command", awscli.Operation{
+		Options: []awscli.Option{
+			awscli.Valued("document-name").Required(),
+			awscli.Multiple("instance-ids"),
+			awscli.Multiple("targets"),
+			awscli.Multiple("parameters"),
+			awscli.Valued("comment"),
+			awscli.Valued("timeout-seconds"),
+		},
+		Run: m.send,
+	})
+	cli.Add("ssm get-command-invocation", awscli.Operation{
+		Options: invocationOptions,
+		Run:     func(c *awscli.Call) (any, error) { return m.describe(c) },
+	})
+	cli.Add("ssm wait command-executed", awscli.Operation{Options: invocationOptions, Run: m.wait})
+	cli.Add("ssm list-command-invocations", awscli.Operation{
+		Options: []awscli.Option{awscli.Valued("command-id"), awscli.Valued("instance-id"), awscli.Flag("details")},
+		Run:     m.list,
+	})
 	cli.Add("ssm describe-instance-information", awscli.Operation{Run: m.registered})
 }
 
@@ -29,10 +46,10 @@ func (m *Manager) send(c *awscli.Call) (any, error) {
 		return nil, err
 	}
 	given := aws.Attrs{}
-	targets := []aws.Attrs{}
 	for _, some := range parameters {
 		given.Merge(some)
 	}
+	targets := []aws.Attrs{}
 	for _, filter := range filters {
 		targets = append(targets, aws.Attrs{"key": filter["Key"], "values": filter["Values"]})
 	}
@@ -40,9 +57,11 @@ func (m *Manager) send(c *awscli.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	instances := slices.DeleteFunc(m.instances(c.Region, targets), func(instance *aws.Object) bool { return m.unmanaged(instance) != nil })
+	instances := slices.DeleteFunc(m.instances(c.Region, targets), func(instance *aws.Object) bool {
+		return m.unmanaged(instance) != nil
+	})
 	for _, id := range c.Values("instance-ids") {
-		instance, err := c.Find("aws_instance", id, "InvalidInstanceId")
+		instance, err := c.FindOr("aws_instance", id, "InvalidInstanceId")
 		if err != nil {
 			return nil, err
 		}
@@ -55,21 +74,38 @@ func (m *Manager) send(c *awscli.Call) (any, error) {
 	for _, instance := range instances {
 		m.start(id, instance, script)
 	}
-	return object{"Command": object{"CommandId": id, "DocumentName": c.Value("document-name"), "Status": "Pending", "TargetCount": len(instances)}}, nil
+	command := awscli.Object{
+		"CommandId":    id,
+		"DocumentName": c.Value("document-name"),
+		"Status":       "Pending",
+		"TargetCount":  len(instances),
+	}
+	return awscli.Object{"Command": command}, nil
 }
 
-func show(session machine.Session) object {
+func show(session machine.Session) awscli.Object {
 	status := "Success"
 	if session.Exit != 0 {
 		status = "Failed"
 	}
-	return object{"CommandId": session.ID, "InstanceId": session.Instance, "Status": status, "ResponseCode": session.Exit, "StandardOutputContent": session.Output}
+	return awscli.Object{
+		"CommandId":             session.ID,
+		"InstanceId":            session.Instance,
+		"Status":                status,
+		"ResponseCode":          session.Exit,
+		"StandardOutputContent": session.Output,
+	}
 }
 
-func (m *Manager) describe(c *awscli.Call) (object, error) {
+func (m *Manager) describe(c *awscli.Call) (awscli.Object, error) {
 	key := invocation{c.Value("command-id"), c.Value("instance-id")}
 	if m.running[key] {
-		return object{"CommandId": key.id, "InstanceId": key.instance, "Status": "InProgress", "ResponseCode": -1}, nil
+		return awscli.Object{
+			"CommandId":    key.id,
+			"InstanceId":   key.instance,
+			"Status":       "InProgress",
+			"ResponseCode": -1,
+		}, nil
 	}
 	session, ran := m.outcome(key)
 	if !ran {
@@ -83,7 +119,8 @@ const waiterAttempts = 20
 
 func (m *Manager) wait(c *awscli.Call) (any, error) {
 	for range waiterAttempts {
-		switch found, _ := m.describe(c); found["Status"] { // the waiter retries on a missing invocation too
+		found, _ := m.describe(c) // the waiter retries on a missing invocation too
+		switch found["Status"] {
 		case "Success":
 			return nil, nil
 		case "Failed":
@@ -95,22 +132,23 @@ func (m *Manager) wait(c *awscli.Call) (any, error) {
 }
 
 func (m *Manager) list(c *awscli.Call) (any, error) {
-	all := []object{}
+	all := []awscli.Object{}
 	for _, session := range m.fleet.Sessions {
-		if session.Via == "ssm" && (!c.Has("command-id") || session.ID == c.Value("command-id")) &&
-			(!c.Has("instance-id") || session.Instance == c.Value("instance-id")) {
+		ofCommand := !c.Has("command-id") || session.ID == c.Value("command-id")
+		onInstance := !c.Has("instance-id") || session.Instance == c.Value("instance-id")
+		if session.Via == "ssm" && ofCommand && onInstance {
 			all = append(all, show(session))
 		}
 	}
-	return object{"CommandInvocations": all}, nil
+	return awscli.Object{"CommandInvocations": all}, nil
 }
 
 func (m *Manager) registered(c *awscli.Call) (any, error) {
-	all := []object{}
+	all := []awscli.Object{}
 	for _, instance := range aws.In(c.Region, c.Cloud.List("aws_instance")) {
 		if m.unmanaged(instance) == nil {
-			all = append(all, object{"InstanceId": instance.ID, "PingStatus": "Online"})
+			all = append(all, awscli.Object{"InstanceId": instance.ID, "PingStatus": "Online"})
 		}
 	}
-	return object{"InstanceInformationList": all}, nil
+	return awscli.Object{"InstanceInformationList": all}, nil
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/attrs"
-	"github.com/tfdojo/tfdojo/internal/sim/aws"
-	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
 )
 
 // planCommon plans what the provider adds to nearly every type: the region, and tags_all.
@@ -38,10 +36,12 @@ func planCommon(o *op, sdk bool) error {
 
 // visible returns the tags that Terraform manages: not AWS's own, nor those under ignore_tags.
 func (s *session) visible(tags values) values {
+	keys := s.ignoreTags.Strings("keys")
+	prefixes := append(s.ignoreTags.Strings("key_prefixes"), "aws:")
 	tags = tags.With(nil)
 	maps.DeleteFunc(tags, func(key string, _ any) bool {
-		return slices.Contains(s.ignoreTags.Strings("keys"), key) ||
-			slices.ContainsFunc(append(s.ignoreTags.Strings("key_prefixes"), "aws:"), func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+		begins := func(prefix string) bool { return strings.HasPrefix(key, prefix) }
+		return slices.Contains(keys, key) || slices.ContainsFunc(prefixes, begins)
 	})
 	return tags
 }
@@ -70,42 +70,4 @@ func retag(o *op, actual values) values {
 		delete(tags, key)
 	}
 	return tags.With(o.Client.defaultTags.Map("tags")).With(o.Values.Map("tags"))
-}
-
-// singleTag is aws_ec2_tag, which stands for one tag of another object.
-func singleTag() *resource {
-	typeOf := func(o *op) string {
-		prefix, _, _ := strings.Cut(o.Values.String("resource_id"), "-")
-		return aws.Taggable[prefix]
-	}
-	subject := func(o *op) *aws.Object { return find(o, typeOf(o), o.Values.String("resource_id")) }
-	write := func(o *op, value any) error {
-		object := subject(o)
-		if object == nil {
-			return nil
-		}
-		tags := object.Attrs.Map("tags_all").With(values{o.Values.String("key"): value})
-		return o.Client.Update(object, values{"tags": tags, "tags_all": tags})
-	}
-	return &resource{
-		Rules: model.Rules{Replace: "key resource_id"}, id: "$resource_id,$key", importID: unknownImport,
-		check: func(o *op) error {
-			switch id := o.Values.String("resource_id"); {
-			case typeOf(o) == "":
-				return model.NotSimulated("tagging %s", id)
-			case subject(o) == nil:
-				return aws.Refuse("InvalidID", "The ID '%s' is not valid", id)
-			}
-			return nil
-		},
-		stored: func(o *op, _ *aws.Object) error { return write(o, o.Values["value"]) },
-		remove: func(o *op, _ *aws.Object) error { return write(o, nil) },
-		read: func(o *op, _ *aws.Object) {
-			if object, key := subject(o), o.Values.String("key"); object != nil && object.Attrs.Map("tags_all").Has(key) {
-				o.Values["value"] = object.Attrs.Map("tags_all")[key]
-			} else {
-				o.Values = nil
-			}
-		},
-	}
 }

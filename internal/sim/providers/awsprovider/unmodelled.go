@@ -1,6 +1,7 @@
 package awsprovider
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -15,22 +16,24 @@ const Placeholder = "not-simulated"
 
 // consequential lists the types without a model that would change what the lab does model.
 // Creating one to no effect would teach something false.
-const consequential = `aws_ami aws_ami_copy aws_ami_from_instance aws_default_network_acl
-aws_default_security_group aws_default_subnet aws_default_vpc aws_autoscaling_group_tag aws_elb aws_iam_policy_attachment
-aws_internet_gateway_attachment aws_launch_configuration aws_network_acl aws_network_acl_rule
-aws_network_interface_sg_attachment aws_s3_bucket_object aws_spot_instance_request aws_vpc_ipv4_cidr_block_association
-aws_autoscaling_traffic_source_attachment aws_lambda_invocation`
+var consequential = []string{
+	"aws_ami", "aws_ami_copy", "aws_ami_from_instance", "aws_default_network_acl", "aws_default_security_group",
+	"aws_default_subnet", "aws_default_vpc", "aws_autoscaling_group_tag", "aws_elb", "aws_iam_policy_attachment",
+	"aws_internet_gateway_attachment", "aws_launch_configuration", "aws_network_acl", "aws_network_acl_rule",
+	"aws_network_interface_sg_attachment", "aws_s3_bucket_object", "aws_spot_instance_request",
+	"aws_vpc_ipv4_cidr_block_association", "aws_autoscaling_traffic_source_attachment", "aws_lambda_invocation",
+}
 
 // unmodelled stands in for every other resource type. An object can be made, kept and deleted.
 // Whether a change would replace it is in no schema, so any change is not simulated.
-func unmodelled() *model.Type[*session] {
-	return &model.Type[*session]{
+func unmodelled() *typeModel {
+	return &typeModel{
 		Rules:  model.Rules{SDK: true},
 		Plan:   planUnmodelled,
 		Create: createUnmodelled,
 		Delete: func(o *op) error {
 			err := o.Client.Remove(o.Client.Get(o.Type, o.Prior.String("id")))
-			o.Sim.Sleep(aws.TimingOf(o.Type).Delete)
+			o.Sim.Sleep(o.Client.Durations(o.Type).Delete)
 			return err
 		},
 		Import: func(o *op, _ string) error { return model.NotSimulated("importing %s", o.Type) },
@@ -54,10 +57,10 @@ func planUnmodelled(o *op) error {
 }
 
 func createUnmodelled(o *op) error {
-	if model.Listed(consequential, o.Type) {
+	if slices.Contains(consequential, o.Type) {
 		return model.NotSimulated("creating %s", o.Type)
 	}
-	o.Sim.Sleep(aws.TimingOf(o.Type).Create)
+	o.Sim.Sleep(o.Client.Durations(o.Type).Create)
 	kind := strings.TrimPrefix(o.Type, "aws_")
 	service, _, _ := strings.Cut(kind, "_")
 	id := strings.ReplaceAll(kind, "_", "-") + "-" + o.Sim.Hex(12)
@@ -72,7 +75,13 @@ func createUnmodelled(o *op) error {
 		}
 	}
 	o.Settle()
-	_, err := o.Client.Put(aws.Object{Type: o.Type, ID: o.Values.String("id"), Region: o.Values.String("region"), Address: o.Address, Attrs: o.Values})
+	_, err := o.Client.Put(aws.Object{
+		Type:    o.Type,
+		ID:      o.Values.String("id"),
+		Region:  o.Values.String("region"),
+		Address: o.Address,
+		Attrs:   o.Values,
+	})
 	return err
 }
 

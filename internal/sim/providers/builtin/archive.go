@@ -24,27 +24,39 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-func archiveProvider() *kit {
+func archiveProvider() *plainProvider {
 	schema := schemas.Block(
-		schemas.Required(cty.String, "type output_path"),
-		schemas.Optional(cty.String, "source_content source_content_filename source_dir source_file output_file_mode"),
+		schemas.Required(cty.String, "type", "output_path"),
+		schemas.Optional(cty.String, "source_content", "source_content_filename", "source_dir", "source_file",
+			"output_file_mode"),
 		schemas.Optional(cty.Set(cty.String), "excludes"),
 		schemas.Optional(cty.Bool, "exclude_symlink_directories"),
-		schemas.Computed(cty.String, "id output_md5 output_sha output_sha256 output_sha512 output_base64sha256 output_base64sha512"),
+		schemas.Computed(cty.String, "id", "output_md5", "output_sha", "output_sha256", "output_sha512",
+			"output_base64sha256", "output_base64sha512"),
 		schemas.Computed(cty.Number, "output_size"),
 	)
-	schema.Blocks["source"] = &provider.NestedBlock{Nesting: provider.NestingSet, Block: schemas.Block(schemas.Required(cty.String, "content filename"))}
-	const sources = "source source_content_filename source_file source_dir"
-	rules := model.Rules{
-		Replace:    "*",
-		Checks:     map[string]model.Check{"type": model.OneOf("zip tar.gz")},
-		Conflicts:  []string{sources, "source_content source_file source_dir", "excludes source_file source_content"},
-		AtLeastOne: []string{sources},
+	schema.Blocks["source"] = &provider.NestedBlock{
+		Nesting: provider.NestingSet,
+		Block:   schemas.Block(schemas.Required(cty.String, "content", "filename")),
 	}
-	return &kit{
-		Source:    schemas.Written{provider.Resource: {"archive_file": schema}, provider.Data: {"archive_file": schema}},
-		Resources: kinds{"archive_file": {Rules: rules, Create: writeArchive}},
-		Data:      kinds{"archive_file": {Rules: rules, Read: writeArchive}},
+	sources := []string{"source", "source_content_filename", "source_file", "source_dir"}
+	rules := model.Rules{
+		ReplaceAll: true,
+		Checks:     map[string]model.Check{"type": model.OneOf("zip", "tar.gz")},
+		Conflicts: [][]string{
+			sources,
+			{"source_content", "source_file", "source_dir"},
+			{"excludes", "source_file", "source_content"},
+		},
+		AtLeastOne: [][]string{sources},
+	}
+	return &plainProvider{
+		Source: schemas.Written{
+			provider.Resource: {"archive_file": schema},
+			provider.Data:     {"archive_file": schema},
+		},
+		Resources: typeModels{"archive_file": {Rules: rules, Create: writeArchive}},
+		Data:      typeModels{"archive_file": {Rules: rules, Read: writeArchive}},
 	}
 }
 

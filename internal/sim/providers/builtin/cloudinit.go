@@ -15,23 +15,29 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
 )
 
-func cloudinitProvider() *kit {
+func cloudinitProvider() *plainProvider {
 	rules := model.Rules{
-		Replace:  "*",
-		Defaults: attrs.Map{"gzip": true, "base64_encode": true, "boundary": "MIMEBOUNDARY", "part.content_type": "text/plain"},
+		ReplaceAll: true,
+		Defaults: attrs.Map{
+			"gzip":              true,
+			"base64_encode":     true,
+			"boundary":          "MIMEBOUNDARY",
+			"part.content_type": "text/plain",
+		},
 		Validate: func(config attrs.Map) error {
 			if !config.Has("part") {
 				return model.Faultf("", "Invalid Block", "Add at least one part block.")
 			}
 			if config["base64_encode"] == false && (config["gzip"] == true || config["gzip"] == nil) {
-				return model.Faultf("base64_encode", "Invalid Attribute Configuration", "Compressed bytes are not text, so gzip needs base64_encode. Turn both off, or both on.")
+				return model.Faultf("base64_encode", "Invalid Attribute Configuration",
+					"Compressed bytes are not text, so gzip needs base64_encode. Turn both off, or both on.")
 			}
 			return nil
 		},
 	}
-	return &kit{
-		Resources: kinds{"cloudinit_config": {Rules: rules, Create: renderCloudinit}},
-		Data:      kinds{"cloudinit_config": {Rules: rules, Read: renderCloudinit}},
+	return &plainProvider{
+		Resources: typeModels{"cloudinit_config": {Rules: rules, Create: renderCloudinit}},
+		Data:      typeModels{"cloudinit_config": {Rules: rules, Read: renderCloudinit}},
 	}
 }
 
@@ -63,7 +69,11 @@ func writeParts(out io.Writer, config attrs.Map) error {
 	}
 	fmt.Fprintf(out, "Content-Type: multipart/mixed; boundary=\"%s\"\nMIME-Version: 1.0\r\n\r\n", parts.Boundary())
 	for _, part := range config.Blocks("part") {
-		header := textproto.MIMEHeader{"Content-Type": {part.String("content_type")}, "Mime-Version": {"1.0"}, "Content-Transfer-Encoding": {"7bit"}}
+		header := textproto.MIMEHeader{
+			"Content-Type":              {part.String("content_type")},
+			"Mime-Version":              {"1.0"},
+			"Content-Transfer-Encoding": {"7bit"},
+		}
 		if name := part.String("filename"); name != "" {
 			header.Set("Content-Disposition", `attachment; filename="`+name+`"`)
 		}

@@ -17,25 +17,26 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-func localProvider() *kit {
-	read := &kind{Read: readLocalFile}
-	return &kit{
-		Resources: kinds{
-			"local_file":           localFile("0777", "content sensitive_content content_base64 source"),
-			"local_sensitive_file": localFile("0700", "content content_base64 source"),
+func localProvider() *plainProvider {
+	read := &typeModel{Read: readLocalFile}
+	return &plainProvider{
+		Resources: typeModels{
+			"local_file":           localFile("0777", "content", "sensitive_content", "content_base64", "source"),
+			"local_sensitive_file": localFile("0700", "content", "content_base64", "source"),
 		},
-		Data: kinds{"local_file": read, "local_sensitive_file": read},
+		Data: typeModels{"local_file": read, "local_sensitive_file": read},
 	}
 }
 
-func localFile(mode, sources string) *kind {
+// localFile models a file whose content comes from exactly one of the arguments in sources.
+func localFile(mode string, sources ...string) *typeModel {
 	octal := model.Matches(`^0?[0-7]{3}$`, "be three or four octal digits, such as 0644")
-	return &kind{
+	return &typeModel{
 		Rules: model.Rules{
-			Replace:    "*",
+			ReplaceAll: true,
 			Defaults:   attrs.Map{"file_permission": mode, "directory_permission": mode},
 			Checks:     map[string]model.Check{"file_permission": octal, "directory_permission": octal},
-			ExactlyOne: []string{sources},
+			ExactlyOne: [][]string{sources},
 		},
 		Create: createLocalFile,
 		// A file that someone has changed counts as gone, so the next apply writes it again.
@@ -59,7 +60,9 @@ func createLocalFile(o *op) error {
 		content, err = o.Files.ReadFile(vfs.Abs(o.Dir, o.Values.String("source")))
 	}
 	if err == nil {
-		err = writeFile(o, o.Values.String("filename"), content, masked(o.Values.String("file_permission")), masked(o.Values.String("directory_permission")))
+		mode := masked(o.Values.String("file_permission"))
+		folderMode := masked(o.Values.String("directory_permission"))
+		err = writeFile(o, o.Values.String("filename"), content, mode, folderMode)
 	}
 	if err != nil {
 		return model.Faultf("", "Create local file error", "The file could not be written: %v.", err)
@@ -88,7 +91,10 @@ func readLocalFile(o *op) error {
 		return model.Faultf("", "Read local file data source error", "The file could not be read: %v.", err)
 	}
 	o.Values.Merge(checksums(content))
-	o.Values.Merge(attrs.Map{"content": strings.ToValidUTF8(string(content), "\uFFFD"), "content_base64": base64.StdEncoding.EncodeToString(content)})
+	o.Values.Merge(attrs.Map{
+		"content":        strings.ToValidUTF8(string(content), "\uFFFD"),
+		"content_base64": base64.StdEncoding.EncodeToString(content),
+	})
 	return nil
 }
 
@@ -98,8 +104,12 @@ func checksums(content []byte) attrs.Map {
 	sum256 := sha256.Sum256(content)
 	sum512 := sha512.Sum512(content)
 	return attrs.Map{
-		"id": hex.EncodeToString(sum1[:]), "content_md5": hex.EncodeToString(sumMD5[:]), "content_sha1": hex.EncodeToString(sum1[:]),
-		"content_sha256": hex.EncodeToString(sum256[:]), "content_base64sha256": base64.StdEncoding.EncodeToString(sum256[:]),
-		"content_sha512": hex.EncodeToString(sum512[:]), "content_base64sha512": base64.StdEncoding.EncodeToString(sum512[:]),
+		"id":                   hex.EncodeToString(sum1[:]),
+		"content_md5":          hex.EncodeToString(sumMD5[:]),
+		"content_sha1":         hex.EncodeToString(sum1[:]),
+		"content_sha256":       hex.EncodeToString(sum256[:]),
+		"content_base64sha256": base64.StdEncoding.EncodeToString(sum256[:]),
+		"content_sha512":       hex.EncodeToString(sum512[:]),
+		"content_base64sha512": base64.StdEncoding.EncodeToString(sum512[:]),
 	}
 }

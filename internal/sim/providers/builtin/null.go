@@ -6,9 +6,9 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
 )
 
-func nullProvider() *kit {
-	return &kit{Resources: kinds{"null_resource": {
-		Rules: model.Rules{Replace: "triggers"},
+func nullProvider() *plainProvider {
+	return &plainProvider{Resources: typeModels{"null_resource": {
+		Rules: model.Rules{Replace: []string{"triggers"}},
 		Create: func(o *op) error {
 			o.Values["id"] = strconv.FormatInt(o.Sim.Rand().Int64(), 10)
 			return nil

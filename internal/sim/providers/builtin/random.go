@@ -15,8 +15,8 @@ import (
 // maxRandom bounds how many characters, bytes, words or items one resource draws.
 const maxRandom = 1 << 16
 
-func randomProvider() *kit {
-	return &kit{Resources: kinds{
+func randomProvider() *plainProvider {
+	return &plainProvider{Resources: typeModels{
 		"random_bytes":    drawn("length", nil, drawBytes),
 		"random_id":       drawn("byte_length", nil, drawID),
 		"random_integer":  drawn("", nil, drawInteger),
@@ -24,18 +24,18 @@ func randomProvider() *kit {
 		"random_pet":      drawn("length", attrs.Map{"length": 2, "separator": "-"}, drawPet),
 		"random_shuffle":  drawn("", nil, drawShuffle),
 		"random_string":   randomText(),
-		"random_uuid": drawn("", nil, func(o *op) error {
-			id := o.Sim.UUID()
-			o.Values.Merge(attrs.Map{"id": id, "result": id})
-			return nil
-		}),
+		"random_uuid":     drawn("", nil, drawUUID),
 	}}
 }
 
-// drawn models a value that is drawn once and kept. size names the argument that says how much.
-func drawn(size string, defaults attrs.Map, draw func(*op) error) *kind {
-	return &kind{
-		Rules: model.Rules{Replace: "*", Defaults: defaults, Checks: map[string]model.Check{size: model.AtLeast(1)}},
+// drawn models a value that is drawn once and kept. size names the argument that says how much, if one does.
+func drawn(size string, defaults attrs.Map, draw func(*op) error) *typeModel {
+	rules := model.Rules{ReplaceAll: true, Defaults: defaults}
+	if size != "" {
+		rules.Checks = map[string]model.Check{size: model.AtLeast(1)}
+	}
+	return &typeModel{
+		Rules: rules,
 		Create: func(o *op) error {
 			if max(o.Values.Int(size), o.Values.Int("result_count")) > maxRandom {
 				return o.Sim.TooLarge("a %s longer than %d", o.Type, maxRandom)
@@ -65,9 +65,18 @@ func drawID(o *op) error {
 	prefix := o.Values.String("prefix")
 	id := base64.RawURLEncoding.EncodeToString(bytes)
 	o.Values.Merge(attrs.Map{
-		"id": id, "b64_url": prefix + id, "b64_std": prefix + base64.StdEncoding.EncodeToString(bytes),
-		"hex": prefix + hex.EncodeToString(bytes), "dec": prefix + new(big.Int).SetBytes(bytes).String(),
+		"id":      id,
+		"b64_url": prefix + id,
+		"b64_std": prefix + base64.StdEncoding.EncodeToString(bytes),
+		"hex":     prefix + hex.EncodeToString(bytes),
+		"dec":     prefix + new(big.Int).SetBytes(bytes).String(),
 	})
+	return nil
+}
+
+func drawUUID(o *op) error {
+	id := o.Sim.UUID()
+	o.Values.Merge(attrs.Map{"id": id, "result": id})
 	return nil
 }
 
@@ -75,23 +84,43 @@ func drawInteger(o *op) error {
 	low := o.Values.Int("min")
 	high := o.Values.Int("max")
 	if high < low {
-		return model.Faultf("", "Create Random Integer Error", "min is %d and max is %d: min must not be the larger.", low, high)
+		return model.Faultf("", "Create Random Integer Error",
+			"min is %d and max is %d: min must not be the larger.", low, high)
 	}
 	result := low + int(o.Sim.Rand().Uint64N(max(uint64(high-low)+1, 1)))
 	o.Values.Merge(attrs.Map{"id": strconv.Itoa(result), "result": result})
 	return nil
 }
 
+// A pet's name ends in an animal. Before it comes an adjective, and before that any number of adverbs.
+var (
+	adverbs = []string{
+		"boldly", "brightly", "calmly", "deeply", "early", "gently", "gladly", "kindly", "lightly", "loudly",
+		"neatly", "openly", "quickly", "rarely", "safely", "warmly",
+	}
+	adjectives = []string{
+		"able", "amber", "brave", "bright", "busy", "calm", "clever", "cosy", "eager", "fair", "fancy", "fond",
+		"gentle", "glad", "golden", "grand", "happy", "humble", "keen", "kind", "lively", "lucky", "merry",
+		"mighty", "noble", "polite", "proud", "quick", "quiet", "sunny", "tidy", "witty",
+	}
+	animals = []string{
+		"badger", "beetle", "bison", "crane", "dingo", "dolphin", "falcon", "ferret", "finch", "gecko", "gibbon",
+		"heron", "ibex", "jackal", "koala", "lemur", "llama", "lynx", "marmot", "mole", "newt", "otter", "owl",
+		"panda", "puffin", "quail", "raven", "seal", "tapir", "toucan", "walrus", "wombat",
+	}
+)
+
 func drawPet(o *op) error {
-	const (
-		adverbs    = "boldly brightly calmly deeply early gently gladly kindly lightly loudly neatly openly quickly rarely safely warmly"
-		adjectives = "able amber brave bright busy calm clever cosy eager fair fancy fond gentle glad golden grand happy humble keen kind lively lucky merry mighty noble polite proud quick quiet sunny tidy witty"
-		animals    = "badger beetle bison crane dingo dolphin falcon ferret finch gecko gibbon heron ibex jackal koala lemur llama lynx marmot mole newt otter owl panda puffin quail raven seal tapir toucan walrus wombat"
-	)
 	random := o.Sim.Rand()
 	words := o.Values.Strings("prefix")
 	for left := o.Values.Int("length"); left > 0; left-- {
-		choices := strings.Fields([]string{animals, adjectives, adverbs}[min(left, 3)-1])
+		choices := adverbs
+		switch left {
+		case 1:
+			choices = animals
+		case 2:
+			choices = adjectives
+		}
 		words = append(words, choices[random.IntN(len(choices))])
 	}
 	o.Values["id"] = strings.Join(words, o.Values.String("separator"))
@@ -100,12 +129,13 @@ func drawPet(o *op) error {
 
 func drawShuffle(o *op) error {
 	input := o.Values.List("input")
-	count := len(o.Values.List("input"))
+	count := len(input)
 	result := []any{}
 	if o.Values.Has("result_count") {
 		count = max(o.Values.Int("result_count"), 0)
 	}
-	for random := o.Sim.Rand(); len(input) > 0 && len(result) < count; {
+	random := o.Sim.Rand()
+	for len(input) > 0 && len(result) < count {
 		for _, at := range random.Perm(len(input)) {
 			result = append(result, input[at])
 		}
@@ -114,9 +144,15 @@ func drawShuffle(o *op) error {
 	return nil
 }
 
-func randomText() *kind {
+func randomText() *typeModel {
 	text := drawn("length", attrs.Map{
-		"lower": true, "upper": true, "special": true, "min_lower": 0, "min_upper": 0, "min_numeric": 0, "min_special": 0,
+		"lower":       true,
+		"upper":       true,
+		"special":     true,
+		"min_lower":   0,
+		"min_upper":   0,
+		"min_numeric": 0,
+		"min_special": 0,
 	}, drawText)
 	text.Plan = func(o *op) error {
 		// number is the deprecated name of numeric, and each follows the other.
@@ -127,10 +163,12 @@ func randomText() *kind {
 	text.Validate = func(config attrs.Map) error {
 		least := config.Int("min_lower") + config.Int("min_upper") + config.Int("min_numeric") + config.Int("min_special")
 		if config.Known("length") && config.Int("length") < least {
-			return model.Faultf("length", "Invalid Attribute Value", "length must be at least %d, the sum of the min_ arguments.", least)
+			return model.Faultf("length", "Invalid Attribute Value",
+				"length must be at least %d, the sum of the min_ arguments.", least)
 		}
 		if config["lower"] == false && config["upper"] == false && config["special"] == false && config["numeric"] == false {
-			return model.Faultf("numeric", "Invalid Attribute Combination", "At least one of lower, upper, numeric and special must be true.")
+			return model.Faultf("numeric", "Invalid Attribute Combination",
+				"At least one of lower, upper, numeric and special must be true.")
 		}
 		return nil
 	}
@@ -139,20 +177,26 @@ func randomText() *kind {
 
 func drawText(o *op) error {
 	var all, text string
-	for _, class := range [][2]string{
-		{"lower", "abcdefghijklmnopqrstuvwxyz"}, {"upper", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}, {"numeric", "0123456789"},
+	classes := []struct{ name, characters string }{
+		{"lower", "abcdefghijklmnopqrstuvwxyz"},
+		{"upper", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"},
+		{"numeric", "0123456789"},
 		{"special", cmp.Or(o.Values.String("override_special"), "!@#$%&*()-_=+[]{}<>:?")},
-	} {
-		text += o.Sim.Text(class[1], min(max(o.Values.Int("min_"+class[0]), 0), o.Values.Int("length")))
-		if o.Values.Bool(class[0]) {
-			all += class[1]
+	}
+	for _, class := range classes {
+		least := max(o.Values.Int("min_"+class.name), 0)
+		text += o.Sim.Text(class.characters, min(least, o.Values.Int("length")))
+		if o.Values.Bool(class.name) {
+			all += class.characters
 		}
 	}
 	if all == "" {
-		return model.Faultf("", "Invalid Attribute Combination", "At least one of lower, upper, numeric and special must be true.")
+		return model.Faultf("", "Invalid Attribute Combination",
+			"At least one of lower, upper, numeric and special must be true.")
 	}
 	letters := []rune(text)
-	letters = append(letters, []rune(o.Sim.Text(all, max(o.Values.Int("length")-len(letters), 0)))...)
+	rest := o.Sim.Text(all, max(o.Values.Int("length")-len(letters), 0))
+	letters = append(letters, []rune(rest)...)
 	o.Sim.Rand().Shuffle(len(letters), func(i, j int) { letters[i], letters[j] = letters[j], letters[i] })
 	o.Values.Merge(attrs.Map{"id": string(letters), "result": string(letters)})
 	if o.Type == "random_password" {

@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"fmt"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfdojo/tfdojo/internal/sim"
@@ -9,13 +11,15 @@ import (
 
 // terraform is the provider built into Terraform. terraform_data keeps values of any type exactly
 // as they are, so it works on Terraform's values and not on plain ones.
-type terraform struct{ kit }
+type terraform struct{ plainProvider }
 
 func (*terraform) Validate(of provider.Kind, _ string, config cty.Value) provider.Diagnostics {
 	var problems provider.Diagnostics
 	for _, name := range []string{"id", "output"} {
 		if of == provider.Resource && !config.IsNull() && !config.GetAttr(name).IsNull() {
-			problems = append(problems, provider.Errorf(`"`+name+`" attribute is read-only`, "You can refer to it, but not set it: remove the line.")...)
+			summary := fmt.Sprintf("%q attribute is read-only", name)
+			problems = append(problems,
+				provider.Errorf(summary, "You can refer to it, but not set it: remove the line.")...)
 		}
 	}
 	return problems
@@ -30,14 +34,20 @@ type dataClient struct{ sim *sim.Sim }
 var nothing = cty.NullVal(cty.DynamicPseudoType)
 
 func dataObject(id, triggers cty.Value) cty.Value {
-	return cty.ObjectVal(map[string]cty.Value{"id": id, "input": nothing, "output": nothing, "triggers_replace": triggers})
+	return cty.ObjectVal(map[string]cty.Value{
+		"id":               id,
+		"input":            nothing,
+		"output":           nothing,
+		"triggers_replace": triggers,
+	})
 }
 
 func (dataClient) Plan(_ string, prior, config cty.Value) (provider.Plan, provider.Diagnostics) {
 	var plan provider.Plan
 	input := config.GetAttr("input")
 	planned := config.AsValueMap()
-	planned["id"], planned["output"] = cty.UnknownVal(cty.String).RefineNotNull(), cty.UnknownVal(input.Type())
+	planned["id"] = cty.UnknownVal(cty.String).RefineNotNull()
+	planned["output"] = cty.UnknownVal(input.Type())
 	switch {
 	case !prior.IsNull() && !prior.GetAttr("triggers_replace").RawEquals(config.GetAttr("triggers_replace")):
 		plan.Replace = []cty.Path{cty.GetAttrPath("triggers_replace")}
@@ -83,7 +93,8 @@ func (dataClient) Import(_, id string) (cty.Value, provider.Diagnostics) {
 
 func (dataClient) Move(fromType, _ string, prior cty.Value) (cty.Value, provider.Diagnostics) {
 	if fromType != "null_resource" {
-		return prior, provider.Errorf("unsupported source for terraform_data", "Only a null_resource can be moved to terraform_data, and this is a %s.", fromType)
+		return prior, provider.Errorf("unsupported source for terraform_data",
+			"Only a null_resource can be moved to terraform_data, and this is a %s.", fromType)
 	}
 	// An object, and not a map, so that it equals triggers_replace = { … } as people write it.
 	triggers := nothing

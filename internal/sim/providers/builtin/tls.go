@@ -23,21 +23,25 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
 )
 
-func tlsProvider() *kit {
-	return &kit{
+func tlsProvider() *plainProvider {
+	return &plainProvider{
 		Partial: true,
 		Source: schemas.Written{provider.Resource: {"tls_private_key": schemas.Block(
 			schemas.Required(cty.String, "algorithm"),
 			schemas.Defaulted(cty.String, "ecdsa_curve"),
 			schemas.Defaulted(cty.Number, "rsa_bits"),
-			schemas.Computed(cty.String, "private_key_pem private_key_openssh private_key_pem_pkcs8").Secret(),
-			schemas.Computed(cty.String, "id public_key_pem public_key_openssh public_key_fingerprint_md5 public_key_fingerprint_sha256"),
+			schemas.Computed(cty.String, "private_key_pem", "private_key_openssh", "private_key_pem_pkcs8").Secret(),
+			schemas.Computed(cty.String, "id", "public_key_pem", "public_key_openssh", "public_key_fingerprint_md5",
+				"public_key_fingerprint_sha256"),
 		)}},
-		Resources: kinds{"tls_private_key": {
+		Resources: typeModels{"tls_private_key": {
 			Rules: model.Rules{
-				Replace:  "*",
-				Defaults: attrs.Map{"ecdsa_curve": "P224", "rsa_bits": 2048},
-				Checks:   map[string]model.Check{"algorithm": model.OneOf("RSA ECDSA ED25519"), "ecdsa_curve": model.OneOf("P224 P256 P384 P521")},
+				ReplaceAll: true,
+				Defaults:   attrs.Map{"ecdsa_curve": "P224", "rsa_bits": 2048},
+				Checks: map[string]model.Check{
+					"algorithm":   model.OneOf("RSA", "ECDSA", "ED25519"),
+					"ecdsa_curve": model.OneOf("P224", "P256", "P384", "P521"),
+				},
 			},
 			Create: createKey,
 		}},
@@ -53,8 +57,23 @@ type key struct {
 	secret []byte
 }
 
+var algorithms = map[string]func(*op) (key, error){"RSA": drawRSA, "ECDSA": drawECDSA, "ED25519": drawED25519}
+
+var curves = map[string]func() elliptic.Curve{
+	"P224": elliptic.P224,
+	"P256": elliptic.P256,
+	"P384": elliptic.P384,
+	"P521": elliptic.P521,
+}
+
+// rsaEncryption marks a PKCS #8 key as RSA.
+var rsaEncryption = pkix.AlgorithmIdentifier{
+	Algorithm:  asn1.ObjectIdentifier{1, 2, 840, 113549, 1, 1, 1},
+	Parameters: asn1.NullRawValue,
+}
+
 func createKey(o *op) error {
-	draw := map[string]func(*op) (key, error){"RSA": drawRSA, "ECDSA": drawECDSA, "ED25519": drawED25519}[o.Values.String("algorithm")]
+	draw := algorithms[o.Values.String("algorithm")]
 	if draw == nil {
 		return model.Faultf("algorithm", "Invalid Key Algorithm", "Choose RSA, ECDSA or ED25519.")
 	}
@@ -68,17 +87,26 @@ func createKey(o *op) error {
 	}
 	id := sha1.Sum(public)
 	o.Values.Merge(attrs.Map{
-		"id": hex.EncodeToString(id[:]), "public_key_pem": armor("PUBLIC KEY", public),
-		"private_key_pem": armor(k.native.Type, k.native.Bytes), "private_key_pem_pkcs8": armor("PRIVATE KEY", k.pkcs8),
+		"id":                    hex.EncodeToString(id[:]),
+		"public_key_pem":        armor("PUBLIC KEY", public),
+		"private_key_pem":       armor(k.native.Type, k.native.Bytes),
+		"private_key_pem_pkcs8": armor("PRIVATE KEY", k.pkcs8),
 	})
 	// SSH has no name for the P224 curve, and the provider then leaves these empty.
 	if forSSH, err := ssh.NewPublicKey(k.public); err == nil {
 		o.Values.Merge(attrs.Map{
-			"public_key_openssh": string(ssh.MarshalAuthorizedKey(forSSH)), "private_key_openssh": openSSH(forSSH, k.secret),
-			"public_key_fingerprint_md5": ssh.FingerprintLegacyMD5(forSSH), "public_key_fingerprint_sha256": ssh.FingerprintSHA256(forSSH),
+			"public_key_openssh":            string(ssh.MarshalAuthorizedKey(forSSH)),
+			"private_key_openssh":           openSSH(forSSH, k.secret),
+			"public_key_fingerprint_md5":    ssh.FingerprintLegacyMD5(forSSH),
+			"public_key_fingerprint_sha256": ssh.FingerprintSHA256(forSSH),
 		})
 	}
-	o.Values.Fill(attrs.Map{"public_key_openssh": "", "private_key_openssh": "", "public_key_fingerprint_md5": "", "public_key_fingerprint_sha256": ""})
+	o.Values.Fill(attrs.Map{
+		"public_key_openssh":            "",
+		"private_key_openssh":           "",
+		"public_key_fingerprint_md5":    "",
+		"public_key_fingerprint_sha256": "",
+	})
 	return nil
 }
 
@@ -108,14 +136,16 @@ func drawED25519(o *op) (key, error) {
 	private := ed25519.NewKeyFromSeed(randomBytes(o, ed25519.SeedSize))
 	der, err := x509.MarshalPKCS8PrivateKey(private)
 	return key{
-		public: private.Public(), native: pem.Block{Type: "PRIVATE KEY", Bytes: der}, pkcs8: der,
+		public: private.Public(),
+		native: pem.Block{Type: "PRIVATE KEY", Bytes: der},
+		pkcs8:  der,
 		secret: ssh.Marshal(struct{ Public, Private []byte }{private[ed25519.SeedSize:], private}),
 	}, err
 }
 
 func drawECDSA(o *op) (key, error) {
 	name := o.Values.String("ecdsa_curve")
-	curve := map[string]func() elliptic.Curve{"P224": elliptic.P224, "P256": elliptic.P256, "P384": elliptic.P384, "P521": elliptic.P521}[name]
+	curve := curves[name]
 	if curve == nil {
 		return key{}, model.Faultf("ecdsa_curve", "Invalid Attribute Value", "Choose P224, P256, P384 or P521.")
 	}
@@ -129,7 +159,9 @@ func drawECDSA(o *op) (key, error) {
 	pkcs8, pkcs8Err := x509.MarshalPKCS8PrivateKey(private)
 	point, pointErr := private.PublicKey.Bytes()
 	return key{
-		public: &private.PublicKey, native: pem.Block{Type: "EC PRIVATE KEY", Bytes: native}, pkcs8: pkcs8,
+		public: &private.PublicKey,
+		native: pem.Block{Type: "EC PRIVATE KEY", Bytes: native},
+		pkcs8:  pkcs8,
 		secret: ssh.Marshal(struct {
 			Curve string
 			Point []byte
@@ -147,11 +179,13 @@ func drawRSA(o *op) (key, error) {
 	}
 	factor := func() (number, less *big.Int) {
 		bytes := randomBytes(o, bits/16)
-		bytes[0], bytes[len(bytes)-1] = bytes[0]|0xc0, bytes[len(bytes)-1]|1
+		bytes[0] |= 0xc0 // so that the product has all its bits
+		bytes[len(bytes)-1] |= 1
 		number = new(big.Int).SetBytes(bytes)
 		return number, new(big.Int).Sub(number, big.NewInt(1))
 	}
-	for e := big.NewInt(65537); ; {
+	e := big.NewInt(65537)
+	for {
 		p, pLess := factor()
 		q, qLess := factor()
 		n := new(big.Int).Mul(p, q)
@@ -160,14 +194,18 @@ func drawRSA(o *op) (key, error) {
 		if d == nil || qInverse == nil {
 			continue
 		}
-		native, nativeErr := asn1.Marshal([]*big.Int{new(big.Int), n, e, d, p, q, new(big.Int).Mod(d, pLess), new(big.Int).Mod(d, qLess), qInverse})
+		dP := new(big.Int).Mod(d, pLess)
+		dQ := new(big.Int).Mod(d, qLess)
+		native, nativeErr := asn1.Marshal([]*big.Int{new(big.Int), n, e, d, p, q, dP, dQ, qInverse})
 		pkcs8, pkcs8Err := asn1.Marshal(struct {
 			Version   int
 			Algorithm pkix.AlgorithmIdentifier
 			Key       []byte
-		}{0, pkix.AlgorithmIdentifier{Algorithm: asn1.ObjectIdentifier{1, 2, 840, 113549, 1, 1, 1}, Parameters: asn1.NullRawValue}, native})
+		}{0, rsaEncryption, native})
 		return key{
-			public: &rsa.PublicKey{N: n, E: int(e.Int64())}, native: pem.Block{Type: "RSA PRIVATE KEY", Bytes: native}, pkcs8: pkcs8,
+			public: &rsa.PublicKey{N: n, E: int(e.Int64())},
+			native: pem.Block{Type: "RSA PRIVATE KEY", Bytes: native},
+			pkcs8:  pkcs8,
 			secret: ssh.Marshal(struct{ N, E, D, QInverse, P, Q *big.Int }{n, e, d, qInverse, p, q}),
 		}, errors.Join(nativeErr, pkcs8Err)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -43,14 +44,17 @@ func asText(value any) string {
 	return fmt.Sprint(value)
 }
 
-// OneOf allows the words of a space-separated list.
-func OneOf(words string) Check {
-	return Text("be one of ["+words+"]", func(text string) bool { return Listed(words, text) })
+// OneOf allows the given words.
+func OneOf(words ...string) Check {
+	return Text(fmt.Sprintf("be one of %v", words), func(text string) bool { return slices.Contains(words, text) })
 }
 
 // OneOfAnyCase is OneOf for an argument whose case does not matter.
-func OneOfAnyCase(words string) Check {
-	return Text("be one of ["+words+"]", func(text string) bool { return Listed(strings.ToLower(words), strings.ToLower(text)) })
+func OneOfAnyCase(words ...string) Check {
+	return Text(fmt.Sprintf("be one of %v", words), func(text string) bool {
+		text = strings.ToLower(text)
+		return slices.ContainsFunc(words, func(word string) bool { return strings.ToLower(word) == text })
+	})
 }
 
 // Between allows the whole numbers from low to high.
@@ -73,7 +77,8 @@ func AtLeast(low int) Check {
 func Length(low, high int) Check {
 	return func(name string, value any) string {
 		if size := len(asText(value)); size < low || size > high {
-			return fmt.Sprintf("expected length of %s to be in the range (%d - %d), got %d bytes", name, low, high, size)
+			return fmt.Sprintf("expected length of %s to be in the range (%d - %d), got %d bytes", name, low, high,
+				size)
 		}
 		return ""
 	}
@@ -100,7 +105,8 @@ func CIDR(_ string, value any) string {
 	block, err := netip.ParsePrefix(asText(value))
 	switch {
 	case err != nil:
-		return fmt.Sprintf("%q is not a valid CIDR block: write an address and a prefix length, such as 10.0.0.0/16, or /32 for one host", value)
+		return fmt.Sprintf("%q is not a valid CIDR block: write an address and a prefix length, such as 10.0.0.0/16, "+
+			"or /32 for one host", value)
 	case block != block.Masked():
 		return fmt.Sprintf("%q is not a valid CIDR block; did you mean %q?", value, block.Masked())
 	}

@@ -93,6 +93,9 @@ func (c *client[C]) Apply(change provider.Change) (cty.Value, provider.Diagnosti
 	}
 	op.Address = change.Address
 	op.Replaces = change.Replaces
+	if !change.Planned.IsNull() {
+		op.Values = attrs.FromObject(change.Planned)
+	}
 	doing := "updating "
 	step := model.Update
 	switch {
@@ -102,9 +105,6 @@ func (c *client[C]) Apply(change provider.Change) (cty.Value, provider.Diagnosti
 	case change.Prior.IsNull():
 		doing = "creating "
 		step = model.Create
-		fallthrough
-	default:
-		op.Values = attrs.FromObject(change.Planned)
 	}
 	doing += change.Type
 	if id := op.Prior.String("id"); id != "" {
@@ -152,7 +152,8 @@ func (c *client[C]) Import(typeName, id string) (cty.Value, provider.Diagnostics
 		return none, problems
 	}
 	if model.Import == nil {
-		return none, provider.Errorf("Resource Import Not Implemented", "The provider cannot import a %s. Let Terraform create it instead.", typeName)
+		return none, provider.Errorf("Resource Import Not Implemented",
+			"The provider cannot import a %s. Let Terraform create it instead.", typeName)
 	}
 	if err := model.Import(op, id); err != nil {
 		return none, diagnose("importing "+typeName, err)
@@ -167,5 +168,6 @@ func (c *client[C]) Move(fromType, toType string, prior cty.Value) (cty.Value, p
 		return prior, provider.NotSimulated("moving a %s to a %s", fromType, toType)
 	}
 	return prior, provider.Errorf(model.heading("Move Resource State Not Supported", "Unable to Move Resource State"),
-		"The provider cannot turn a %s into a %s. Forget the object with a removed block, and import it under the new type.", fromType, toType)
+		"The provider cannot turn a %s into a %s. Forget the object with a removed block, and import it under the new type.",
+		fromType, toType)
 }

@@ -56,16 +56,3 @@ func parsePath(dotted string) cty.Path {
 	}
 	return path
 }
-
-// Listed reports whether a space-separated list holds name.
-func Listed(list, name string) bool {
-	if !strings.Contains(list, name) {
-		return false
-	}
-	for one := range strings.FieldsSeq(list) {
-		if one == name {
-			return true
-		}
-	}
-	return false
-}

@@ -2,8 +2,7 @@
 // what may be written. A model adds what it leaves out: defaults, what replaces, which values are
 // allowed, and what each operation does.
 //
-// Arguments are named by dotted paths with no indexes, such as "health_check.port". Where a field
-// lists several, spaces separate them.
+// Arguments are named by dotted paths with no indexes, such as "health_check.port".
 package model
 
 import (
@@ -26,10 +25,12 @@ type Rules struct {
 	MovesFrom string
 	// Defaults are planned for the arguments that are not set.
 	Defaults attrs.Map
-	// Replace lists the arguments that cannot change in place. "*" is all of them.
-	Replace string
+	// Replace lists the arguments that cannot change in place.
+	Replace []string
+	// ReplaceAll says that no argument can change in place.
+	ReplaceAll bool
 	// ComputedBlocks lists the nested blocks that the provider fills in when none is written.
-	ComputedBlocks string
+	ComputedBlocks []string
 	// Normal rewrites an argument into the form that is planned and stored.
 	Normal map[string]func(config string) string
 	// Same tells when two different spellings of an argument are no change.
@@ -37,16 +38,19 @@ type Rules struct {
 	// Checks restrict arguments' values. A check on a list applies to each element.
 	Checks map[string]Check
 	// Conflicts lists groups of arguments of which at most one may be set.
-	Conflicts []string
+	Conflicts [][]string
 	// ExactlyOne lists groups of which one must be set, and only one.
-	ExactlyOne []string
+	ExactlyOne [][]string
 	// AtLeastOne lists groups of which one or more must be set.
-	AtLeastOne []string
-	// Together lists groups whose first member needs all the others.
-	Together []string
+	AtLeastOne [][]string
+	// Requires lists the arguments that may be set only along with another.
+	Requires []Requirement
 	// Validate is for any other rule. config may hold attrs.Unknown.
 	Validate func(config attrs.Map) error
 }
+
+// Requirement says that a configuration which sets Argument must also set Needs.
+type Requirement struct{ Argument, Needs string }
 
 // Type models a resource or a data source. C is what the provider's configuration produces.
 // Every function may be nil, and returns a *Fault, a *sim.Halt, or the remote system's refusal.
@@ -89,12 +93,13 @@ type Op[C any] struct {
 // Changed reports whether any of the named top-level attributes of an existing object differs
 // between Prior and Values.
 func (op *Op[C]) Changed(names ...string) bool {
-	for _, name := range names {
-		if op.Prior != nil && !op.rules.equal(op.Prior[name], op.Values[name], op.Schema.ImpliedType().AttributeType(name)) {
-			return true
-		}
+	if op.Prior == nil {
+		return false
 	}
-	return false
+	object := op.Schema.ImpliedType()
+	return slices.ContainsFunc(names, func(name string) bool {
+		return !op.rules.equal(op.Prior[name], op.Values[name], object.AttributeType(name))
+	})
 }
 
 // Replace makes a change to any of the named attributes replace the object.
@@ -147,5 +152,19 @@ func (p *Provider[C]) model(kind provider.Kind, typeName string) *Type[C] {
 
 // Modelled lists, in order, the types of a kind that have a model of their own.
 func (p *Provider[C]) Modelled(kind provider.Kind) []string {
-	return slices.Sorted(maps.Keys(map[provider.Kind]map[string]*Type[C]{provider.Resource: p.Resources, provider.Data: p.Data}[kind]))
+	switch kind {
+	case provider.Resource:
+		return slices.Sorted(maps.Keys(p.Resources))
+	case provider.Data:
+		return slices.Sorted(maps.Keys(p.Data))
+	}
+	return nil
+}
+
+// RulesOf returns the rules of a type, which are empty if it has no model.
+func (p *Provider[C]) RulesOf(kind provider.Kind, typeName string) *Rules {
+	if model := p.model(kind, typeName); model != nil {
+		return &model.Rules
+	}
+	return &Rules{}
 }

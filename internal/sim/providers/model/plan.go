@@ -35,7 +35,7 @@ func (r *Rules) proposeAttribute(schema *provider.Attribute, prior, config attrs
 	if value == nil {
 		value = attrs.Plain(r.Defaults[prefix+name])
 	}
-	if text, isText := value.(string); isText && r.Normal != nil && r.Normal[prefix+name] != nil {
+	if text, isText := value.(string); isText && r.Normal[prefix+name] != nil {
 		value = r.Normal[prefix+name](text)
 	}
 	switch {
@@ -57,7 +57,7 @@ func (r *Rules) proposeAttribute(schema *provider.Attribute, prior, config attrs
 }
 
 func (r *Rules) proposeBlocks(schema *provider.NestedBlock, prior, config attrs.Map, prefix, name string) any {
-	computed := !config.Has(name) && Listed(r.ComputedBlocks, prefix+name)
+	computed := !config.Has(name) && slices.Contains(r.ComputedBlocks, prefix+name)
 	switch {
 	case config[name] == attrs.Unknown, computed && prior == nil:
 		return attrs.Unknown
@@ -70,21 +70,31 @@ func (r *Rules) proposeBlocks(schema *provider.NestedBlock, prior, config attrs.
 	for i, block := range config.Blocks(name) {
 		var match attrs.Map
 		if schema.Nesting == provider.NestingSet {
-			// The elements of a set have no place: one goes on only if it is wholly unchanged.
-			if at := slices.IndexFunc(before, func(old attrs.Map) bool {
-				return r.equal(map[string]any(old), map[string]any(r.propose(schema.Block, old, block, prefix)), schema.ImpliedType())
-			}); at >= 0 {
-				match = before[at]
-			}
+			match = r.unchangedElement(schema.Block, before, block, prefix)
 		} else if i < len(before) {
 			match = before[i]
 		}
 		planned = append(planned, map[string]any(r.propose(schema.Block, match, block, prefix)))
 	}
-	if schema.Nesting != provider.NestingSingle {
+	switch {
+	case schema.Nesting != provider.NestingSingle:
 		return planned
+	case len(planned) == 0:
+		return nil
 	}
-	return append(planned, nil)[0]
+	return planned[0]
+}
+
+// unchangedElement returns the prior element of a set that a configured block carries on, or nil.
+// The elements of a set have no place, so one goes on only if it is wholly unchanged.
+func (r *Rules) unchangedElement(schema *provider.Block, before []attrs.Map, config attrs.Map, prefix string) attrs.Map {
+	for _, old := range before {
+		planned := r.propose(schema, old, config, prefix)
+		if r.equal(map[string]any(old), map[string]any(planned), schema.ImpliedType()) {
+			return old
+		}
+	}
+	return nil
 }
 
 // equal compares two plain values of type t. An unknown value equals nothing.
@@ -131,7 +141,7 @@ func (r *Rules) forced(schema *provider.Block, prior, planned attrs.Map, prefix 
 		nested := schema.Blocks[name]
 		attribute := schema.Attributes[name]
 		isArgument := name != "timeouts" && (attribute == nil || attribute.Optional || attribute.Required)
-		if Listed(r.Replace, prefix+name) || Listed(r.Replace, "*") && isArgument {
+		if slices.Contains(r.Replace, prefix+name) || r.ReplaceAll && isArgument {
 			paths = append(paths, at.GetAttr(name))
 			continue
 		}
@@ -141,7 +151,8 @@ func (r *Rules) forced(schema *provider.Block, prior, planned attrs.Map, prefix 
 		before := prior.Blocks(name)
 		for i, block := range planned.Blocks(name) {
 			if i < len(before) {
-				paths = append(paths, r.forced(nested.Block, before[i], block, prefix+name+".", at.GetAttr(name).IndexInt(i))...)
+				inner := r.forced(nested.Block, before[i], block, prefix+name+".", at.GetAttr(name).IndexInt(i))
+				paths = append(paths, inner...)
 			}
 		}
 	}

@@ -20,10 +20,7 @@ func (p *Provider[C]) Validate(kind provider.Kind, typeName string, config cty.V
 	if schema == nil || values == nil {
 		return nil
 	}
-	v := validator{Rules: &Rules{}}
-	if model := p.model(kind, typeName); model != nil {
-		v.Rules = &model.Rules
-	}
+	v := validator{Rules: p.RulesOf(kind, typeName)}
 	if schema.Deprecated {
 		v.warn("", "Deprecated Resource", deprecation, typeName)
 	}
@@ -41,7 +38,11 @@ type validator struct {
 }
 
 func (v *validator) fail(at, summary, detail string, args ...any) {
-	v.found = append(v.found, provider.Diagnostic{Summary: summary, Detail: fmt.Sprintf(detail, args...), Path: parsePath(at)})
+	v.found = append(v.found, provider.Diagnostic{
+		Summary: summary,
+		Detail:  fmt.Sprintf(detail, args...),
+		Path:    parsePath(at),
+	})
 }
 
 func (v *validator) warn(at, summary, detail string, args ...any) {
@@ -87,10 +88,12 @@ func (v *validator) block(schema *provider.Block, values attrs.Map, prefix, at s
 func (v *validator) attribute(schema *provider.Attribute, name string, value any, prefix, at string) {
 	switch {
 	case value == nil && schema.Required:
-		v.fail(at+name, v.heading("Missing required argument", "Missing Configuration for Required Attribute"), "The argument %q is required, and null does not count as a value.", name)
+		v.fail(at+name, v.heading("Missing required argument", "Missing Configuration for Required Attribute"),
+			"The argument %q is required, and null does not count as a value.", name)
 	case value == nil:
 	case !schema.Optional && !schema.Required:
-		v.fail(at+name, v.heading("Value for unconfigurable attribute", "Invalid Configuration for Read-Only Attribute"),
+		v.fail(at+name,
+			v.heading("Value for unconfigurable attribute", "Invalid Configuration for Read-Only Attribute"),
 			"%q is a result that the provider works out. You can refer to it, but not set it: remove this line.", name)
 	case v.SDK && prefix+name == "id" && schema.Computed && !v.OwnID:
 		v.fail(at+name, "Invalid or unknown key", "The provider chooses the id: remove this line.")
@@ -112,9 +115,11 @@ func (v *validator) attribute(schema *provider.Attribute, name string, value any
 		if element == nil || element == attrs.Unknown {
 			continue
 		}
-		if complaint := check(prefix+name, element); complaint != "" && v.SDK {
+		switch complaint := check(prefix+name, element); {
+		case complaint == "":
+		case v.SDK:
 			v.fail(at+name, complaint, "")
-		} else if complaint != "" {
+		default:
 			v.fail(at+name, "Invalid Attribute Value", "%s.", complaint)
 		}
 	}
@@ -123,36 +128,42 @@ func (v *validator) attribute(schema *provider.Attribute, name string, value any
 // groups applies the rules about which arguments go together. An unknown one may yet be null.
 func (v *validator) groups(schema *provider.Block, values attrs.Map) {
 	const combination = "Invalid Attribute Combination"
+	missing := v.heading("Missing required argument", combination)
 	for _, group := range v.Conflicts {
-		if set, _ := present(schema, values, group); len(set) > 1 {
-			for _, name := range set {
-				v.fail(name, v.heading("Conflicting configuration arguments", combination), "%q: only one of %s can be set. Keep one and remove the rest.", name, strings.Join(set, ", "))
-			}
+		set, _ := present(schema, values, group...)
+		if len(set) <= 1 {
+			continue
+		}
+		for _, name := range set {
+			v.fail(name, v.heading("Conflicting configuration arguments", combination),
+				"%q: only one of %s can be set. Keep one and remove the rest.", name, strings.Join(set, ", "))
 		}
 	}
 	for _, group := range v.ExactlyOne {
-		if set, unknown := present(schema, values, group); len(set) > 1 || len(set)+unknown == 0 {
-			v.fail(append(set, "")[0], v.heading("Invalid combination of arguments", combination), "Set exactly one of %s.", commas(group))
+		heading := v.heading("Invalid combination of arguments", combination)
+		switch set, unknown := present(schema, values, group...); {
+		case len(set) > 1:
+			v.fail(set[0], heading, "Set exactly one of %s.", strings.Join(group, ", "))
+		case len(set)+unknown == 0:
+			v.fail("", heading, "Set exactly one of %s.", strings.Join(group, ", "))
 		}
 	}
 	for _, group := range v.AtLeastOne {
-		if set, unknown := present(schema, values, group); len(set)+unknown == 0 {
-			v.fail("", v.heading("Missing required argument", combination), "Set at least one of %s.", commas(group))
+		if set, unknown := present(schema, values, group...); len(set)+unknown == 0 {
+			v.fail("", missing, "Set at least one of %s.", strings.Join(group, ", "))
 		}
 	}
-	for _, group := range v.Together {
-		first, rest, _ := strings.Cut(group, " ")
-		if set, unknown := present(schema, values, rest); values.Has(first) && values.Known(first) && len(set)+unknown < len(strings.Fields(rest)) {
-			v.fail(first, v.heading("Missing required argument", combination), "%q also needs %s.", first, commas(rest))
+	for _, rule := range v.Requires {
+		set, unknown := present(schema, values, rule.Needs)
+		if values.Has(rule.Argument) && values.Known(rule.Argument) && len(set)+unknown == 0 {
+			v.fail(rule.Argument, missing, "%q also needs %s.", rule.Argument, rule.Needs)
 		}
 	}
 }
 
-func commas(group string) string { return strings.Join(strings.Fields(group), ", ") }
-
 // present counts an argument that is set to an empty list, but not a block type with no blocks.
-func present(schema *provider.Block, values attrs.Map, group string) (set []string, unknown int) {
-	for name := range strings.FieldsSeq(group) {
+func present(schema *provider.Block, values attrs.Map, names ...string) (set []string, unknown int) {
+	for _, name := range names {
 		if values[name] == attrs.Unknown {
 			unknown++
 		} else if values.Has(name) || values[name] != nil && schema.Attributes[name] != nil {

@@ -10,8 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -29,70 +28,65 @@ type Source interface {
 	Types(kind provider.Kind) []string
 }
 
-// Written is a Source written by hand, for a provider that has no generated archive.
-type Written map[provider.Kind]map[string]*provider.Block
-
-// Schema implements Source. A provider block that is not listed takes no arguments.
-func (w Written) Schema(kind provider.Kind, typeName string) *provider.Schema {
-	if block := w[kind][typeName]; block != nil {
-		return &provider.Schema{Block: block}
-	}
-	if kind == provider.Config {
-		return &provider.Schema{Block: &provider.Block{}}
-	}
-	return nil
-}
-
-// Types implements Source.
-func (w Written) Types(kind provider.Kind) []string { return slices.Sorted(maps.Keys(w[kind])) }
-
 // Generated returns the schemas of "aws", "null", "random", "local", "cloudinit" or "terraform".
-// Keep the result: it remembers what it has loaded. It is safe for use by several goroutines.
+// Keep the result, which decodes each type once. It is safe for use by several goroutines.
 func Generated(name string) Source {
-	return &archive{entries: sync.OnceValue(func() []*zip.File { return open(name) })}
+	return &archive{entries: sync.OnceValue(func() []entry { return open(name) })}
 }
 
 type archive struct {
-	// entries are in order of name: "kind/type".
-	entries func() []*zip.File
-	loaded  sync.Map
+	// entries are in order of name: "kind/type.json".
+	entries func() []entry
+}
+
+// entry is one type of an archive, which is decoded on first use.
+type entry struct {
+	file   *zip.File
+	once   sync.Once
+	schema *provider.Schema
 }
 
 func (a *archive) Schema(kind provider.Kind, typeName string) *provider.Schema {
+	entries := a.entries()
 	name := string(kind) + "/" + typeName + ".json"
-	cached, known := a.loaded.Load(name)
-	if !known {
-		at, found := slices.BinarySearchFunc(a.entries(), name, func(f *zip.File, name string) int { return strings.Compare(f.Name, name) })
-		if !found {
-			return nil
-		}
-		cached, _ = a.loaded.LoadOrStore(name, load(a.entries()[at]))
+	at, found := sort.Find(len(entries), func(i int) int { return strings.Compare(name, entries[i].file.Name) })
+	if !found {
+		return nil
 	}
-	schema, _ := cached.(*provider.Schema)
-	return schema
+	entry := &entries[at]
+	entry.once.Do(entry.decode)
+	return entry.schema
 }
 
 func (a *archive) Types(kind provider.Kind) []string {
 	var names []string
-	for _, entry := range a.entries() {
-		if name, ok := strings.CutPrefix(entry.Name, string(kind)+"/"); ok {
+	entries := a.entries()
+	for i := range entries {
+		if name, ok := strings.CutPrefix(entries[i].file.Name, string(kind)+"/"); ok {
 			names = append(names, strings.TrimSuffix(name, ".json"))
 		}
 	}
 	return names
 }
 
-func open(name string) []*zip.File {
+func open(name string) []entry {
 	file := must(archives.Open(name + ".zip"))
 	content, _ := file.(io.ReaderAt)
-	return must(zip.NewReader(content, must(file.Stat()).Size())).File
+	size := must(file.Stat()).Size()
+	files := must(zip.NewReader(content, size)).File
+	entries := make([]entry, len(files))
+	for i, file := range files {
+		entries[i].file = file
+	}
+	return entries
 }
 
-func load(entry *zip.File) *provider.Schema {
-	content := must(entry.Open())
+func (e *entry) decode() {
+	content := must(e.file.Open())
 	defer content.Close()
 	schema := &provider.Schema{}
-	return must(schema, json.NewDecoder(content).Decode(schema))
+	err := json.NewDecoder(content).Decode(schema)
+	e.schema = must(schema, err)
 }
 
 // must is for reading what is compiled in, which a test reads in full.

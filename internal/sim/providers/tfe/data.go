@@ -14,8 +14,8 @@ import (
 // unmodelledText is the value of a text result that the lab has nothing for.
 const unmodelledText = "not-simulated"
 
-func dataSources() map[string]*kind {
-	return map[string]*kind{
+func dataSources() map[string]*typeModel {
+	return map[string]*typeModel{
 		hcp.WorkspaceType:  {Rules: model.Rules{SDK: true}, Read: readWorkspace},
 		"tfe_organization": {Rules: model.Rules{SDK: true}, Read: readOrganization},
 		"tfe_outputs":      {Read: readOutputs},
@@ -35,8 +35,13 @@ func readWorkspace(o *op) error {
 	o.Values.Merge(o.Client.describe(found).Pick(o.Schema.Names()...))
 	runs, failures, locked := o.Client.Activity(found.String("id"))
 	o.Values.Merge(attrs.Map{
-		"runs_count": float64(runs), "run_failures": float64(failures), "locked": locked,
-		"created_at": unmodelledText, "updated_at": unmodelledText, "environment": unmodelledText, "source": unmodelledText,
+		"runs_count":   float64(runs),
+		"run_failures": float64(failures),
+		"locked":       locked,
+		"created_at":   unmodelledText,
+		"updated_at":   unmodelledText,
+		"environment":  unmodelledText,
+		"source":       unmodelledText,
 	})
 	return nil
 }
@@ -44,8 +49,13 @@ func readWorkspace(o *op) error {
 func readOrganization(o *op) error {
 	name := cmp.Or(o.Config.String("name"), o.Client.organization)
 	o.Values.Merge(attrs.Map{
-		"name": name, "id": name, "default_project_id": defaultProject(name), "email": unmodelledText, "external_id": unmodelledText,
-		"collaborator_auth_policy": "password", "send_passing_statuses_for_untriggered_speculative_plans": true,
+		"name":                     name,
+		"id":                       name,
+		"default_project_id":       defaultProject(name),
+		"email":                    unmodelledText,
+		"external_id":              unmodelledText,
+		"collaborator_auth_policy": "password",
+		"send_passing_statuses_for_untriggered_speculative_plans": true,
 	})
 	return nil
 }
@@ -67,9 +77,9 @@ func readOutputs(o *op) error {
 	if err != nil {
 		return err
 	}
-	if reader := o.Client.Named(hcp.WorkspaceType, source.String("organization"), o.Client.runIn); o.Client.runIn != "" &&
-		!source.Bool("global_remote_state") && !slices.Contains(source.Strings("remote_state_consumer_ids"), reader.String("id")) {
-		return model.NotSimulated("reading, with a run's own token, the outputs of a workspace that does not share its state with it")
+	if o.Client.runIn != "" && !o.Client.sharesStateWithRun(source) {
+		return model.NotSimulated("reading, with a run's own token, the outputs of a workspace that does not share " +
+			"its state with it")
 	}
 	var file attrs.Map
 	if json.Unmarshal(o.Client.StateOf(source.String("id")), &file) != nil {
@@ -84,6 +94,15 @@ func readOutputs(o *op) error {
 			plain[name] = output["value"]
 		}
 	}
-	o.Values["id"], o.Values["values"], o.Values["nonsensitive_values"] = source.String("organization")+"-"+source.String("name"), all, plain
+	o.Values["id"] = source.String("organization") + "-" + source.String("name")
+	o.Values["values"] = all
+	o.Values["nonsensitive_values"] = plain
 	return nil
+}
+
+// sharesStateWithRun reports whether a workspace shares its state with the one in which the provider runs.
+func (c client) sharesStateWithRun(source attrs.Map) bool {
+	reader := c.Named(hcp.WorkspaceType, source.String("organization"), c.runIn)
+	consumers := source.Strings("remote_state_consumer_ids")
+	return source.Bool("global_remote_state") || slices.Contains(consumers, reader.String("id"))
 }

@@ -17,13 +17,19 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
-func workspace() *kind {
+func workspace() *typeModel {
 	resource := stored("ws", model.Rules{
-		SDK: true, Replace: "organization source_name source_url", Defaults: hcp.WorkspaceDefaults(), Validate: validateTriggers,
-		Conflicts: []string{"execution_mode operations"},
-		Together:  []string{"source_name source_url", "source_url source_name"},
+		SDK:       true,
+		Replace:   []string{"organization", "source_name", "source_url"},
+		Defaults:  hcp.WorkspaceDefaults(),
+		Validate:  validateTriggers,
+		Conflicts: [][]string{{"execution_mode", "operations"}},
+		Requires: []model.Requirement{
+			{Argument: "source_name", Needs: "source_url"},
+			{Argument: "source_url", Needs: "source_name"},
+		},
 		Checks: map[string]model.Check{
-			"execution_mode": model.OneOf("remote local agent"),
+			"execution_mode": model.OneOf("remote", "local", "agent"),
 			"name":           model.Matches(`^[\w-]{1,90}$`, "hold only letters, digits, - and _"),
 		},
 	}, completeWorkspace)
@@ -47,10 +53,12 @@ func workspace() *kind {
 
 // validateTriggers allows one trigger mode. The provider counts an empty list as set.
 func validateTriggers(config attrs.Map) error {
-	const heading, remedy = "Conflicting configuration arguments", "Remove one of them; an empty list also counts as set."
+	const heading = "Conflicting configuration arguments"
+	const remedy = "Remove one of them; an empty list also counts as set."
 	set := func(name string) bool { return config[name] != nil && config[name] != attrs.Unknown }
 	if set("trigger_patterns") && set("trigger_prefixes") {
-		return model.Faultf("trigger_patterns", heading, `"trigger_patterns": conflicts with trigger_prefixes. %s`, remedy)
+		return model.Faultf("trigger_patterns", heading,
+			`"trigger_patterns": conflicts with trigger_prefixes. %s`, remedy)
 	}
 	for _, paths := range []string{"trigger_patterns", "trigger_prefixes"} {
 		if set(paths) && config.Block("vcs_repo").Has("tags_regex") {
@@ -67,8 +75,10 @@ func planWorkspace(o *op) error {
 		}
 	}
 	wanted := o.Config.String("terraform_version")
-	if allowed, err := version.NewConstraint(wanted); err == nil && !allowed.Check(version.Must(version.NewVersion(state.TerraformVersion))) {
-		return model.NotSimulated("a workspace with the terraform_version %q; the lab has only %s", wanted, state.TerraformVersion)
+	own := version.Must(version.NewVersion(state.TerraformVersion))
+	if allowed, err := version.NewConstraint(wanted); err == nil && !allowed.Check(own) {
+		return model.NotSimulated("a workspace with the terraform_version %q; the lab has only %s", wanted,
+			state.TerraformVersion)
 	}
 	return nil
 }
@@ -92,7 +102,8 @@ func defaultProject(organization string) string {
 func (c client) describe(settings attrs.Map) attrs.Map {
 	organization := settings.String("organization")
 	return settings.With(attrs.Map{
-		"html_url":          fmt.Sprintf("https://%s/app/%s/workspaces/%s", c.host, organization, settings.String("name")),
+		"html_url": fmt.Sprintf("https://%s/app/%s/workspaces/%s", c.host, organization,
+			settings.String("name")),
 		"resource_count":    float64(c.resourceCount(settings.String("id"))),
 		"effective_tags":    map[string]any(settings.Map("tags").With(nil)),
 		"operations":        settings.String("execution_mode") != "local",
@@ -126,10 +137,16 @@ func completeWorkspace(o *op) error {
 }
 
 // workspaceSettings writes through to the workspace.
-func workspaceSettings() *kind {
-	shared := []string{"execution_mode", "auto_apply", "description", "assessments_enabled", "global_remote_state", "remote_state_consumer_ids", "tags"}
+func workspaceSettings() *typeModel {
+	shared := []string{
+		"execution_mode", "auto_apply", "description", "assessments_enabled", "global_remote_state",
+		"remote_state_consumer_ids", "tags",
+	}
 	write := func(o *op) error {
-		if err := cmp.Or(begin(o), checkNames(o)); err != nil {
+		if err := begin(o); err != nil {
+			return err
+		}
+		if err := checkNames(o); err != nil {
 			return err
 		}
 		changed := o.Client.Get(hcp.WorkspaceType, o.Values.String("workspace_id")).With(o.Config.Pick(shared...))
@@ -140,9 +157,14 @@ func workspaceSettings() *kind {
 		o.Values["overwrites"] = []any{map[string]any{"execution_mode": own, "agent_pool": own}}
 		return nil
 	}
-	return &kind{
-		Rules:  model.Rules{Replace: "workspace_id", Checks: map[string]model.Check{"execution_mode": model.OneOf("remote local agent")}},
-		Create: write, Update: write, Import: importNotSimulated,
+	return &typeModel{
+		Rules: model.Rules{
+			Replace: []string{"workspace_id"},
+			Checks:  map[string]model.Check{"execution_mode": model.OneOf("remote", "local", "agent")},
+		},
+		Create: write,
+		Update: write,
+		Import: importNotSimulated,
 		Plan: func(o *op) error {
 			if o.Prior != nil && !reflect.DeepEqual(o.Prior.Pick(shared...), o.Values.Pick(shared...)) {
 				o.Forget("effective_tags", "overwrites")

@@ -1,0 +1,88 @@
+package awscli
+
+import (
+	"time"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+)
+
+const (
+	distributionType = "aws_cloudfront_distribution"
+	// invalidationType has no twin in Terraform.
+	invalidationType = "cloudfront_invalidation"
+)
+
+// invalidationTime is how long a wait for a CloudFront invalidation takes.
+const invalidationTime = time.Minute
+
+var cloudFrontOperations = operations{
+	"cloudfront create-distribution": {
+		Options: []Option{Valued("origin-domain-name").Required()},
+		Run:     createDistribution,
+	},
+	"cloudfront list-distributions":          {Run: listDistributions},
+	"cloudfront create-invalidation":         onDistribution(createInvalidation, Multiple("paths").Required()),
+	"cloudfront list-invalidations":          onDistribution(listInvalidations),
+	"cloudfront wait invalidation-completed": onDistribution(waitForInvalidation, Valued("id").Required()),
+}
+
+// onDistribution is an operation on the distribution that --distribution-id names.
+func onDistribution(run func(*Call, *aws.Object) (any, error), options ...Option) Operation {
+	return Operation{
+		Options: append([]Option{Valued("distribution-id").Required()}, options...),
+		Run: func(c *Call) (any, error) {
+			distribution, err := c.Find(distributionType, c.Value("distribution-id"))
+			if err != nil {
+				return nil, err
+			}
+			return run(c, distribution)
+		},
+	}
+}
+
+func newCloudFrontID(c *Call, prefix string) string {
+	return prefix + c.Sim().Text("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 13)
+}
+
+func createDistribution(c *Call) (any, error) {
+	c.Subject = newCloudFrontID(c, "E")
+	domain := "d" + c.Sim().Hex(13) + ".cloudfront.net"
+	values := aws.Attrs{"domain_name": domain, "origin": []aws.Attrs{{"domain_name": c.Value("origin-domain-name")}}}
+	distribution, err := c.Cloud.Put(aws.Object{Type: distributionType, ID: c.Subject, Attrs: values})
+	return Object{"Distribution": showDistribution(distribution)}, err
+}
+
+func listDistributions(c *Call) (any, error) {
+	items := Each(c.Cloud.List(distributionType), showDistribution)
+	return Object{"DistributionList": Object{"Items": items}}, nil
+}
+
+func showDistribution(distribution *aws.Object) Object {
+	return Fields{"Id": "id", "DomainName": "domain_name"}.Of(distribution.Attrs)
+}
+
+func createInvalidation(c *Call, distribution *aws.Object) (any, error) {
+	id := newCloudFrontID(c, "I")
+	values := aws.Attrs{"distribution_id": distribution.ID, "paths": c.Values("paths"), "created": c.Cloud.Timestamp()}
+	invalidation, err := c.Cloud.Put(aws.Object{Type: invalidationType, ID: id, Attrs: values})
+	shown := showInvalidation(invalidation)
+	shown["Status"] = "InProgress"
+	return Object{"Invalidation": shown}, err
+}
+
+func listInvalidations(c *Call, distribution *aws.Object) (any, error) {
+	items := Each(c.Cloud.Where(invalidationType, "distribution_id", distribution.ID), showInvalidation)
+	return Object{"InvalidationList": Object{"Items": items}}, nil
+}
+
+func showInvalidation(invalidation *aws.Object) Object {
+	return Fields{"Id": "id", "CreateTime": "created"}.Of(invalidation.Attrs)
+}
+
+func waitForInvalidation(c *Call, _ *aws.Object) (any, error) {
+	if _, err := c.FindOr(invalidationType, c.Value("id"), "NoSuchInvalidation"); err != nil {
+		return nil, err
+	}
+	c.Sim().Sleep(invalidationTime)
+	return nil, nil
+}

@@ -1,0 +1,50 @@
+package aws
+
+import (
+	"cmp"
+	"strings"
+	"time"
+)
+
+// Types holds what the account knows of each type, by its Terraform name. The provider package,
+// where all of a type's facts stand together, supplies it.
+type Types map[string]Type
+
+// Type is what the account knows of one type. The zero value serves for a type that is not listed.
+type Type struct {
+	Durations Durations
+	// IDPrefix begins the ids of an EC2 type whose objects can be tagged by their id alone.
+	IDPrefix string
+	// NotFound is AWS's error code for an object that does not exist.
+	NotFound string
+	// Filters are those that a describe call or a data source can apply, besides the ones on tags.
+	Filters Filters
+}
+
+// Durations says how long each operation takes. They are illustrative: of the order that Terraform
+// prints against AWS, and not measured. One that is left out is a second.
+type Durations struct{ Create, Update, Delete time.Duration }
+
+// Durations gives a type's durations, with none left out.
+func (c *Cloud) Durations(typeName string) Durations {
+	listed := c.types[typeName].Durations
+	return Durations{
+		Create: cmp.Or(listed.Create, time.Second),
+		Update: cmp.Or(listed.Update, time.Second),
+		Delete: cmp.Or(listed.Delete, time.Second),
+	}
+}
+
+// NotFound gives AWS's error code for a missing object of a type.
+func (c *Cloud) NotFound(typeName string) string { return c.types[typeName].NotFound }
+
+// TypeOfID gives the type of an EC2 id such as "sg-0f3a…", or "" if no type has that IDPrefix.
+func (c *Cloud) TypeOfID(id string) string {
+	prefix, _, _ := strings.Cut(id, "-")
+	for name, listed := range c.types {
+		if prefix != "" && listed.IDPrefix == prefix {
+			return name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,124 @@
+package awsprovider
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/aws/awscli"
+	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
+)
+
+var awsAMI = awsType{
+	name: "aws_ami",
+	filters: aws.Filters{
+		"architecture":                     {Attribute: "architecture"},
+		"block-device-mapping.volume-type": {Attribute: "volume_type"},
+		"creation-date":                    {Attribute: "creation_date"},
+		"description":                      {Attribute: "description"},
+		"ena-support":                      {Attribute: "ena_support"},
+		"hypervisor":                       {Attribute: "hypervisor"},
+		"image-id":                         {Attribute: "id"},
+		"image-type":                       {Attribute: "image_type"},
+		"is-public":                        {Attribute: "public"},
+		"name":                             {Attribute: "name"},
+		"owner-alias":                      {Attribute: "image_owner_alias"},
+		"owner-id":                         {Attribute: "owner_id"},
+		"platform":                         {Attribute: "platform"},
+		"platform-details":                 {Attribute: "platform_details"},
+		"root-device-name":                 {Attribute: "root_device_name"},
+		"root-device-type":                 {Attribute: "root_device_type"},
+		"state":                            {Attribute: "state"},
+		"virtualization-type":              {Attribute: "virtualization_type"},
+	},
+	dataSources: dataSources{
+		"aws_ami": {
+			Rules: model.Rules{Defaults: values{"most_recent": false, "include_deprecated": false}},
+			read:  readImage,
+		},
+		"aws_ami_ids": {
+			Rules: model.Rules{Defaults: values{"sort_ascending": false, "include_deprecated": false}},
+			read:  readImageIDs,
+		},
+	},
+	describe: &awscli.Listing{
+		Command:    "ec2 describe-images",
+		Key:        "Images",
+		IDOption:   "image-ids",
+		Candidates: imagesToDescribe,
+		Options:    []awscli.Option{awscli.Multiple("owners")},
+		Fields: awscli.Fields{
+			"ImageId":         "id",
+			"Name":            "name",
+			"OwnerId":         "owner_id",
+			"Architecture":    "architecture",
+			"CreationDate":    "creation_date",
+			"PlatformDetails": "platform_details",
+			"State":           "state",
+		},
+	},
+}
+
+func matchingImages(o *op) ([]*aws.Object, error) {
+	pattern, err := regexp.Compile(o.Config.String("name_regex"))
+	if err != nil {
+		return nil, fmt.Errorf("name_regex: %w", err)
+	}
+	images, err := o.Client.Select("aws_ami", o.Client.DescribeImages(o.Config.Strings("owners")), filters(o, nil))
+	return slices.DeleteFunc(images, func(image *aws.Object) bool {
+		return !pattern.MatchString(image.Attrs.String("name"))
+	}), err
+}
+
+func byCreation(a, b *aws.Object) int {
+	return strings.Compare(a.Attrs.String("creation_date"), b.Attrs.String("creation_date"))
+}
+
+func readImageIDs(o *op) error {
+	images, err := matchingImages(o)
+	slices.SortStableFunc(images, byCreation)
+	if !o.Values.Bool("sort_ascending") {
+		slices.Reverse(images)
+	}
+	o.Values["id"] = region(o)
+	o.Values.Set("ids", collect(images, "id"))
+	return err
+}
+
+func readImage(o *op) error {
+	pinned := len(o.Config.Strings("owners")) > 0 || slices.ContainsFunc(filters(o, nil), pinsOwner)
+	if o.Values.Bool("most_recent") && !pinned && !o.Values.Bool("allow_unsafe_filter") {
+		return model.Faultf("", "Most Recent Image Not Filtered",
+			"With most_recent and no owners, anyone could publish the image that you get. Add owners.")
+	}
+	images, err := matchingImages(o)
+	if err != nil {
+		return err
+	}
+	if len(images) == 0 {
+		return model.Faultf("", "Your query returned no results. Please change your search criteria and try again.",
+			"The lab has a small catalogue of images, which `aws ec2 describe-images` lists.")
+	}
+	if len(images) > 1 && !o.Values.Bool("most_recent") {
+		return model.Faultf("",
+			"Your query returned more than one result. "+
+				"Please try a more specific search criteria, or set `most_recent` attribute to true.",
+			"%d images match.", len(images))
+	}
+	report(o, slices.MaxFunc(images, byCreation))
+	o.Values["arn"] = "arn:aws:ec2:" + region(o) + "::image/" + o.Values.String("id")
+	return nil
+}
+
+// pinsOwner reports whether a filter keeps out the images of strangers.
+func pinsOwner(filter aws.Filter) bool {
+	return filter.Name == "image-id" || filter.Name == "owner-id" || filter.Name == "owner-alias"
+}
+
+func imagesToDescribe(c *awscli.Call) []*aws.Object {
+	return slices.DeleteFunc(c.Cloud.DescribeImages(c.Values("owners")), func(image *aws.Object) bool {
+		return c.Has("image-ids") && !slices.Contains(c.Values("image-ids"), image.ID)
+	})
+}

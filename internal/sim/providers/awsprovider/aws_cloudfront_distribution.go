@@ -1,0 +1,13 @@
+package awsprovider
+
+import (
+	"time"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+)
+
+var awsCloudFrontDistribution = awsType{
+	name:      "aws_cloudfront_distribution",
+	notFound:  "NoSuchDistribution",
+	durations: aws.Durations{Create: 3 * time.Minute, Update: 2 * time.Minute, Delete: 3 * time.Minute},
+}

@@ -1,0 +1,41 @@
+package awsprovider
+
+import (
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
+)
+
+var awsEC2InstanceState = awsType{
+	name: "aws_ec2_instance_state",
+	resource: &resource{
+		Rules: model.Rules{
+			Defaults: values{"force": false},
+			Replace:  []string{"instance_id"},
+			Checks:   checks{"state": model.OneOf("running", "stopped")},
+		},
+		id:         "$instance_id",
+		needs:      []need{{argument: "instance_id", typeName: "aws_instance"}},
+		afterWrite: afterInstanceStateWrite,
+		afterRead:  afterInstanceStateRead,
+	},
+}
+
+func afterInstanceStateWrite(o *op, _ *aws.Object) error {
+	instance := instanceOfState(o)
+	if instance == nil {
+		return aws.Refuse(o.Client.NotFound("aws_instance"), "The instance has been terminated")
+	}
+	return moveTo(o, instance, o.Values.String("state"))
+}
+
+func afterInstanceStateRead(o *op, _ *aws.Object) {
+	if instance := instanceOfState(o); instance != nil {
+		o.Values["state"] = instance.Attrs["instance_state"]
+	} else {
+		o.Values = nil
+	}
+}
+
+func instanceOfState(o *op) *aws.Object {
+	return find(o, "aws_instance", o.Values.String("instance_id"))
+}

@@ -1,0 +1,99 @@
+package awsprovider
+
+import (
+	"net/netip"
+	"strings"
+	"time"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
+)
+
+var awsRoute53Record = awsType{
+	name:      "aws_route53_record",
+	durations: aws.Durations{Create: 30 * time.Second, Update: 30 * time.Second, Delete: 30 * time.Second},
+	resource: &resource{
+		Rules: model.Rules{
+			Replace: []string{"name", "type", "zone_id"},
+			Normal:  map[string]func(string) string{"name": hostName, "alias.name": hostName},
+			Checks: checks{
+				"type": model.OneOf("SOA", "A", "TXT", "NS", "CNAME", "MX", "NAPTR", "PTR", "SRV", "SPF", "AAAA", "CAA",
+					"DS", "TLSA", "SSHFP", "SVCB", "HTTPS"),
+			},
+			ExactlyOne: [][]string{{"alias", "records"}},
+			Conflicts:  [][]string{{"alias", "ttl"}, routingPolicies},
+			Requires:   recordRequirements(),
+		},
+		global:   true,
+		id:       recordID,
+		local:    []string{"allow_overwrite"},
+		needs:    []need{{argument: "zone_id", typeName: "aws_route53_zone"}},
+		check:    checkRecord,
+		conflict: conflictingRecord,
+	},
+}
+
+const recordID template = "${zone_id}_${name}_$type"
+
+var routingPolicies = []string{
+	"cidr_routing_policy", "failover_routing_policy", "geolocation_routing_policy",
+	"geoproximity_routing_policy", "latency_routing_policy", "multivalue_answer_routing_policy",
+	"weighted_routing_policy",
+}
+
+func recordRequirements() []model.Requirement {
+	requirements := []model.Requirement{{Argument: "ttl", Needs: "records"}, {Argument: "records", Needs: "ttl"}}
+	for _, policy := range routingPolicies {
+		requirements = append(requirements, model.Requirement{Argument: policy, Needs: "set_identifier"})
+	}
+	return requirements
+}
+
+func checkRecord(o *op) error {
+	zone := find(o, "aws_route53_zone", o.Values.String("zone_id")).Attrs.String("name")
+	name := o.Values.String("name")
+	if name != zone && !strings.HasSuffix(name, "."+zone) {
+		name = strings.TrimPrefix(name+"."+zone, ".")
+	}
+	o.Values["fqdn"] = name
+	if set := o.Values.String("set_identifier"); set != "" {
+		o.Values.Fill(values{"id": recordID.expand(o, o.Values) + "_" + set})
+	}
+	kind := o.Values.String("type")
+	if weight := o.Values.Block("weighted_routing_policy").Int("weight"); weight < 0 || weight > 255 {
+		return aws.Refuse("InvalidInput", "A weight runs from 0 to 255, and this one is %d", weight)
+	}
+	if kind == "CNAME" && name == zone {
+		return aws.Refuse("InvalidChangeBatch",
+			"RRSet of type CNAME with DNS name %s. is not permitted at apex in zone %s.", name, zone)
+	}
+	for _, value := range o.Values.Strings("records") {
+		if address, _ := netip.ParseAddr(value); kind == "A" && !address.Is4() {
+			return aws.Refuse("InvalidChangeBatch", "Invalid Resource Record: '%s' is not a valid IPv4 address", value)
+		}
+	}
+	return nil
+}
+
+func conflictingRecord(o *op) error {
+	kind := o.Values.String("type")
+	set := o.Values.String("set_identifier")
+	for _, other := range siblings(o, o.Type, "fqdn") {
+		otherKind := other.Attrs.String("type")
+		otherSet := other.Attrs.String("set_identifier")
+		switch {
+		case other.Attrs["zone_id"] != o.Values["zone_id"]:
+		case otherKind == kind && otherSet == set && o.Values.Bool("allow_overwrite"):
+			o.Values["id"] = other.ID
+		case otherKind == kind && otherSet == set:
+			return aws.Refuse("InvalidChangeBatch",
+				"Tried to create resource record set [name='%s.', type='%s'] but it already exists", o.Values["fqdn"],
+				kind)
+		case otherKind == kind && (set == "" || otherSet == ""), otherKind != kind && (kind == "CNAME" || otherKind == "CNAME"):
+			return aws.Refuse("InvalidChangeBatch",
+				"A record named %s. cannot stand beside the %s record of that name that the zone already has",
+				o.Values["fqdn"], otherKind)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package awsprovider
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/attrs"
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
+)
+
+// This is what load balancers, their listeners and their target groups have in common.
+var (
+	isProtocol   = model.OneOfAnyCase("HTTP", "HTTPS", "TCP", "TLS", "UDP", "TCP_UDP", "GENEVE", "QUIC", "TCP_QUIC")
+	balancerName = model.All(model.Length(0, 32),
+		model.Matches(`^([0-9A-Za-z]([0-9A-Za-z-]*[0-9A-Za-z])?)?$`,
+			"hold only letters, digits and hyphens, with no hyphen at either end"))
+	balancerPrefix = model.All(model.Length(0, 6),
+		model.Matches(`^[0-9A-Za-z][0-9A-Za-z-]*$`, "hold only letters, digits and hyphens"))
+)
+
+// forwarders finds whatever sends requests to a target group.
+var forwarders = []reference{
+	{"aws_lb_listener", "default_action.target_group_arn"},
+	{"aws_lb_listener", "default_action.forward.target_group.arn"},
+	{"aws_lb_listener_rule", "action.target_group_arn"},
+	{"aws_lb_listener_rule", "action.forward.target_group.arn"},
+}
+
+// balancersOf lists the load balancers that send requests to a target group.
+func balancersOf(o *op, group string) []string {
+	arns := []string{}
+	for _, u := range forwarders {
+		for _, user := range where(o, u.typeName, u.attribute, group) {
+			if listener := find(o, "aws_lb_listener", user.Attrs.String("listener_arn")); listener != nil {
+				user = listener
+			}
+			arns = append(arns, user.Attrs.Strings("load_balancer_arn")...)
+		}
+	}
+	slices.Sort(arns)
+	return slices.Compact(arns)
+}
+
+func sameInt(o *op, name string) func(*aws.Object) bool {
+	return func(other *aws.Object) bool { return other.Attrs.Int(name) == o.Values.Int(name) }
+}
+
+var actionDefaults = values{
+	"forward.target_group.weight": 1,
+	"forward.stickiness.enabled":  false,
+	"redirect.host":               "#{host}",
+	"redirect.path":               "/#{path}",
+	"redirect.port":               "#{port}",
+	"redirect.protocol":           "#{protocol}",
+	"redirect.query":              "#{query}",
+}
+
+var actionChecks = checks{
+	"type": model.OneOfAnyCase("forward", "authenticate-oidc", "authenticate-cognito",
+		"redirect", "fixed-response", "jwt-validation"),
+	"target_group_arn":            isARN,
+	"forward.target_group.arn":    isARN,
+	"forward.target_group.weight": model.Between(0, 999),
+	"forward.stickiness.duration": model.Between(1, 604800),
+	"redirect.status_code":        model.OneOf("HTTP_301", "HTTP_302"),
+	"fixed_response.content_type": model.OneOf("text/plain", "text/css", "text/html", "application/javascript",
+		"application/json"),
+	"fixed_response.status_code": model.Matches(`^[245]\d\d$`, "be a 2xx, 4xx or 5xx status"),
+}
+
+// withActions adds the rules of the action blocks, which listeners and their rules share.
+func withActions(block string, r *resource) *resource {
+	r.Defaults = values{}
+	for name, value := range actionDefaults {
+		r.Defaults[block+"."+name] = value
+	}
+	for name, check := range actionChecks {
+		r.Checks[block+"."+name] = check
+	}
+	r.plan = func(o *op) error {
+		for i, action := range o.Config.Blocks(block) {
+			if err := checkAction(block+"."+strconv.Itoa(i), action); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	check := r.check
+	r.check = func(o *op) error {
+		for i, action := range o.Values.Blocks(block) {
+			action.Fill(values{"order": i + 1})
+		}
+		return check(o)
+	}
+	return r
+}
+
+func checkAction(at string, action values) error {
+	const heading = "Invalid Attribute Combination"
+	kind := strings.ToLower(action.String("type"))
+	single := action.String("target_group_arn")
+	if kind != "forward" {
+		if needed := strings.ReplaceAll(kind, "-", "_"); kind != "" && !action.Has(needed) {
+			return model.Faultf("", heading, "%s has the type %q, so it needs a %s block.", at, kind, needed)
+		}
+		return nil
+	}
+	if !action.Has("target_group_arn") && !action.Has("forward") {
+		return model.Faultf("", heading, "%s forwards, so it needs target_group_arn or a forward block.", at)
+	}
+	for _, group := range action.Block("forward").Blocks("target_group") {
+		if single != "" && group["arn"] != attrs.Unknown && group.String("arn") != single {
+			return model.Faultf("", heading,
+				"%s has both target_group_arn and a forward block that names another group. "+
+					"To use weights, remove target_group_arn.", at)
+		}
+	}
+	return nil
+}
+
+func checkForwarding(o *op, balancer string, actions []values) error {
+	for _, action := range actions {
+		weighted := action.Find("forward.target_group.arn")
+		groupSticky := action.Block("forward").Block("stickiness").Bool("enabled")
+		for _, arn := range append(action.Strings("target_group_arn"), weighted...) {
+			group := find(o, "aws_lb_target_group", arn)
+			if group == nil {
+				return aws.Refuse("TargetGroupNotFound", "The target group '%s' does not exist", arn)
+			}
+			if vpc := group.Attrs.String("vpc_id"); vpc != "" && vpc != find(o, "aws_lb", balancer).Attrs.String("vpc_id") {
+				return aws.Refuse("InvalidConfigurationRequest",
+					"The target group '%s' is in a different VPC than the load balancer", arn)
+			}
+			if slices.ContainsFunc(balancersOf(o, arn), func(other string) bool { return other != balancer }) {
+				return aws.Refuse("TargetGroupAssociationLimit",
+					"The target group '%s' cannot be associated with more than one load balancer", arn)
+			}
+			if len(weighted) > 1 && group.Attrs.Block("stickiness").Bool("enabled") && !groupSticky {
+				return aws.Refuse("InvalidLoadBalancerAction",
+					"You must enable group stickiness on a rule if you enabled target stickiness on one of its target groups")
+			}
+		}
+	}
+	return nil
+}

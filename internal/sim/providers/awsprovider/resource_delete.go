@@ -1,0 +1,67 @@
+package awsprovider
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+)
+
+func (r *resource) Delete(o *op) error {
+	object := r.current(o)
+	if object == nil || o.Prior.Bool("skip_destroy") {
+		return nil
+	}
+	if err := r.awaitUnused(o, object); err != nil {
+		return err
+	}
+	if r.beforeDelete != nil {
+		if err := r.beforeDelete(o, object); err != nil || o.Client.Current(object) == nil {
+			return err
+		}
+	}
+	start := o.Sim.Elapsed()
+	for _, part := range r.owns {
+		if err := removeEach(o, where(o, part.typeName, part.attribute, object.ID)); err != nil {
+			return err
+		}
+	}
+	err := o.Client.Remove(object)
+	spent := o.Sim.Elapsed() - start
+	o.Sim.Sleep(o.Client.Durations(r.typeName).Delete - spent)
+	return err
+}
+
+func (r *resource) awaitUnused(o *op, object *aws.Object) error {
+	return retry(o, r.deleteTimeout, func() error {
+		for _, u := range r.usedBy {
+			for _, user := range where(o, u.typeName, u.attribute, object.ID) {
+				if !user.Default || !slices.Contains(r.owns, u) {
+					return stillUsed(r.inUseCode, object, user)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func stillUsed(code string, object, user *aws.Object) error {
+	return aws.Refuse(cmp.Or(code, "DependencyViolation"), "%s is still used by %s", object.ID,
+		cmp.Or(user.Address, user.ID))
+}
+
+// retry repeats a refused step of a delete, as the provider does, until its timeout.
+func retry(o *op, timeout time.Duration, attempt func() error) error {
+	if set, err := time.ParseDuration(o.Prior.Block("timeouts").String("delete")); err == nil && timeout > 0 {
+		timeout = min(set, 24*time.Hour)
+	}
+	deadline := o.Sim.Elapsed() + timeout
+	for {
+		err := attempt()
+		if err == nil || o.Sim.Elapsed() >= deadline || o.Sim.Halted() != nil {
+			return err
+		}
+		o.Sim.Sleep(10 * time.Second)
+	}
+}

@@ -1,0 +1,65 @@
+package awsprovider
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
+)
+
+func (r *resource) Read(o *op) error {
+	r.refresh(o, r.current(o))
+	return nil
+}
+
+// refresh sets Values from the object, which is nil if it is gone.
+func (r *resource) refresh(o *op, object *aws.Object) {
+	if object == nil {
+		o.Values = nil
+		return
+	}
+	known := o.Values
+	kept := append([]string{"timeouts"}, r.local...)
+	o.Values = known.Pick(kept...)
+	for _, name := range o.Schema.Names() {
+		value := object.Attrs[name]
+		if attribute := o.Schema.Attributes[name]; value == nil && (attribute == nil || attribute.Computed) {
+			value = known[name]
+		}
+		if !slices.Contains(kept, name) {
+			o.Values.Set(name, value)
+		}
+		if !o.Values.Has(name) && r.Defaults[name] != nil {
+			o.Values.Set(name, r.Defaults[name])
+		}
+	}
+	readTags(o, object.Attrs.Map("tags_all"), known.Map("tags"))
+	if r.afterRead != nil {
+		r.afterRead(o, object)
+	}
+}
+
+func (r *resource) Import(o *op, id string) error {
+	if r.importing == importNotSimulated {
+		return model.NotSimulated("importing %s", o.Type)
+	}
+	if base, in, found := strings.Cut(id, "@"); found && aws.FindRegion(in) != nil {
+		id = base
+		o.Values = values{"region": in}
+	}
+	if !r.global {
+		o.Client.Open(region(o))
+	}
+	object := find(o, r.typeName, id)
+	if r.importID != "" {
+		object = nil
+		for _, candidate := range aws.In(region(o), o.Client.List(r.typeName)) {
+			if r.importID.expand(o, candidate.Attrs) == id {
+				object = candidate
+			}
+		}
+	}
+	r.refresh(o, object)
+	return nil
+}

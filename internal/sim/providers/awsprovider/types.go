@@ -1,0 +1,121 @@
+package awsprovider
+
+import (
+	"github.com/tfdojo/tfdojo/internal/sim/aws"
+	"github.com/tfdojo/tfdojo/internal/sim/aws/awscli"
+)
+
+// awsType is all that is declared about one type. Only name is required.
+type awsType struct {
+	// name is the Terraform type, under which the account keeps the objects.
+	name string
+	// alias is another name of the resource type.
+	alias string
+
+	// idPrefix, notFound, durations and filters are for the account: see aws.Type.
+	idPrefix  string
+	notFound  string
+	durations aws.Durations
+	filters   aws.Filters
+
+	// resource is nil for a type that the provider only reads, or treats as it does any unmodelled one.
+	resource *resource
+	// dataSources read the type's objects, and are keyed by their own names.
+	dataSources dataSources
+	// describe is the operation of the aws command that lists the objects.
+	describe *awscli.Listing
+}
+
+// awsTypes lists the types, each of which is in the file named after it.
+var awsTypes = []awsType{
+	awsAMI,
+	awsAutoScalingAttachment,
+	awsAutoScalingGroup,
+	awsAvailabilityZone,
+	awsCallerIdentity,
+	awsCloudFrontDistribution,
+	awsCloudWatchEventRule,
+	awsCloudWatchEventTarget,
+	awsCloudWatchLogGroup,
+	awsDBInstance,
+	awsDBSubnetGroup,
+	awsDefaultRouteTable,
+	awsDynamoDBTable,
+	awsEBSVolume,
+	awsEC2InstanceState,
+	awsEC2Tag,
+	awsEIP,
+	awsEIPAssociation,
+	awsIAMInstanceProfile,
+	awsIAMOpenIDConnectProvider,
+	awsIAMPolicy,
+	awsIAMPolicyDocument,
+	awsIAMRole,
+	awsIAMRolePolicy,
+	awsIAMRolePolicyAttachment,
+	awsInstance,
+	awsInternetGateway,
+	awsKeyPair,
+	awsLambdaFunction,
+	awsLambdaPermission,
+	awsLaunchTemplate,
+	awsLB,
+	awsLBListener,
+	awsLBListenerRule,
+	awsLBTargetGroup,
+	awsLBTargetGroupAttachment,
+	awsMainRouteTableAssociation,
+	awsNATGateway,
+	awsPartition,
+	awsRegion,
+	awsRoute,
+	awsRoute53Record,
+	awsRoute53Zone,
+	awsRouteTable,
+	awsRouteTableAssociation,
+	awsS3Bucket,
+	awsS3BucketPolicy,
+	awsS3BucketPublicAccessBlock,
+	awsS3BucketServerSideEncryptionConfiguration,
+	awsS3BucketVersioning,
+	awsS3Object,
+	awsSecretsManagerSecret,
+	awsSecretsManagerSecretVersion,
+	awsSecurityGroup,
+	awsSecurityGroupRule,
+	awsSNSTopic,
+	awsSQSQueue,
+	awsSSMAssociation,
+	awsSSMDocument,
+	awsSSMParameter,
+	awsSubnet,
+	awsVolumeAttachment,
+	awsVPC,
+	awsVPCSecurityGroupEgressRule,
+	awsVPCSecurityGroupIngressRule,
+}
+
+// Types returns what the account needs to know of each type. The result is shared.
+func Types() aws.Types { return accountTypes }
+
+// Listings returns the describe operations of the aws command. The result is shared.
+func Listings() awscli.Listings { return listings }
+
+var accountTypes, listings = index(awsTypes)
+
+func index(types []awsType) (aws.Types, awscli.Listings) {
+	forAccount := aws.Types{}
+	forCLI := awscli.Listings{}
+	for _, t := range types {
+		forAccount[t.name] = aws.Type{
+			IDPrefix:  t.idPrefix,
+			NotFound:  t.notFound,
+			Durations: t.durations,
+			Filters:   t.filters,
+		}
+		if t.describe != nil {
+			forCLI[t.name] = t.describe
+		}
+	}
+	return forAccount, forCLI
+}

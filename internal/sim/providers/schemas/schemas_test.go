@@ -1,0 +1,36 @@
+package schemas
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
+)
+
+func TestEveryEmbeddedSchemaDecodes(t *testing.T) {
+	files, err := archives.ReadDir(".")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("found %d archives: %v", len(files), err)
+	}
+	for _, file := range files {
+		source := Generated(strings.TrimSuffix(file.Name(), ".zip"))
+		if len(source.Types(provider.Resource)) == 0 {
+			t.Errorf("%s has no resource type", file.Name())
+		}
+		for _, kind := range []provider.Kind{provider.Resource, provider.Data, provider.Ephemeral, provider.Action} {
+			for _, name := range source.Types(kind) {
+				if schema := source.Schema(kind, name); schema == nil || schema.Block == nil {
+					t.Errorf("%s %s has no block", kind, name)
+				}
+			}
+		}
+	}
+}
+
+func TestAnUnknownTypeHasNoSchema(t *testing.T) {
+	for _, source := range []Source{Generated("null"), Written{}} {
+		if schema := source.Schema(provider.Resource, "null_thing"); schema != nil {
+			t.Errorf("%T gave %v", source, schema)
+		}
+	}
+}
