@@ -21,7 +21,8 @@ func TestTasksOverlapOnTheClock(t *testing.T) {
 	}
 	note("outside")
 	s.Settle(time.Hour)
-	if got, want := strings.Join(log, " "), "quick@1s tie@1s outside@2s slow@3s after@3s"; got != want {
+	const want = "quick@1s tie@1s outside@2s slow@3s after@3s"
+	if got := strings.Join(log, " "); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if s.Elapsed() != 3*time.Second {

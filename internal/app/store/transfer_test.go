@@ -51,19 +51,19 @@ func TestImportMergesAndLosesNeitherSide(t *testing.T) {
 
 func TestReadArchive(t *testing.T) {
 	const head = `{"format": "tfdojo-progress", "version": 1, `
-	for text, want := range map[string]string{
-		"":                         "not a tfdojo progress file",
-		"hello":                    "not a tfdojo progress file",
-		`{"version": 1}`:           "not a tfdojo progress file",
-		head + `"exercises": {"x"`: "not a whole one",
-		`{"format": "tfdojo-progress", "version": 2, "exercises": []}`:                                           "newer tfdojo",
-		head + `"exercises": {"../x": {}}}`:                                                                      `exercise "../x" is damaged`,
-		head + `"exercises": {"x": {"attempts": [{"files": {}, "created_at": "2026-01-01T00:00:00Z"}]}}}`:        "damaged",
-		head + `"exercises": {"x": {"progress": {"hints": {"a": -1}}}}}`:                                         "damaged",
-		head + `"playground": {"draft": {"updated_at": "2026-01-01T00:00:00Z", "files": {"a": "` + big + `"}}}}`: "damaged",
+	for _, c := range []struct{ text, want string }{
+		{"", "not a tfdojo progress file"},
+		{"hello", "not a tfdojo progress file"},
+		{`{"version": 1}`, "not a tfdojo progress file"},
+		{head + `"exercises": {"x"`, "not a whole one"},
+		{`{"format": "tfdojo-progress", "version": 2, "exercises": []}`, "newer tfdojo"},
+		{head + `"exercises": {"../x": {}}}`, `exercise "../x" is damaged`},
+		{head + `"exercises": {"x": {"attempts": [{"files": {}, "created_at": "2026-01-01T00:00:00Z"}]}}}`, "damaged"},
+		{head + `"exercises": {"x": {"progress": {"hints": {"a": -1}}}}}`, "damaged"},
+		{head + `"playground": {"draft": {"updated_at": "2026-01-01T00:00:00Z", "files": {"a": "` + big + `"}}}}`, "damaged"},
 	} {
-		if _, err := ReadArchive(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.70s: got %v, want %q", text, err, want)
+		if _, err := ReadArchive(strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%.70s: got %v, want %q", c.text, err, c.want)
 		}
 	}
 	named := head + `"name": "Zoë"}`
@@ -79,7 +79,8 @@ var big = strings.Repeat("x", 1<<20)
 func FuzzImport(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/v1/progress.json")))
 	f.Add([]byte(`{"format":"tfdojo-progress","version":1,"exercises":{"x":{"progress":{"attempts":7,"failing":{"a":-1}}}}}`))
-	f.Add([]byte(`{"format":"tfdojo-progress","version":1,"playground":{"draft":{"files":{"\u0000":"\ud800"},"updated_at":"1970-01-01T00:00:01.0009Z"}}}`))
+	f.Add([]byte(`{"format":"tfdojo-progress","version":1,` +
+		`"playground":{"draft":{"files":{"\u0000":"\ud800"},"updated_at":"1970-01-01T00:00:01.0009Z"}}}`))
 	s := open(f)
 	room := must(s.CreateRoom(f.Context(), "Room", "CODE"))
 	f.Fuzz(func(t *testing.T, file []byte) {

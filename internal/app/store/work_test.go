@@ -82,7 +82,8 @@ func TestOneOfManySavesWinsAndNoneIsLost(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range 20 {
 		group.Go(func() {
-			if _, err := s.SaveDraft(t.Context(), Local, "x", Draft{Files: mainTF(fmt.Sprint(i))}, ""); err != nil && !errors.Is(err, ErrStale) {
+			_, err := s.SaveDraft(t.Context(), Local, "x", Draft{Files: mainTF(fmt.Sprint(i))}, "")
+			if err != nil && !errors.Is(err, ErrStale) {
 				t.Error(err)
 			}
 		})
@@ -145,7 +146,8 @@ func TestLab(t *testing.T) {
 	s := open(t)
 	ctx := t.Context()
 	typed := must(s.SaveDraft(ctx, Local, "x", Draft{Files: mainTF("typed")}, ""))
-	draft := must(s.SaveLab(ctx, Local, "x", Lab{World: []byte("one")}, LabEdit{Draft: &Draft{Files: mainTF("by sed"), Revision: typed.Revision}}))
+	edit := LabEdit{Draft: &Draft{Files: mainTF("by sed"), Revision: typed.Revision}}
+	draft := must(s.SaveLab(ctx, Local, "x", Lab{World: []byte("one")}, edit))
 	same(t, 2, draft.Revision)
 
 	if _, err := s.SaveLab(ctx, Local, "x", Lab{World: []byte("from another tab")}, LabEdit{}); !errors.Is(err, ErrStale) {

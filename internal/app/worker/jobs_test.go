@@ -36,7 +36,13 @@ func TestBlowUpsGetAVerdict(t *testing.T) {
 	}
 	output := func(expression string) string { return "output \"o\" { value = " + expression + " }\n" }
 	script := func(command string) string {
-		return fmt.Sprintf("resource \"terraform_data\" \"x\" {\nprovisioner \"local-exec\" {\ninterpreter = [\"bash\", \"-c\"]\ncommand = %q\n}\n}\n", command)
+		return fmt.Sprintf(`resource "terraform_data" "x" {
+  provisioner "local-exec" {
+    interpreter = ["bash", "-c"]
+    command     = %q
+  }
+}
+`, command)
 	}
 	aliases := `a0: &a0 [x,x,x,x,x,x,x,x,x]\n`
 	for level := 1; level <= 9; level++ {

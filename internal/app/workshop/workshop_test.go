@@ -151,7 +151,8 @@ func TestStuckAreListedMostUrgentFirst(t *testing.T) {
 		"invalid thrice: {The files are valid 3 0s}",
 	}, got)
 	x := class.Exercises[0]
-	same(t, "0 passed, 6 trying, 5 failing Goal a", fmt.Sprintf("%d passed, %d trying, %d failing %s", x.Passed, x.Trying, x.Failing, x.Goal))
+	tally := fmt.Sprintf("%d passed, %d trying, %d failing %s", x.Passed, x.Trying, x.Failing, x.Goal)
+	same(t, "0 passed, 6 trying, 5 failing Goal a", tally)
 	same(t, 1, class.Exercises[2].Passed)
 }
 
@@ -160,7 +161,10 @@ func TestAgendas(t *testing.T) {
 	steps := ReadySteps(current, course.Agenda{Steps: []course.AgendaStep{
 		{Title: "Welcome", Minutes: 10}, {Lesson: "one", Exercises: 2, Note: "Ask."},
 	}})
-	same(t, []store.Step{{Title: "Welcome", Minutes: 10}, {Lesson: "one", Exercises: []string{"x", "y"}, Note: "Ask.", Released: true}}, steps)
+	same(t, []store.Step{
+		{Title: "Welcome", Minutes: 10},
+		{Lesson: "one", Exercises: []string{"x", "y"}, Note: "Ask.", Released: true},
+	}, steps)
 	same(t, 30, Resolve(current, steps).Minutes())
 
 	same(t, []store.Step{
@@ -177,7 +181,8 @@ func TestBuiltInAgendasNameRealLessons(t *testing.T) {
 
 func TestSpreadsheetCellsAreNeverFormulas(t *testing.T) {
 	for cell, want := range map[string]string{
-		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "\t=1": "'\t=1", "＝1": "'＝1", "a;=1": "a;'=1", "a\n=1": "a\n'=1",
+		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)",
+		"\t=1": "'\t=1", "＝1": "'＝1", "a;=1": "a;'=1", "a\n=1": "a\n'=1",
 		"Anne-Marie": "Anne-Marie", "a=b": "a=b",
 	} {
 		same(t, want, asText(cell))

@@ -24,7 +24,10 @@ func TestConstraintFunctions(t *testing.T) {
 			t.Errorf("%s(%q, %q) = %#v, %v; want %v", c.function, c.constraint, c.version, got, err, c.want)
 		}
 	}
-	for _, args := range [][]cty.Value{{cty.StringVal("newest"), cty.StringVal("1.0.0")}, {cty.StringVal(">= 1"), cty.StringVal("newest")}} {
+	for _, args := range [][]cty.Value{
+		{cty.StringVal("newest"), cty.StringVal("1.0.0")},
+		{cty.StringVal(">= 1"), cty.StringVal("newest")},
+	} {
 		if _, err := functions["allows"].Call(args); err == nil {
 			t.Errorf("allows%#v gave no error", args)
 		}
@@ -34,7 +37,11 @@ func TestConstraintFunctions(t *testing.T) {
 func TestGotWordsVersionsAndErrors(t *testing.T) {
 	type values = map[string]cty.Value
 	tally := func(percent, errors values, failed float64) cty.Value {
-		return cty.ObjectVal(values{"percent": cty.ObjectVal(percent), "errors": cty.ObjectVal(errors), "failed_percent": cty.NumberFloatVal(failed)})
+		return cty.ObjectVal(values{
+			"percent":        cty.ObjectVal(percent),
+			"errors":         cty.ObjectVal(errors),
+			"failed_percent": cty.NumberFloatVal(failed),
+		})
 	}
 	for want, given := range map[string]cty.Value{
 		"nothing":     tally(nil, nil, 0),

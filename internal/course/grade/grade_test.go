@@ -100,7 +100,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	if got := summary(t, exercise, course.Files{"main.tf": clean, "given.tf": resaved}); got != "passed\n" {
 		t.Errorf("a read-only file that was only saved: %s", got)
 	}
-	if got := summary(t, exercise, course.Files{"main.tf": "\n# caf\xe9\n" + clean}); got != "passed\nmain.tf:2: warning: Invalid character encoding\n" {
+	got := summary(t, exercise, course.Files{"main.tf": "\n# caf\xe9\n" + clean})
+	if got != "passed\nmain.tf:2: warning: Invalid character encoding\n" {
 		t.Errorf("Latin-1: %s", got)
 	}
 	if got := summary(t, exercise, course.Files{"main.tf": utf16(unicode.LittleEndian)[2:]}); !strings.Contains(got, "Not a text file") {
@@ -151,7 +152,9 @@ func FuzzGrade(f *testing.F) {
 		f.Add(content)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		if first, again := summary(t, exercise, course.Files{"main.tf": content}), summary(t, exercise, course.Files{"main.tf": content}); first != again {
+		first := summary(t, exercise, course.Files{"main.tf": content})
+		again := summary(t, exercise, course.Files{"main.tf": content})
+		if first != again {
 			t.Errorf("one answer got two verdicts:\n%s%s", first, again)
 		}
 	})

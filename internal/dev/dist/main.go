@@ -21,7 +21,8 @@ import (
 
 func main() {
 	version := flag.String("version", "dev", "the version that `tfdojo version` prints")
-	targets := flag.String("targets", "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64", "the systems to build for")
+	all := []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+	targets := flag.String("targets", strings.Join(all, " "), "the systems to build for")
 	flag.Parse()
 	if err := release(*version, strings.Fields(*targets)); err != nil {
 		log.Fatal(err)

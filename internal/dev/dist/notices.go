@@ -47,7 +47,8 @@ func goModules(target []string) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	listing, err := goTool(target, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", "./cmd/tfdojo")
+	const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
+	listing, err := goTool(target, "list", "-deps", "-f", format, "./cmd/tfdojo")
 	folders := map[string]string{"The Go standard library": root}
 	for line := range strings.SplitSeq(listing, "\n") {
 		if name, dir, ok := strings.Cut(line, "\t"); ok {

@@ -150,9 +150,11 @@ func changes(all []resourceChange, withValues bool) map[string]Observation {
 		switch {
 		case actions == "create" && withValues:
 			maps.DeleteFunc(change.After, func(_ string, value any) bool { return !isScalar(value) })
-			entry["known"], entry["unknown"] = change.After, namesWhere(change.Unknown, isTrue)
+			entry["known"] = change.After
+			entry["unknown"] = namesWhere(change.Unknown, isTrue)
 		case actions == "update":
-			entry["attributes"] = namesWhere(change.Before, func(name string, before any) bool { return differs(name, before, change.After[name]) })
+			changed := func(name string, before any) bool { return differs(name, before, change.After[name]) }
+			entry["attributes"] = namesWhere(change.Before, changed)
 		}
 		if item.Deposed != "" {
 			item.Address += " (deposed)"

@@ -55,7 +55,8 @@ resource "terraform_data" "still" {}
 		"terraform_data.still waits for nothing.",
 	})
 	var kinds []string
-	for _, span := range set.Timeline.Lanes[slices.IndexFunc(set.Timeline.Lanes, func(l picture.Lane) bool { return l.Subject == "terraform_data.a" })].Spans {
+	lane := slices.IndexFunc(set.Timeline.Lanes, func(l picture.Lane) bool { return l.Subject == "terraform_data.a" })
+	for _, span := range set.Timeline.Lanes[lane].Spans {
 		kinds = append(kinds, span.Kind)
 	}
 	same(t, kinds, []string{"delete", "create"})
@@ -92,16 +93,18 @@ func TestALargeRunIsCutAndSaysSo(t *testing.T) {
 }
 
 func TestPipelineOffersDecisionsOnlyWhereOneIsAwaited(t *testing.T) {
-	github := github.View{Runs: []github.Run{{ID: 3, Workflow: "Deploy", Event: "push", Branch: "main", Status: github.Waiting, Jobs: []github.Job{
+	jobs := []github.Job{
 		{ID: "plan", Name: "plan (eu)", Conclusion: github.Success},
 		{ID: "plan", Name: "plan (us)", Conclusion: github.Success},
 		{ID: "apply", Name: "apply", Needs: []string{"plan"}, Status: github.Waiting},
-	}}}}
+	}
+	run := github.Run{ID: 3, Workflow: "Deploy", Event: "push", Branch: "main", Status: github.Waiting, Jobs: jobs}
+	repository := github.View{Runs: []github.Run{run}}
 	remote := hcp.View{Workspaces: map[string]hcp.WorkspaceView{"prod": {
 		Queue: []string{"run-1", "run-2"},
 		Runs:  []hcp.Run{{ID: "run-1", Status: hcp.Planned}, {ID: "run-2", Status: hcp.Pending}},
 	}}}
-	drawn := drawPipeline(github, remote)
+	drawn := drawPipeline(repository, remote)
 	same(t, drawn.Runs[0].Graph.Edges, []picture.Edge{{From: "0", To: "2"}, {From: "1", To: "2"}})
 	same(t, drawn.Runs[0].Decisions[0].Command, "ci approve 3")
 	same(t, drawn.Workspaces[0].Runs[0].Decisions[0].Command, "hcp confirm run-1")

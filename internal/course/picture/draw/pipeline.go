@@ -22,7 +22,8 @@ func drawPipeline(repository github.View, terraform hcp.View) *picture.Pipeline 
 		}
 		shown := drawRun(run)
 		drawn.Runs = append(drawn.Runs, shown)
-		drawn.Text = append(append(drawn.Text, describeStage(shown.Stage)), shown.Graph.Text...)
+		drawn.Text = append(drawn.Text, describeStage(shown.Stage))
+		drawn.Text = append(drawn.Text, shown.Graph.Text...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(terraform.Workspaces)) {
 		workspace := terraform.Workspaces[name]
@@ -105,7 +106,8 @@ func drawRemoteRun(run hcp.Run, place int) picture.Stage {
 		}
 	}
 	for _, task := range run.Tasks {
-		stage.Parts = append(stage.Parts, picture.Stage{Title: task.Name, Status: task.Status, Note: phrases(task.Stage, task.Enforcement, task.Message)})
+		note := phrases(task.Stage, task.Enforcement, task.Message)
+		stage.Parts = append(stage.Parts, picture.Stage{Title: task.Name, Status: task.Status, Note: note})
 	}
 	return stage
 }

@@ -29,8 +29,9 @@ func drawTraffic(series []traffic.Bucket) *picture.Traffic {
 			}
 		}
 	}
+	origin := series[0].Start
 	for _, bucket := range series {
-		period := picture.Period{Start: bucket.Start - series[0].Start, End: bucket.End - series[0].Start, Served: []int{}, Failed: bucket.Failed}
+		period := picture.Period{Start: bucket.Start - origin, End: bucket.End - origin, Served: []int{}, Failed: bucket.Failed}
 		var counts []string
 		for _, version := range drawn.Versions {
 			served := bucket.Versions[version]

@@ -44,14 +44,15 @@ func main() {
 func run() error {
 	install := flag.Bool("setup", false, "install the real tools into $REFERENCE_HOME")
 	openTofu := flag.Bool("opentofu", false, "write nothing, and list where OpenTofu differs from each recording")
-	answers := flag.Bool("answers", false, "record nothing, and validate the solutions and accept answers of the named exercises, or of all")
+	answers := flag.Bool("answers", false, "record nothing, and validate the right answers of the named exercises, or of all")
 	jobs := flag.Int("jobs", 2, "how many cases to run at once")
 	flag.Parse()
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return err
 	}
-	r := &recorder{home: cmp.Or(os.Getenv("REFERENCE_HOME"), filepath.Join(cache, "tfdojo-reference")), tool: "terraform", registry: terraformRegistry}
+	home := cmp.Or(os.Getenv("REFERENCE_HOME"), filepath.Join(cache, "tfdojo-reference"))
+	r := &recorder{home: home, tool: "terraform", registry: terraformRegistry}
 	if *openTofu {
 		r.tool = "tofu"
 		r.registry = openTofuRegistry

@@ -35,8 +35,9 @@ func setup(home string) error {
 		makes string
 		cmd   *exec.Cmd
 	}{
-		{"tools/bin/terraform", create("tools", "terraform=1.15.5", "opentofu=1.11.5", "terraform-provider-aws=6.46.0", "terraform-provider-null=3.3.0",
-			"terraform-provider-cloudinit=2.4.0", "terraform-provider-random=3.9.0", "terraform-provider-local=2.9.0")},
+		{"tools/bin/terraform", create("tools", "terraform=1.15.5", "opentofu=1.11.5",
+			"terraform-provider-aws=6.46.0", "terraform-provider-null=3.3.0", "terraform-provider-cloudinit=2.4.0",
+			"terraform-provider-random=3.9.0", "terraform-provider-local=2.9.0")},
 		{"moto/bin/moto_server", create("moto", "moto=5.1.22", "flask", "flask-cors")},
 		{"mirror/" + terraformRegistry, link(terraformRegistry)},
 		{"mirror/" + openTofuRegistry, link(openTofuRegistry)},
