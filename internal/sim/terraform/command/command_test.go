@@ -120,12 +120,19 @@ func TestEveryCommandHasHelpAndSurvivesAnEmptyFolder(t *testing.T) {
 	}
 }
 
+const replacedObjects = `variable "v" {}
+resource "terraform_data" "a" {
+  count            = %d
+  triggers_replace = var.v
+}
+`
+
 // BenchmarkApplyTwice creates some objects, and then replaces them.
 func BenchmarkApplyTwice(b *testing.B) {
 	for _, count := range []int{5, 100, 1000} {
 		for _, quiet := range []bool{true, false} {
 			b.Run(fmt.Sprintf("%d/quiet=%v", count, quiet), func(b *testing.B) {
-				main := fmt.Sprintf("variable \"v\" {}\nresource \"terraform_data\" \"a\" {\ncount = %d\ntriggers_replace = var.v\n}\n", count)
+				main := fmt.Sprintf(replacedObjects, count)
 				for b.Loop() {
 					env := folder(b, main)
 					env.Quiet = quiet
