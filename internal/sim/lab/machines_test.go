@@ -13,8 +13,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/machine"
 )
 
-// staged returns a world with the files of a script test, after these scripts.
-func staged(t testing.TB, name string, scripts ...string) *lab.World {
+// storyWorld returns a world with the files of a script test, after these scripts.
+func storyWorld(t testing.TB, name string, scripts ...string) *lab.World {
 	t.Helper()
 	return worldFrom(t, "testdata/script/"+name+".txtar", scripts...)
 }
@@ -36,17 +36,26 @@ func worldFrom(t testing.TB, file string, scripts ...string) *lab.World {
 	if err := world.SetFiles(files); err != nil {
 		t.Fatal(err)
 	}
-	play(t, world, scripts...)
+	mustRun(t, world, scripts...)
 	return world
 }
 
-func play(t testing.TB, world *lab.World, scripts ...string) {
+func mustRun(t testing.TB, world *lab.World, scripts ...string) {
 	t.Helper()
 	for _, script := range scripts {
 		if result := world.Run(lab.Script{Text: script, Quiet: true}); result.Exit != 0 {
 			t.Fatalf("%s: exit status %d\n%s", script, result.Exit, result.Output)
 		}
 	}
+}
+
+func encoded(t testing.TB, world *lab.World) string {
+	t.Helper()
+	data, err := world.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }
 
 const (
@@ -56,15 +65,17 @@ const (
 )
 
 func TestMachinesViewTellsWhichBootRanAScript(t *testing.T) {
-	world := staged(t, "machines_user_data", "terraform init", applyNow+"-var message=old", applyNow+"-var message=new")
-	web := world.View("machines").(machine.View).At["aws_instance.web"]
+	world := storyWorld(t, "machines_user_data", "terraform init", applyNow+"-var message=old", applyNow+"-var message=new")
+	web := viewOf[machine.View](world, "machines").At["aws_instance.web"]
 	if len(web.Boots) != 2 || len(web.Boots[0].Scripts) != 1 || web.Boots[0].Scripts[0].Exit != 0 {
 		t.Fatalf("boots: %+v", web.Boots)
 	}
-	if again := web.Boots[1]; len(again.Scripts) != 0 || !strings.Contains(again.UserData, `"new"`) || again.PublicIP == web.Boots[0].PublicIP {
+	again := web.Boots[1]
+	if len(again.Scripts) != 0 || !strings.Contains(again.UserData, `"new"`) || again.PublicIP == web.Boots[0].PublicIP {
 		t.Errorf("second boot: %+v", again)
 	}
-	if diff := cmp.Diff(machine.FileView{Content: "old\n", Owner: "root", Mode: "0644"}, web.Files["/var/www/html/index.html"]); diff != "" {
+	page := machine.FileView{Content: "old\n", Owner: "root", Mode: "0644"}
+	if diff := cmp.Diff(page, web.Files["/var/www/html/index.html"]); diff != "" {
 		t.Error(diff)
 	}
 	if web.Page != "old\n" || web.Services["nginx"] != "active" {
@@ -83,11 +94,17 @@ func TestTrafficViewFollowsCapacityThroughARefresh(t *testing.T) {
 		{"-var min=30 -var max=100", 1, 3},
 		{"-var min=0 -var max=100", 0, 3},
 	} {
-		world := staged(t, "machines_scaling", "terraform init", "image publish shop v1 --id ami-v1; image publish shop v2 --id ami-v2",
-			applyNow+"-var latest=false", startClients, applyNow+"-var latest=false -var ami=ami-v2 "+test.limits)
-		view := world.View("traffic").(traffic.View)
+		world := storyWorld(t, "machines_scaling",
+			"terraform init",
+			"image publish shop v1 --id ami-v1; image publish shop v2 --id ami-v2",
+			applyNow+"-var latest=false",
+			startClients,
+			applyNow+"-var latest=false -var ami=ami-v2 "+test.limits,
+		)
+		view := viewOf[traffic.View](world, "traffic")
 		group := view.ScalingGroups["aws_autoscaling_group.web"]
-		if group.Lowest != test.lowest || group.Highest != test.highest || group.Refreshes[0].Status != "Successful" || group.Refreshes[0].Replaced != 3 {
+		refresh := group.Refreshes[0]
+		if group.Lowest != test.lowest || group.Highest != test.highest || refresh.Status != "Successful" || refresh.Replaced != 3 {
 			t.Errorf("%s: %+v", test.limits, group)
 		}
 		if (view.Failed > 0) != (test.lowest == 0) {
@@ -98,26 +115,19 @@ func TestTrafficViewFollowsCapacityThroughARefresh(t *testing.T) {
 
 // A stored world, a clone and the original must all go on alike, and leave each other alone.
 func TestMachinesSurviveStoringAndCloning(t *testing.T) {
-	encode := func(world *lab.World) string {
-		data, err := world.Encode()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return string(data)
-	}
-	world := staged(t, "machines_blue_green", "terraform init", twoColours, applyNow+"-var sticky=600", startClients)
-	before := encode(world)
+	world := storyWorld(t, "machines_blue_green", "terraform init", twoColours, applyNow+"-var sticky=600", startClients)
+	before := encoded(t, world)
 	twin := world.Clone()
 	stored, err := lab.Decode([]byte(before))
 	if err != nil {
 		t.Fatal(err)
 	}
 	next := []string{applyNow + "-var sticky=600 -var green=1 -var weight=50", "machine run aws_instance.blue touch /tmp/x; sleep 900"}
-	play(t, twin, next...)
-	if encode(world) != before {
+	mustRun(t, twin, next...)
+	if encoded(t, world) != before {
 		t.Error("a clone changed its original")
 	}
-	play(t, stored, next...)
+	mustRun(t, stored, next...)
 	for _, name := range []string{"machines", "traffic"} {
 		one, _ := json.Marshal(twin.View(name))
 		other, _ := json.Marshal(stored.View(name))
@@ -132,11 +142,11 @@ func TestMachinesSurviveStoringAndCloning(t *testing.T) {
 
 // BenchmarkClients times an apply that adds two instances and shifts weight, without and with clients.
 func BenchmarkClients(b *testing.B) {
-	for _, test := range [][2]string{{"without", "true"}, {"with", startClients}} {
-		b.Run(test[0], func(b *testing.B) {
-			world := staged(b, "machines_blue_green", "terraform init", twoColours, applyNow+"-var sticky=60", test[1])
+	for _, test := range []struct{ name, clients string }{{"without", "true"}, {"with", startClients}} {
+		b.Run(test.name, func(b *testing.B) {
+			world := storyWorld(b, "machines_blue_green", "terraform init", twoColours, applyNow+"-var sticky=60", test.clients)
 			for b.Loop() {
-				play(b, world.Clone(), applyNow+"-var sticky=60 -var green=2 -var weight=50")
+				mustRun(b, world.Clone(), applyNow+"-var sticky=60 -var green=2 -var weight=50")
 			}
 		})
 	}

@@ -1,7 +1,6 @@
 package lab_test
 
 import (
-	"bytes"
 	"strings"
 	"testing"
 
@@ -13,7 +12,7 @@ import (
 )
 
 const (
-	approvalScene = `aws s3api create-bucket --bucket state; aws ssm put-parameter --name /release --type String --value v1
+	approvalSetUp = `aws s3api create-bucket --bucket state; aws ssm put-parameter --name /release --type String --value v1
 ci environment production --reviewer lead; ci runner --credentials
 `
 	newRelease = "aws ssm put-parameter --name /release --type String --value v2 --overwrite"
@@ -21,12 +20,13 @@ ci environment production --reviewer lead; ci runner --credentials
 
 func TestTheViewTellsWhatWasAppliedUnreviewed(t *testing.T) {
 	for workflow, want := range map[string]string{"again.yml": "terraform_data.site", "saved.yml": ""} {
-		world := staged(t, "pipeline_approval", approvalScene+"ci run push --workflow "+workflow)
-		play(t, world, newRelease+"; ci approve")
-		view, _ := world.View("pipelines").(github.View)
+		world := storyWorld(t, "pipeline_approval", approvalSetUp+"ci run push --workflow "+workflow)
+		mustRun(t, world, newRelease+"; ci approve")
+		view := viewOf[github.View](world, "pipelines")
 		run := view.Runs[0]
 		created := hcp.Actions{"terraform_data.site": "create"}
-		if diff := cmp.Diff([]hcp.Actions{created, created, created}, []hcp.Actions{run.Planned, run.Jobs[1].Reviewed, run.Applied}); diff != "" {
+		actions := []hcp.Actions{run.Planned, run.Jobs[1].Reviewed, run.Applied}
+		if diff := cmp.Diff([]hcp.Actions{created, created, created}, actions); diff != "" {
 			t.Errorf("%s: %s", workflow, diff)
 		}
 		if got := strings.Join(run.Unreviewed, " "); got != want {
@@ -36,7 +36,7 @@ func TestTheViewTellsWhatWasAppliedUnreviewed(t *testing.T) {
 }
 
 func TestTheViewSumsUpTheNewestEvent(t *testing.T) {
-	world := staged(t, "pipeline_approval", approvalScene)
+	world := storyWorld(t, "pipeline_approval", approvalSetUp)
 	for _, c := range []struct {
 		script, ending string
 		passed         bool
@@ -47,8 +47,8 @@ func TestTheViewSumsUpTheNewestEvent(t *testing.T) {
 		{"ci run push --workflow saved.yml; ci reject", "failed at the job `apply`, with `The deployment was rejected by lead`", false},
 		{"echo x >> main.tf; ! ci run push", "failed at the step `Run terraform init && terraform plan`, with `Error: ", false},
 	} {
-		play(t, world, c.script)
-		view, _ := world.View("pipelines").(github.View)
+		mustRun(t, world, c.script)
+		view := viewOf[github.View](world, "pipelines")
 		if !strings.HasPrefix(view.Last.Ending, c.ending) || view.Last.Passed != c.passed {
 			t.Errorf("after %s the pipeline %s, and passed is %t", c.script, view.Last.Ending, view.Last.Passed)
 		}
@@ -56,38 +56,33 @@ func TestTheViewSumsUpTheNewestEvent(t *testing.T) {
 }
 
 func TestACloneOfWaitingRunsChangesApart(t *testing.T) {
+	const taggedRelease = "hcp login; git add -A; git commit -m First; git push; " +
+		"cd admin; terraform init; terraform apply -auto-approve; git tag 1.0.0; git push --tags"
 	for _, c := range []struct{ name, setUp, next string }{
-		{"pipeline_approval", approvalScene + "ci run push --workflow saved.yml", "ci approve"},
-		{"hcp_triggers", "hcp login; git add -A; git commit -m First; git push; cd admin; terraform init; terraform apply -auto-approve; git tag 1.0.0; git push --tags", "hcp confirm release"},
+		{"pipeline_approval", approvalSetUp + "ci run push --workflow saved.yml", "ci approve"},
+		{"hcp_triggers", taggedRelease, "hcp confirm release"},
 	} {
-		world := staged(t, c.name, c.setUp)
-		encode := func(w *lab.World) []byte {
-			data, err := w.Encode()
-			if err != nil {
-				t.Fatal(err)
-			}
-			return data
-		}
-		before := encode(world)
+		world := storyWorld(t, c.name, c.setUp)
+		before := encoded(t, world)
 		twin := world.Clone()
-		play(t, twin, c.next)
-		if !bytes.Equal(before, encode(world)) {
+		mustRun(t, twin, c.next)
+		if encoded(t, world) != before {
 			t.Errorf("%s in a clone changed the original", c.next)
 		}
-		restored, err := lab.Decode(before)
+		restored, err := lab.Decode([]byte(before))
 		if err != nil {
 			t.Fatal(err)
 		}
-		play(t, restored, c.next)
-		if !bytes.Equal(encode(twin), encode(restored)) {
+		mustRun(t, restored, c.next)
+		if encoded(t, twin) != encoded(t, restored) {
 			t.Errorf("%s went otherwise in a stored world", c.next)
 		}
 	}
 }
 
 func BenchmarkPlanApproveApply(b *testing.B) {
-	scene := staged(b, "pipeline_approval", approvalScene)
+	world := storyWorld(b, "pipeline_approval", approvalSetUp)
 	for b.Loop() {
-		play(b, scene.Clone(), "ci run push --workflow saved.yml; ci approve")
+		mustRun(b, world.Clone(), "ci run push --workflow saved.yml; ci approve")
 	}
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/machine/cloudinit"
 	"github.com/tfdojo/tfdojo/internal/sim/machine/guest"
 	"github.com/tfdojo/tfdojo/internal/sim/machine/windows"
-	"github.com/tfdojo/tfdojo/internal/sim/shell"
-	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
 // The kinds of event that machines emit. Each has the instance's id as its Object.
@@ -22,7 +20,7 @@ const (
 	EventStop = "stop"
 )
 
-// How long the stages of a boot take. The figures are illustrative.
+// How long the parts of a boot take. The figures are illustrative.
 const (
 	kernelTime  = 15 * time.Second
 	configTime  = 3 * time.Second
@@ -43,7 +41,7 @@ func (f *Fleet) watch(before, after *aws.Object) error {
 	case before.Type == "aws_ebs_volume":
 		delete(f.Volumes, before.ID)
 	case before.Type == "aws_instance":
-		f.bury(before)
+		f.terminate(before)
 	}
 	return nil
 }
@@ -54,7 +52,7 @@ func (f *Fleet) follow(instance *aws.Object) {
 	state := instance.Attrs.String("instance_state")
 	switch {
 	case state == aws.ShuttingDown:
-		f.bury(instance)
+		f.terminate(instance)
 	case state == aws.Running && m == nil:
 		m = &Machine{ID: instance.ID, System: f.installed(instance.Attrs.String("ami")).Clone()}
 		put(&f.Machines, m.ID, m)
@@ -72,7 +70,7 @@ func (f *Fleet) powerOff(m *Machine) {
 	f.Guest(m).ShutDown()
 }
 
-func (f *Fleet) bury(instance *aws.Object) {
+func (f *Fleet) terminate(instance *aws.Object) {
 	m := f.Machines[instance.ID]
 	if m == nil {
 		return
@@ -92,7 +90,8 @@ func (f *Fleet) rescan(attachment *aws.Object, detached bool) {
 	if m == nil || !m.On {
 		return
 	}
-	if id := attachment.Attrs.String("volume_id"); detached {
+	if detached {
+		id := attachment.Attrs.String("volume_id")
 		f.Guest(m).Detach(id, f.volume(id))
 	}
 	f.Guest(m).ScanDevices()
@@ -104,13 +103,19 @@ func (f *Fleet) powerOn(m *Machine) {
 	first := len(m.Boots) == 0
 	userData := aws.UserData(instance.Attrs)
 	boot := &Boot{
-		Start: f.Seconds(), UserData: cloudinit.Text(userData), PublicIP: instance.Attrs.String("public_ip"),
-		Report: cloudinit.Report{Status: cloudinit.Running, Format: "none", Modules: []string{}, Scripts: []cloudinit.Script{}, Problems: []string{}},
+		Start:    f.Seconds(),
+		UserData: cloudinit.Text(userData),
+		PublicIP: instance.Attrs.String("public_ip"),
+		Report:   cloudinit.NewReport(),
 	}
 	m.On = true
 	m.Boots = append(m.Boots, boot)
+	detail := "again"
+	if first {
+		detail = "first"
+	}
 	g.Go(func() {
-		end := f.Sim.Begin(sim.Event{Kind: EventBoot, Address: instance.Address, Object: m.ID, Detail: map[bool]string{true: "first", false: "again"}[first]})
+		end := f.Sim.Begin(sim.Event{Kind: EventBoot, Address: instance.Address, Object: m.ID, Detail: detail})
 		defer func() {
 			end(boot.Status != cloudinit.Done)
 			f.Sim.Notify(&f.booted)
@@ -145,8 +150,10 @@ func (f *Fleet) bootWindows(g *guest.Guest, boot *Boot, first bool) {
 	f.Sim.Sleep(windowsTime)
 	windows.OpenPorts(g.System)
 	status := cloudinit.Done
-	switch script, ok := windows.Script(boot.UserData); {
-	case ok && (first || strings.Contains(boot.UserData, "<persist>true</persist>")):
+	script, ok := windows.Script(boot.UserData)
+	persists := strings.Contains(boot.UserData, "<persist>true</persist>")
+	switch {
+	case ok && (first || persists):
 		exit := windows.Run(g, script, io.Discard)
 		boot.Format = "script"
 		boot.Scripts = []cloudinit.Script{{Name: "powershell", Text: script, Exit: exit}}
@@ -163,52 +170,3 @@ func (f *Fleet) bootWindows(g *guest.Guest, boot *Boot, first bool) {
 
 // LastBoot is the machine's latest boot.
 func (m *Machine) LastBoot() *Boot { return m.Boots[len(m.Boots)-1] }
-
-func (f *Fleet) cloudInitCommand(m *Machine, p *shell.Process) int {
-	options, ok := p.Options("w|wait l|long c|config-file= annotate system")
-	if !ok {
-		return 2
-	}
-	switch strings.Join(options.Operands, " ") {
-	case "schema":
-		return checkCloudConfig(p)
-	case "status":
-	default:
-		return p.NotSimulated("the command %q", strings.Join(p.Args, " "))
-	}
-	boot := m.LastBoot()
-	if options.Has("w") && !f.Sim.Await(&f.booted, sim.Forever, func() bool { return boot.End > 0 || !m.On }) {
-		return p.NotSimulated("waiting forever for a boot script that never ends")
-	}
-	p.Printf("status: %s\n", strings.Replace(boot.Status, cloudinit.Degraded, cloudinit.Done, 1))
-	if options.Has("l") {
-		for _, problem := range boot.Problems {
-			p.Printf("\t- %s\n", problem)
-		}
-	}
-	return map[string]int{cloudinit.Failed: 1, cloudinit.Degraded: 2}[boot.Status]
-}
-
-// checkCloudConfig is `cloud-init schema`, which needs no instance.
-func checkCloudConfig(p *shell.Process) int {
-	options, ok := p.Options("c|config-file= annotate system")
-	if !ok {
-		return 2
-	}
-	if strings.Join(options.Operands, " ") != "schema" {
-		return p.Fail("only `cloud-init schema -c FILE` works outside an instance")
-	}
-	file := options.Value("c")
-	if file == "" {
-		file = "/var/lib/cloud/instance/user-data.txt"
-	}
-	data, err := p.ReadInput(file)
-	if err != nil {
-		return p.Fail("%s: %s", file, vfs.Reason(err))
-	}
-	if problems := cloudinit.Check(cloudinit.Text(data)); len(problems) > 0 {
-		return p.Fail("invalid schema %s: %s", file, strings.Join(problems, "; "))
-	}
-	p.Printf("Valid schema %s\n", file)
-	return 0
-}

@@ -2,16 +2,11 @@ package machine
 
 import (
 	"math"
-	"net/http"
 	"net/netip"
-	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
-	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
-	"github.com/tfdojo/tfdojo/internal/sim/machine/guest"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
 
@@ -61,11 +56,13 @@ func (f *Fleet) Dial(from network.Source, host string, port int) (Peer, *network
 	}
 	if host == "localhost" || host == "0.0.0.0" || strings.HasPrefix(host, "127.") {
 		if from.Object == nil || f.Machines[from.Object.ID] == nil {
-			return Peer{}, network.Block(network.Port, "%s is the computer that runs this command, where nothing listens on port %d", host, port)
+			return Peer{}, network.Block(network.Port,
+				"%s is the computer that runs this command, where nothing listens on port %d", host, port)
 		}
 		return f.Accept(from.Object, port, true)
 	}
-	return f.DialAddress(from, f.Lookup(from, host).Address, port)
+	answer := f.Lookup(from, host)
+	return f.DialAddress(from, answer.Address, port)
 }
 
 // DialAddress is Dial for a name that has been resolved.
@@ -79,6 +76,7 @@ func (f *Fleet) DialAddress(from network.Source, address string, port int) (Peer
 	case target == nil && notIP != nil:
 		return Peer{}, network.Block(network.Name, "nothing has the name %s", address)
 	case target != nil && from.Object != nil && target.ID == from.Object.ID && address == target.Attrs.String("private_ip"):
+		// An instance reaches its own private address, whatever its security groups say.
 	case blocked != nil:
 		return Peer{}, blocked
 	case target.Type == "aws_lb" && f.Listener(target, port) == nil:
@@ -105,108 +103,15 @@ func (f *Fleet) Accept(instance *aws.Object, port int, loopback bool) (Peer, *ne
 	if m == nil || !m.On {
 		return Peer{}, network.Block(network.Power, "%s is %s", network.Label(instance), instance.Attrs.String("instance_state"))
 	}
-	switch listener, open := m.System.Listeners[port]; {
+	label := network.Label(instance)
+	listener, open := m.System.Listeners[port]
+	switch {
 	case open && listener.Loopback && !loopback:
-		return Peer{}, network.Block(network.Port, "%s on %s listens only on 127.0.0.1", listener.Owner, network.Label(instance))
+		return Peer{}, network.Block(network.Port, "%s on %s listens only on 127.0.0.1", listener.Owner, label)
 	case open:
 		return Peer{Machine: m}, nil
 	case m.LastBoot().End == 0:
-		return Peer{}, network.Block(network.Port, "%s is still booting, and nothing listens on port %d yet", network.Label(instance), port)
+		return Peer{}, network.Block(network.Port, "%s is still booting, and nothing listens on port %d yet", label, port)
 	}
-	return Peer{}, network.Block(network.Port, "nothing listens on port %d of %s", port, network.Label(instance))
-}
-
-// Request is an HTTP request on its way.
-type Request struct {
-	httpmsg.Request
-	Port int
-	// Secure says that it came by HTTPS.
-	Secure bool
-}
-
-// NewRequest makes a request for a URL, whose scheme is http or https.
-func NewRequest(method string, target *url.URL) Request {
-	request := Request{Secure: target.Scheme == "https", Port: 80, Request: httpmsg.Request{
-		Method: method, Host: target.Hostname(), Path: "/" + strings.TrimPrefix(target.Path, "/"), Query: target.RawQuery, Header: http.Header{},
-	}}
-	if request.Secure {
-		request.Port = 443
-	}
-	if port, err := strconv.Atoi(target.Port()); err == nil {
-		request.Port = port
-	}
-	return request
-}
-
-// ParseURL reads a URL as curl does: without a scheme it is http.
-func ParseURL(text string) (*url.URL, bool) {
-	if !strings.Contains(text, "://") {
-		text = "http://" + text
-	}
-	target, err := url.Parse(text)
-	return target, err == nil && target.Hostname() != ""
-}
-
-// Response is an HTTP response, with the machine that made it, if one did.
-type Response struct {
-	guest.Answer
-	Instance string
-}
-
-// Handler is a server outside the account. It may sleep.
-type Handler func(request httpmsg.Request) httpmsg.Response
-
-// Handle makes an outside server answer at a host name, on any port, for this command.
-func (f *Fleet) Handle(host string, handler Handler) { f.handlers[host] = handler }
-
-// Fetch makes one HTTP request, and records it. It takes no time.
-func (f *Fleet) Fetch(from network.Source, target *url.URL, request Request) (Response, *network.Blocked) {
-	response, blocked := f.deliver(from, target.Hostname(), request)
-	exchange := Exchange{
-		Time: f.Seconds(), Method: request.Method, URL: target.String(), Host: target.Hostname(), Path: request.Path,
-		Data: Excerpt(strings.ToValidUTF8(request.Body, "?")), Status: response.Status,
-		Body: Excerpt(strings.ToValidUTF8(response.Body, "?")), Instance: response.Instance,
-	}
-	if from.Object != nil {
-		exchange.From = from.Object.ID
-	}
-	if blocked != nil {
-		exchange.Missing = blocked.Link
-	}
-	f.Requests = appendLatest(f.Requests, exchange, maxRecords)
-	return response, blocked
-}
-
-func (f *Fleet) deliver(from network.Source, host string, request Request) (Response, *network.Blocked) {
-	if host == metadataAddress {
-		return f.metadata(from.Object, request.Request)
-	}
-	peer, blocked := f.Dial(from, host, request.Port)
-	switch {
-	case blocked != nil:
-		return Response{}, blocked
-	case peer.Site != "":
-		return Response{Answer: guest.Answer{Response: f.serveSite(from, peer.Site, request.Request)}}, nil
-	case peer.Object != nil && peer.Object.Type == "aws_lb":
-		return f.Balance(peer.Object, request)
-	case peer.Machine != nil:
-		return f.Serve(peer.Machine, request)
-	}
-	return Response{}, network.Block(network.Port, "%s does not speak HTTP", network.Label(peer.Object))
-}
-
-// Serve answers a request that has reached a machine.
-func (f *Fleet) Serve(m *Machine, request Request) (Response, *network.Blocked) {
-	owner := m.System.Listeners[request.Port].Owner
-	if owner == "vault" {
-		return Response{Answer: guest.Answer{Response: f.vaultHealth(f.VaultOf(Peer{Machine: m}), request.Request)}, Instance: m.ID}, nil
-	}
-	if request.Secure {
-		return Response{}, network.Block(network.Certificate, "%s on port %d does not speak HTTPS", owner, request.Port)
-	}
-	answer, ok := m.System.Serve(request.Port, request.Request)
-	if !ok {
-		return Response{}, network.Block(network.Port, "%s on port %d does not speak HTTP", owner, request.Port)
-	}
-	return Response{Answer: answer, Instance: m.ID}, nil
+	return Peer{}, network.Block(network.Port, "nothing listens on port %d of %s", port, label)
 }

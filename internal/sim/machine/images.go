@@ -16,6 +16,9 @@ import (
 
 var families = map[aws.OS]guest.Family{aws.Ubuntu: guest.Ubuntu, aws.AmazonLinux: guest.Amazon, aws.Windows: guest.Windows}
 
+// publishedReleases are the releases on which `image publish` builds.
+var publishedReleases = map[aws.OS]string{aws.Ubuntu: "22.04", aws.AmazonLinux: "2023", aws.Windows: "2022"}
+
 // installed returns the system that an image holds. It is shared.
 func (f *Fleet) installed(id string) *guest.System {
 	if system := f.Images[id]; system != nil {
@@ -27,12 +30,16 @@ func (f *Fleet) installed(id string) *guest.System {
 
 // registry finds the published application that a container image's name and tag stand for.
 func (f *Fleet) registry(reference string) *guest.App {
-	name, tag, _ := strings.Cut(reference[strings.LastIndex(reference, "/")+1:], ":")
+	withoutRegistry := reference[strings.LastIndex(reference, "/")+1:]
+	name, tag, _ := strings.Cut(withoutRegistry, ":")
+	latest := tag == "" || tag == "latest"
 	for _, image := range slices.Backward(f.Cloud.Images()) {
-		if system := f.Images[image.ID]; system != nil && system.App != nil {
-			if app := system.App; app.Name == name && (app.Version == tag || cmp.Or(tag, "latest") == "latest") {
-				return app
-			}
+		system := f.Images[image.ID]
+		if system == nil || system.App == nil {
+			continue
+		}
+		if app := system.App; app.Name == name && (latest || app.Version == tag) {
+			return app
 		}
 	}
 	return nil
@@ -58,7 +65,18 @@ const imageHelp = `image: build machine images, as Packer would
 `
 
 func (f *Fleet) imageCommand(p *shell.Process) int {
-	action, options, exit := Subcommand(p, imageHelp, "id= os= port= page= startup= fault= no-app run= script= tag=")
+	action, options, exit := ParseSubcommand(p, imageHelp,
+		shell.Valued("id"),
+		shell.Valued("os"),
+		shell.Valued("port"),
+		shell.Valued("page"),
+		shell.Valued("startup"),
+		shell.Valued("fault"),
+		shell.Flag("no-app"),
+		shell.Valued("run"),
+		shell.Valued("script"),
+		shell.Valued("tag"),
+	)
 	switch {
 	case action == "":
 		return exit
@@ -84,16 +102,19 @@ func (f *Fleet) publish(p *shell.Process, options shell.Options) (string, error)
 	name := options.Operands[0]
 	version := options.Operands[1]
 	image := aws.Image{
-		ID: options.Value("id"), Name: name + "-" + version, OS: aws.OS(cmp.Or(options.Value("os"), "ubuntu")),
+		ID:   options.Value("id"),
+		Name: name + "-" + version,
+		OS:   aws.OS(cmp.Or(options.Value("os"), "ubuntu")),
 		Tags: map[string]string{"Name": name + "-" + version, "App": name, "Version": version},
 	}
-	image.Release = map[aws.OS]string{aws.Ubuntu: "22.04", aws.AmazonLinux: "2023", aws.Windows: "2022"}[image.OS]
+	image.Release = publishedReleases[image.OS]
+	clashes := func(other aws.Image) bool { return other.Name == image.Name || other.ID == image.ID }
 	switch {
 	case image.Release == "":
 		return "", fmt.Errorf("--os is ubuntu, amazon-linux or windows, not %q", image.OS)
 	case options.Has("id") && !strings.HasPrefix(image.ID, "ami-"):
 		return "", fmt.Errorf("an image id starts with ami-, unlike %q", image.ID)
-	case slices.ContainsFunc(f.Cloud.Images(), func(other aws.Image) bool { return other.Name == image.Name || other.ID == image.ID }):
+	case slices.ContainsFunc(f.Cloud.Images(), clashes):
 		return "", fmt.Errorf("the name %s or its id is taken; an image never changes, so publish a new version", image.Name)
 	}
 	for _, tag := range options.Values("tag") {
@@ -117,7 +138,12 @@ func (f *Fleet) publish(p *shell.Process, options shell.Options) (string, error)
 }
 
 func newApp(name, version string, options shell.Options) (*guest.App, error) {
-	app := &guest.App{Name: name, Version: version, Page: cmp.Or(options.Value("page"), name+" "+version) + "\n", Fault: guest.Fault(options.Value("fault"))}
+	app := &guest.App{
+		Name:    name,
+		Version: version,
+		Page:    cmp.Or(options.Value("page"), name+" "+version) + "\n",
+		Fault:   guest.Fault(options.Value("fault")),
+	}
 	var err error
 	app.Port, err = strconv.Atoi(cmp.Or(options.Value("port"), "80"))
 	if err != nil || app.Port < 1 || app.Port > 65535 {
@@ -144,7 +170,8 @@ func (f *Fleet) bake(p *shell.Process, system *guest.System, options shell.Optio
 		commands = append(commands, string(text))
 	}
 	builder := guest.New(f.Sim, system, "builder", guest.Outside{
-		Program: f.builderProgram, Registry: f.registry,
+		Program:  f.builderProgram,
+		Registry: f.registry,
 		Internet: func(int) error { return nil },
 		Volumes:  func() []guest.Attachment { return nil },
 	})

@@ -2,12 +2,15 @@ package machine
 
 import (
 	"bytes"
+	"crypto/ed25519"
 	"crypto/rsa"
+	"crypto/sha256"
 	"crypto/x509/pkix"
 	"encoding/asn1"
 	"encoding/pem"
 	"errors"
 	"math/big"
+	"strings"
 
 	"golang.org/x/crypto/ssh"
 )
@@ -60,4 +63,15 @@ func publicHalf(block *pem.Block) (ssh.PublicKey, error) {
 		return nil, err
 	}
 	return signer.PublicKey(), nil
+}
+
+// HostKey is the key by which the machine proves who it is, as known_hosts writes it.
+func (m *Machine) HostKey() string {
+	sum := sha256.Sum256([]byte(m.ID))
+	key, _ := ssh.NewPublicKey(ed25519.PublicKey(sum[:])) // any 32 bytes will do
+	return authorizedForm(key)
+}
+
+func authorizedForm(key ssh.PublicKey) string {
+	return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key)))
 }

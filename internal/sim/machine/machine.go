@@ -50,7 +50,9 @@ func (s State) Clone() State {
 	}
 	s.Images = maps.Clone(s.Images)
 	s.Sites = maps.Clone(s.Sites)
-	s.Terminated, s.Agent, s.Records = slices.Clip(s.Terminated), slices.Clip(s.Agent), s.clone()
+	s.Terminated = slices.Clip(s.Terminated)
+	s.Agent = slices.Clip(s.Agent)
+	s.Records = s.clone()
 	return s
 }
 
@@ -96,8 +98,13 @@ type Fleet struct {
 // New binds state, which it changes in place, to an account. Set Programs, then call Resume.
 func New(account *aws.Cloud, state *State) *Fleet {
 	f := &Fleet{
-		State: state, Sim: account.Sim, Cloud: account, Network: network.Network{Cloud: account},
-		guests: map[string]*guest.Guest{}, hosts: map[*shell.Host]string{}, handlers: map[string]Handler{},
+		State:    state,
+		Sim:      account.Sim,
+		Cloud:    account,
+		Network:  network.Network{Cloud: account},
+		guests:   map[string]*guest.Guest{},
+		hosts:    map[*shell.Host]string{},
+		handlers: map[string]Handler{},
 	}
 	account.Watch(f.watch)
 	return f
@@ -165,7 +172,8 @@ func (f *Fleet) internet(m *Machine, port int) error {
 
 // reachAWS checks the way to the AWS APIs: the internet, or any endpoint in the machine's VPC.
 func (f *Fleet) reachAWS(m *Machine) error {
-	if f.Cloud.First("aws_vpc_endpoint", "vpc_id", f.Network.VPC(network.Source{Object: f.Instance(m)})) != nil {
+	vpc := f.Network.VPC(network.Source{Object: f.Instance(m)})
+	if f.Cloud.First("aws_vpc_endpoint", "vpc_id", vpc) != nil {
 		return nil
 	}
 	return f.internet(m, 443)

@@ -19,14 +19,21 @@ const metadataAddress = "169.254.169.254"
 func facts(instance *aws.Object) map[string]string {
 	attrs := instance.Attrs
 	all := map[string]string{
-		"instance-id": instance.ID, "ami-id": attrs.String("ami"), "instance-type": attrs.String("instance_type"),
-		"local-ipv4": attrs.String("private_ip"), "local-hostname": attrs.String("private_dns"), "hostname": attrs.String("private_dns"),
-		"public-ipv4": attrs.String("public_ip"), "public-hostname": attrs.String("public_dns"),
-		"placement/availability-zone": attrs.String("availability_zone"), "placement/region": instance.Region,
+		"instance-id":                 instance.ID,
+		"ami-id":                      attrs.String("ami"),
+		"instance-type":               attrs.String("instance_type"),
+		"local-ipv4":                  attrs.String("private_ip"),
+		"local-hostname":              attrs.String("private_dns"),
+		"hostname":                    attrs.String("private_dns"),
+		"public-ipv4":                 attrs.String("public_ip"),
+		"public-hostname":             attrs.String("public_dns"),
+		"placement/availability-zone": attrs.String("availability_zone"),
+		"placement/region":            instance.Region,
 	}
 	if attrs.Block("metadata_options").String("instance_metadata_tags") == "enabled" {
-		for _, key := range attrs.Map("tags_all").Keys() {
-			all["tags/instance/"+key] = attrs.Map("tags_all").String(key)
+		tags := attrs.Map("tags_all")
+		for _, key := range tags.Keys() {
+			all["tags/instance/"+key] = tags.String(key)
 		}
 	}
 	return all
@@ -44,43 +51,71 @@ func (f *Fleet) needsToken(instance *aws.Object) bool {
 func (f *Fleet) metadata(instance *aws.Object, request httpmsg.Request) (Response, *network.Blocked) {
 	var response Response
 	if instance == nil || instance.Attrs.Block("metadata_options").String("http_endpoint") == "disabled" {
-		return response, network.Block(network.Address, "%s answers only inside an instance that has its metadata service on", metadataAddress)
+		return response, network.Block(network.Address,
+			"%s answers only inside an instance that has its metadata service on", metadataAddress)
 	}
 	token := "lab-token-" + instance.ID
 	given := request.Header.Get("X-aws-ec2-metadata-token")
+	asksForToken := request.Path == "/latest/api/token"
 	response.Status = http.StatusOK
-	switch name, isFact := strings.CutPrefix(request.Path, "/latest/meta-data/"); {
-	case request.Path == "/latest/api/token" && request.Method != http.MethodPut:
+	switch {
+	case asksForToken && request.Method != http.MethodPut:
 		response.Status = http.StatusMethodNotAllowed
-	case request.Path == "/latest/api/token" && request.Header.Get("X-aws-ec2-metadata-token-ttl-seconds") == "":
+	case asksForToken && request.Header.Get("X-aws-ec2-metadata-token-ttl-seconds") == "":
 		response.Status = http.StatusBadRequest
-	case request.Path == "/latest/api/token":
+	case asksForToken:
 		response.Body = token
 	case given != token && (given != "" || f.needsToken(instance)):
 		response.Status = http.StatusUnauthorized
-	case strings.TrimSuffix(request.Path, "/") == "/latest/user-data":
-		response.Body = string(aws.UserData(instance.Attrs))
-	case strings.TrimSuffix(request.Path, "/") == "/latest/dynamic/instance-identity/document":
-		response.Body = fmt.Sprintf("{\n  \"accountId\" : %q,\n  \"availabilityZone\" : %q,\n  \"instanceId\" : %q,\n  \"region\" : %q\n}",
-			aws.Account, instance.Attrs.String("availability_zone"), instance.ID, instance.Region)
-	case isFact && name == "":
-		response.Body = strings.Join(slices.Sorted(maps.Keys(facts(instance))), "\n")
 	default:
-		fact, known := facts(instance)[strings.TrimSuffix(name, "/")]
-		response.Body = fact
-		if !known && !strings.HasPrefix(name, "tags/") {
-			f.Sim.NotSimulated("the instance metadata at %s", request.Path)
+		response.Body = f.metadataAt(instance, request.Path)
+		if response.Body == "" {
+			response.Response = httpmsg.Page(http.StatusNotFound, "EC2ws")
 		}
-	}
-	if response.Status == http.StatusOK && response.Body == "" {
-		response.Response = httpmsg.Page(http.StatusNotFound, "EC2ws")
 	}
 	return response, nil
 }
 
+const identityDocument = `{
+  "accountId" : %q,
+  "availabilityZone" : %q,
+  "instanceId" : %q,
+  "region" : %q
+}`
+
+// metadataAt is "" for what the instance does not have.
+func (f *Fleet) metadataAt(instance *aws.Object, path string) string {
+	switch strings.TrimSuffix(path, "/") {
+	case "/latest/user-data":
+		return string(aws.UserData(instance.Attrs))
+	case "/latest/dynamic/instance-identity/document":
+		return fmt.Sprintf(identityDocument, aws.Account, instance.Attrs.String("availability_zone"), instance.ID, instance.Region)
+	}
+	all := facts(instance)
+	name, isFact := strings.CutPrefix(path, "/latest/meta-data/")
+	if isFact && name == "" {
+		return strings.Join(slices.Sorted(maps.Keys(all)), "\n")
+	}
+	fact, known := all[strings.TrimSuffix(name, "/")]
+	if !known && !strings.HasPrefix(name, "tags/") {
+		f.Sim.NotSimulated("the instance metadata at %s", path)
+	}
+	return fact
+}
+
 // metadataCommand is Ubuntu's ec2metadata, and Amazon Linux's ec2-metadata, which labels its answers.
 func (f *Fleet) metadataCommand(m *Machine, p *shell.Process) int {
-	options, ok := p.Options("instance-id|i ami-id|a instance-type|t local-ipv4|o public-ipv4|v public-hostname|p local-hostname|h availability-zone|z quiet")
+	options, ok := p.ParseOptions(
+		shell.Flag("instance-id", "i"),
+		shell.Flag("ami-id", "a"),
+		shell.Flag("instance-type", "t"),
+		shell.Flag("local-ipv4", "o"),
+		shell.Flag("public-ipv4", "v"),
+		shell.Flag("public-hostname", "p"),
+		shell.Flag("local-hostname", "h"),
+		shell.Flag("availability-zone", "z"),
+		shell.Flag("quiet"),
+	)
 	if !ok {
 		return 2
 	}

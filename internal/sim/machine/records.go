@@ -22,8 +22,11 @@ type Records struct {
 
 func (r Records) clone() Records {
 	return Records{
-		Provisioners: slices.Clip(r.Provisioners), Requests: slices.Clip(r.Requests), Sessions: slices.Clip(r.Sessions),
-		Databases: maps.Clone(r.Databases), Vaults: maps.Clone(r.Vaults),
+		Provisioners: slices.Clip(r.Provisioners),
+		Requests:     slices.Clip(r.Requests),
+		Sessions:     slices.Clip(r.Sessions),
+		Databases:    maps.Clone(r.Databases),
+		Vaults:       maps.Clone(r.Vaults),
 	}
 }
 
@@ -31,11 +34,14 @@ func (r Records) clone() Records {
 const maxRecords = 2000
 
 func appendLatest[T any](all []T, entry T, limit int) []T {
-	return append(all[max(0, len(all)+1-limit):], entry)
+	dropped := max(0, len(all)+1-limit)
+	return append(all[dropped:], entry)
 }
 
+const maxExcerpt = 4096
+
 // Excerpt bounds a text that is kept in a record.
-func Excerpt(text string) string { return text[:min(len(text), 4096)] }
+func Excerpt(text string) string { return text[:min(len(text), maxExcerpt)] }
 
 // ProvisionerRun is one run of a provisioner.
 type ProvisionerRun struct {

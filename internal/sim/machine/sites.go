@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,45 +43,18 @@ func (f *Fleet) serveSite(from network.Source, host string, request httpmsg.Requ
 		address, _ := f.Network.Internet(from, 443)
 		return httpmsg.Response{Status: http.StatusOK, Body: address + "\n"}
 	}
-	for key := host + request.Path; ; key = key[:strings.LastIndex(strings.TrimSuffix(key, "/"), "/")+1] {
+	// Every site has a top page, so the search ends.
+	for key := host + request.Path; ; key = parentFolder(key) {
 		if page, ok := f.Sites[key]; ok {
 			return httpmsg.Response{Status: page.Status, Body: string(page.Body)}
 		}
 	}
 }
 
-// VaultOf names the Vault server at the end of a connection, as a key of Vaults.
-func (f *Fleet) VaultOf(peer Peer) string {
-	if peer.Machine == nil {
-		return peer.Site
-	}
-	vault := f.Vaults[peer.Machine.ID]
-	boots := len(peer.Machine.Boots)
-	if vault.Boot != boots {
-		vault.Sealed = true
-		vault.Given = []string{}
-		vault.Boot = boots
-		vault.Keys = listOf(vault.Keys)
-		f.SetVault(peer.Machine.ID, vault)
-	}
-	return peer.Machine.ID
-}
-
-func (f *Fleet) vaultHealth(name string, request httpmsg.Request) httpmsg.Response {
-	vault := f.Vaults[name]
-	response := httpmsg.Response{Status: http.StatusOK, Body: fmt.Sprintf(`{"initialized":%t,"sealed":%t}`+"\n", vault.Initialized, vault.Sealed)}
-	switch health := request.Path == "/v1/sys/health"; {
-	case request.Method != http.MethodGet && request.Method != http.MethodHead,
-		!health && request.Path != "/v1/sys/init" && request.Path != "/v1/sys/seal-status":
-		f.Sim.NotSimulated("the Vault API call %s %s", request.Method, request.Path)
-	case request.Path == "/v1/sys/init":
-		response.Body = fmt.Sprintf(`{"initialized":%t}`+"\n", vault.Initialized)
-	case health && !vault.Initialized:
-		response.Status = http.StatusNotImplemented
-	case health && vault.Sealed:
-		response.Status = http.StatusServiceUnavailable
-	}
-	return response
+// parentFolder ends in a slash.
+func parentFolder(name string) string {
+	folder, _ := path.Split(strings.TrimSuffix(name, "/"))
+	return folder
 }
 
 const siteHelp = `site: servers outside AWS, such as a download site, a webhook or a Vault
@@ -97,7 +71,13 @@ const siteHelp = `site: servers outside AWS, such as a download site, a webhook 
 `
 
 func (f *Fleet) siteCommand(p *shell.Process) int {
-	action, options, exit := Subcommand(p, siteHelp, "body= file= status= vault down")
+	action, options, exit := ParseSubcommand(p, siteHelp,
+		shell.Valued("body"),
+		shell.Valued("file"),
+		shell.Valued("status"),
+		shell.Flag("vault"),
+		shell.Flag("down"),
+	)
 	switch {
 	case action == "":
 		return exit
@@ -110,7 +90,8 @@ func (f *Fleet) siteCommand(p *shell.Process) int {
 	case action == "log":
 		for _, request := range f.Requests {
 			if f.hasSite(request.Host) && (len(options.Operands) == 0 || request.Host == options.Operands[0]) {
-				p.Printf("%s\n", strings.TrimSpace(fmt.Sprintf("%d %s %s %s", request.Status, request.Method, request.URL, request.Data)))
+				line := fmt.Sprintf("%d %s %s %s", request.Status, request.Method, request.URL, request.Data)
+				p.Printf("%s\n", strings.TrimSpace(line))
 			}
 		}
 	default:

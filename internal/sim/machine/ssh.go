@@ -1,12 +1,8 @@
 package machine
 
 import (
-	"crypto/ed25519"
-	"crypto/sha256"
 	"slices"
 	"strings"
-
-	"golang.org/x/crypto/ssh"
 
 	"github.com/tfdojo/tfdojo/internal/sim/aws/network"
 	"github.com/tfdojo/tfdojo/internal/sim/machine/guest"
@@ -59,43 +55,39 @@ func (f *Fleet) SSH(from network.Source, login *Login) (*Machine, *Refusal) {
 
 func (f *Fleet) authenticate(m *Machine, login *Login) (*Machine, *Refusal) {
 	system := m.System
-	instance := f.Instance(m)
-	usual := m.System.Family.LoginUser()
+	usual := system.Family.LoginUser()
 	accepts := func(user string) bool {
 		authorized := system.AuthorizedKeys(user)
 		return slices.ContainsFunc(login.Keys, func(key string) bool { return strings.Contains(authorized, key) })
 	}
-	refusal := &Refusal{At: login}
-	label := network.Label(instance)
-	switch {
-	case system.HasUser(login.User) && accepts(login.User):
+	if system.HasUser(login.User) && accepts(login.User) {
 		return m, nil
-	case login.User == vfs.Root && accepts(usual):
+	}
+	instance := f.Instance(m)
+	label := network.Label(instance)
+	keyPair := instance.Attrs.String("key_name")
+	hasNoKeys := system.AuthorizedKeys(login.User) == ""
+	refusal := &Refusal{At: login}
+	if login.User == vfs.Root && accepts(usual) {
 		refusal.Greeting = `Please login as the user "` + usual + `" rather than the user "root".`
-		fallthrough
-	case !system.HasUser(login.User), login.User != usual && system.AuthorizedKeys(login.User) == "":
-		image := map[guest.Family]string{guest.Ubuntu: "Ubuntu", guest.Amazon: "Amazon Linux"}[system.Family]
-		refusal.Blocked = network.Block(network.User, "%q cannot log in to %s; the login user of its %s image is %q", login.User, label, image, usual)
-	case system.AuthorizedKeys(login.User) == "" && instance.Attrs.String("key_name") == "":
-		refusal.Blocked = network.Block(network.Key, "%s was launched with no key_name, so it accepts no key, and its image accepts no password", label)
+	}
+	switch {
+	case refusal.Greeting != "", !system.HasUser(login.User), login.User != usual && hasNoKeys:
+		refusal.Blocked = network.Block(network.User,
+			"%q cannot log in to %s; the login user of its %s image is %q", login.User, label, familyNames[system.Family], usual)
+	case hasNoKeys && keyPair == "":
+		refusal.Blocked = network.Block(network.Key,
+			"%s was launched with no key_name, so it accepts no key, and its image accepts no password", label)
 	case len(login.Keys) == 0:
 		refusal.Blocked = network.Block(network.Key, "no private key was offered, and %s accepts no password", label)
 	default:
-		refusal.Blocked = network.Block(network.Key, "the private key matches none that %q may use on %s, whose key pair is %q", login.User, label, instance.Attrs.String("key_name"))
+		refusal.Blocked = network.Block(network.Key,
+			"the private key matches none that %q may use on %s, whose key pair is %q", login.User, label, keyPair)
 	}
 	return nil, refusal
 }
 
-// HostKey is the key by which the machine proves who it is, as known_hosts writes it.
-func (m *Machine) HostKey() string {
-	sum := sha256.Sum256([]byte(m.ID))
-	key, _ := ssh.NewPublicKey(ed25519.PublicKey(sum[:])) // any 32 bytes will do
-	return authorizedForm(key)
-}
-
-func authorizedForm(key ssh.PublicKey) string {
-	return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key)))
-}
+var familyNames = map[guest.Family]string{guest.Ubuntu: "Ubuntu", guest.Amazon: "Amazon Linux"}
 
 // Copy copies a file or a folder between disks, with the rights of each disk's user. Unless modes
 // are kept, a new file is not executable.

@@ -83,10 +83,16 @@ type VolumeView struct {
 // View describes every machine.
 func (f *Fleet) View() View {
 	view := View{
-		Instances: []InstanceView{}, At: map[string]InstanceView{}, Terminated: listOf(f.Terminated), Volumes: []VolumeView{},
+		Instances:  []InstanceView{},
+		At:         map[string]InstanceView{},
+		Terminated: listOf(f.Terminated),
+		Volumes:    []VolumeView{},
 		Records: Records{
-			Provisioners: listOf(f.Provisioners), Requests: listOf(f.Requests), Sessions: listOf(f.Sessions),
-			Databases: tableOf(f.Databases), Vaults: tableOf(f.Vaults),
+			Provisioners: listOf(f.Provisioners),
+			Requests:     listOf(f.Requests),
+			Sessions:     listOf(f.Sessions),
+			Databases:    tableOf(f.Databases),
+			Vaults:       tableOf(f.Vaults),
 		},
 	}
 	for _, instance := range f.Cloud.List("aws_instance") {
@@ -116,14 +122,26 @@ func tableOf[V any](items map[string]V) map[string]V {
 
 func (f *Fleet) describe(m *Machine, instance *aws.Object) InstanceView {
 	system := m.System
+	stock := guest.Stock(system.Family, system.Release)
 	attrs := instance.Attrs
 	view := InstanceView{
-		ID: m.ID, Address: instance.Address, Name: attrs.Map("tags_all").String("Name"), State: attrs.String("instance_state"),
-		Image: attrs.String("ami"), OS: string(system.Family), PublicIP: attrs.String("public_ip"), PrivateIP: attrs.String("private_ip"),
-		Files: changedFiles(system.Disk, "/", guest.Stock(system.Family, system.Release).Disk), Users: listOf(system.Users()),
-		Packages: listOf(slices.Sorted(maps.Keys(system.Packages))), Ports: listOf(slices.Sorted(maps.Keys(system.Listeners))),
-		Services: map[string]string{}, Enabled: []string{}, Mounts: tableOf(system.Mounts), Containers: map[string]string{},
-		BootLog: strings.ToValidUTF8(system.Read(cloudinit.Log), "?"),
+		ID:         m.ID,
+		Address:    instance.Address,
+		Name:       nameTag(instance),
+		State:      attrs.String("instance_state"),
+		Image:      attrs.String("ami"),
+		OS:         string(system.Family),
+		PublicIP:   attrs.String("public_ip"),
+		PrivateIP:  attrs.String("private_ip"),
+		Files:      changedFiles(system.Disk, "/", stock.Disk),
+		Users:      listOf(system.Users()),
+		Packages:   listOf(slices.Sorted(maps.Keys(system.Packages))),
+		Ports:      listOf(slices.Sorted(maps.Keys(system.Listeners))),
+		Services:   map[string]string{},
+		Enabled:    []string{},
+		Mounts:     tableOf(system.Mounts),
+		Containers: map[string]string{},
+		BootLog:    strings.ToValidUTF8(system.Read(cloudinit.Log), "?"),
 	}
 	if system.App != nil {
 		view.Version = system.App.Version
@@ -157,8 +175,8 @@ func changedFiles(disk *vfs.FS, dir string, stock *vfs.FS) map[string]FileView {
 		}
 		data, _ := disk.ReadFile(name)
 		if original, err := stock.ReadFile(name); err != nil || !slices.Equal(original, data) {
-			content := strings.ToValidUTF8(string(data[:min(len(data), maxViewedFile)]), "?")
-			files[strings.TrimPrefix(name, strings.TrimSuffix(dir, "/"))] = FileView{Content: content, Owner: info.Owner, Mode: fmt.Sprintf("%04o", info.Mode().Perm())}
+			fromTop := strings.TrimPrefix(name, strings.TrimSuffix(dir, "/"))
+			files[fromTop] = describeFile(info, data)
 		}
 		return nil
 	})
@@ -166,6 +184,15 @@ func changedFiles(disk *vfs.FS, dir string, stock *vfs.FS) map[string]FileView {
 }
 
 const maxViewedFile = 64 << 10
+
+func describeFile(info vfs.Info, data []byte) FileView {
+	shown := data[:min(len(data), maxViewedFile)]
+	return FileView{
+		Content: strings.ToValidUTF8(string(shown), "?"),
+		Owner:   info.Owner,
+		Mode:    fmt.Sprintf("%04o", info.Mode().Perm()),
+	}
+}
 
 func (f *Fleet) describeVolume(object *aws.Object, volume *guest.Volume) VolumeView {
 	view := VolumeView{ID: object.ID, Address: object.Address, Filesystem: volume.Filesystem, Formats: volume.Formats}

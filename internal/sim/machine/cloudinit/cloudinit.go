@@ -6,17 +6,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/machine/guest"
-	"github.com/tfdojo/tfdojo/internal/sim/shell"
-	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
 // Log is where the output of user data goes.
 const Log = "/var/log/cloud-init-output.log"
+
+// UserDataFile is where an instance keeps its user data.
+const UserDataFile = "/var/lib/cloud/instance/user-data.txt"
 
 // The ways in which a boot can stand.
 const (
@@ -37,6 +37,11 @@ type Report struct {
 	Scripts []Script `json:"scripts"`
 	// Problems holds the errors and warnings.
 	Problems []string `json:"problems"`
+}
+
+// NewReport is the report of a boot that has just begun.
+func NewReport() Report {
+	return Report{Status: Running, Format: "none", Modules: []string{}, Scripts: []Script{}, Problems: []string{}}
 }
 
 // Script is one script that was started.
@@ -70,7 +75,9 @@ func (b *Boot) Early() {
 		_, text, _ := strings.Cut(strings.TrimSpace(hook.text), "#cloud-boothook")
 		b.script(hook.name, strings.TrimLeft(cmp.Or(text, hook.text), "\r\n"))
 	}
-	b.commands("bootcmd")
+	if script, ok := b.shellify("bootcmd"); ok {
+		b.script("bootcmd", script)
+	}
 	if b.First {
 		b.writeFiles(false)
 		b.users()
@@ -121,8 +128,8 @@ func (b *Boot) read() {
 	} else if err != nil {
 		b.warn("The user data cannot be read: %v", err)
 	}
-	_ = b.Guest.Disk.Put("/var/lib/cloud/instance/user-data.txt", string(b.UserData))
-	_ = b.Guest.Disk.Chmod("/var/lib/cloud/instance/user-data.txt", 0o600)
+	_ = b.Guest.Disk.Put(UserDataFile, string(b.UserData))
+	_ = b.Guest.Disk.Chmod(UserDataFile, 0o600)
 	for _, part := range parts {
 		switch part.kind {
 		case cloudConfig:
@@ -132,12 +139,13 @@ func (b *Boot) read() {
 			b.Report.Format = "script"
 		case boothook:
 			b.Report.Format = "boothook"
-		case "text/cloud-config-archive", "text/x-include-url", "text/jinja2", "text/part-handler":
+		case configArchive, includeURL, jinja, partHandler:
 			b.Guest.Host.Sim.NotSimulated("user data of the type %s", part.kind)
 		default:
 			b.Report.Format = "unhandled"
 			opening, _, _ := strings.Cut(strings.TrimSpace(part.text), "\n")
-			b.warn("Unhandled non-multipart (%s) userdata: %.40q. It starts with neither #! nor #cloud-config, so it was ignored.", part.kind, opening)
+			b.warn("Unhandled non-multipart (%s) userdata: %.40q. "+
+				"It starts with neither #! nor #cloud-config, so it was ignored.", part.kind, opening)
 		}
 	}
 	if isMultipart {
@@ -149,92 +157,13 @@ func (b *Boot) partsOf(kind string) []part {
 	return slices.DeleteFunc(slices.Clone(b.parts), func(p part) bool { return p.kind != kind })
 }
 
-func (b *Boot) perBootScripts() {
-	const dir = "/var/lib/cloud/scripts/per-boot/"
-	for _, part := range b.partsOf(perBoot) {
-		b.install(dir+part.name, part.text)
-	}
-	entries, _ := b.Guest.Disk.ReadDir(dir) // most machines have no such folder
-	for _, entry := range entries {
-		if entry.Mode()&0o111 != 0 {
-			b.execute(entry.Name(), dir+entry.Name())
-		}
-	}
-}
-
-// userScripts runs the scripts and runcmd in the order of their file names.
-func (b *Boot) userScripts() {
-	scripts := map[string]string{}
-	for _, part := range b.partsOf(shellScript) {
-		scripts[part.name] = part.text
-	}
-	if b.First {
-		if script, ok := b.shellify("runcmd"); ok {
-			scripts["runcmd"] = script
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(scripts)) {
-		b.script(name, scripts[name])
-	}
-}
-
-func (b *Boot) install(file, text string) {
-	_ = b.Guest.Disk.Put(file, strings.ReplaceAll(text, "\r\n", "\n"))
-	_ = b.Guest.Disk.Chmod(file, 0o700)
-}
-
-func (b *Boot) script(name, text string) {
-	file := "/var/lib/cloud/instance/scripts/" + name
-	b.install(file, text)
-	b.execute(name, file)
-}
-
-func (b *Boot) execute(name, file string) {
-	text := b.Guest.Read(file)
-	at := len(b.Report.Scripts)
-	b.Report.Scripts = append(b.Report.Scripts, Script{Name: name, Text: text, Exit: -1})
-	if !strings.HasPrefix(text, "#!") {
-		b.Report.Scripts[at].Exit = 126
-		b.fail("Failed to run %s: Exec format error. #! must be the first two characters, with no space or empty line before it.", name)
-		return
-	}
-	exit := b.process().Run(file)
-	b.Report.Scripts[at].Exit = exit
-	if exit != 0 {
-		b.fail("Failed to run %s: exit status %d.", name, exit)
-	}
-}
-
-// process is root's, with the bare environment of a system service.
-func (b *Boot) process() *shell.Process {
-	p := b.Guest.Login(vfs.Root)
-	delete(p.Env, "HOME")
-	delete(p.Env, "USER")
-	p.Dir = "/"
-	p.Stdout = logWriter{b.Guest}
-	p.Stderr = logWriter{b.Guest}
-	return p
-}
-
-type logWriter struct{ guest *guest.Guest }
-
-// maxLog keeps a script that prints without end from filling the disk.
-const maxLog = 64 << 10
-
-func (w logWriter) Write(text []byte) (int, error) {
-	if log := w.guest.Read(Log); len(log) > maxLog {
-		_ = w.guest.Disk.Put(Log, log[len(log)-maxLog/2:])
-	}
-	w.guest.Append(Log, string(text))
-	return len(text), nil
-}
-
 func (b *Boot) log(line string) { b.Guest.Append(Log, line+"\n") }
 
 func (b *Boot) warn(format string, args ...any) {
 	b.worst = cmp.Or(b.worst, Degraded)
-	b.Report.Problems = append(b.Report.Problems, fmt.Sprintf(format, args...))
-	b.log("cloud-init[WARNING]: " + fmt.Sprintf(format, args...))
+	problem := fmt.Sprintf(format, args...)
+	b.Report.Problems = append(b.Report.Problems, problem)
+	b.log("cloud-init[WARNING]: " + problem)
 }
 
 func (b *Boot) fail(format string, args ...any) {

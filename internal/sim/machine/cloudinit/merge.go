@@ -11,25 +11,26 @@ type mergers map[string][]string
 
 // add reads either form of instructions: "list(append)+dict()", or a list of names with settings.
 func (m mergers) add(instructions any) {
-	entries := list(instructions)
 	if line, isText := instructions.(string); isText {
-		entries = nil
-		for call := range strings.SplitSeq(strings.ToLower(strings.ReplaceAll(line, "-", "_")), "+") {
-			var words []any
-			for _, word := range strings.FieldsFunc(call, func(r rune) bool { return strings.ContainsRune("(), ", r) }) {
-				words = append(words, word)
-			}
-			entries = append(entries, words)
+		normal := strings.ToLower(strings.ReplaceAll(line, "-", "_"))
+		for call := range strings.SplitSeq(normal, "+") {
+			m.set(strings.FieldsFunc(call, func(r rune) bool { return strings.ContainsRune("(), ", r) }))
 		}
+		return
 	}
-	for _, entry := range entries {
+	for _, entry := range list(instructions) {
 		words := texts(entry)
 		if named, isMap := entry.(document); isMap {
 			words = append([]string{text(named["name"])}, texts(named["settings"])...)
 		}
-		if len(words) > 0 && m[words[0]] == nil {
-			m[words[0]] = words[1:]
-		}
+		m.set(words)
+	}
+}
+
+// set takes a kind of value, then its settings. The first instruction for a kind holds.
+func (m mergers) set(words []string) {
+	if len(words) > 0 && m[words[0]] == nil {
+		m[words[0]] = words[1:]
 	}
 }
 
@@ -40,7 +41,8 @@ func (m mergers) has(kind, setting string) bool { return slices.Contains(m[kind]
 func (m mergers) combine(earlier, later any) any {
 	before, wasList := earlier.([]any)
 	after, isList := later.([]any)
-	switch passedOn := m.has("dict", "recurse_list") || m.has("dict", "recurse_array"); {
+	passedOn := m.has("dict", "recurse_list") || m.has("dict", "recurse_array")
+	switch {
 	case m.has("dict", "replace"):
 		return later
 	case !wasList || !isList || !passedOn || m["list"] == nil:
@@ -69,17 +71,18 @@ func (b *Boot) merge(part part) {
 		how.add(instructions)
 	}
 	if len(how) == 0 {
-		how.add("dict(replace)")
+		how["dict"] = []string{"replace"}
 	}
 	if how["dict"] == nil { // nothing can merge the document itself, and cloud-init drops it in silence
 		return
 	}
 	for _, key := range slices.Sorted(maps.Keys(config)) {
 		value := config[key]
-		switch earlier, repeated := b.config[key]; {
-		case strings.Contains(unmodelled, " "+key+" "):
+		earlier, repeated := b.config[key]
+		switch {
+		case slices.Contains(unmodelledKeys, key):
 			b.Guest.Host.Sim.NotSimulated("the #cloud-config key %q", key)
-		case !strings.Contains(modelled, " "+key+" "):
+		case !slices.Contains(modelledKeys, key):
 			b.warn("Invalid cloud-config: the key %q is unknown, and was ignored.", key)
 		case repeated:
 			value = how.combine(earlier, value)

@@ -26,6 +26,24 @@ const (
 	unhandled   = "text/x-not-multipart"
 )
 
+// The content types that are not simulated.
+const (
+	configArchive = "text/cloud-config-archive"
+	includeURL    = "text/x-include-url"
+	jinja         = "text/jinja2"
+	partHandler   = "text/part-handler"
+)
+
+// openings are tried in order, since one may begin another.
+var openings = []struct{ prefix, kind string }{
+	{"#cloud-config-archive", configArchive},
+	{"#cloud-config", cloudConfig},
+	{"#!", shellScript},
+	{"#cloud-boothook", boothook},
+	{"#include", includeURL},
+	{"## template: jinja", jinja},
+}
+
 type part struct {
 	kind, name, text string
 	// merge is the part's X-Merge-Type.
@@ -64,12 +82,9 @@ func Text(data []byte) string {
 // the kernel will not skip it when a script is run.
 func kindOf(text string) string {
 	opening := strings.ToLower(strings.TrimSpace(text[:min(len(text), 1024)]))
-	for _, format := range [][2]string{
-		{"#cloud-config-archive", "text/cloud-config-archive"}, {"#cloud-config", cloudConfig}, {"#!", shellScript},
-		{"#cloud-boothook", boothook}, {"#include", "text/x-include-url"}, {"## template: jinja", "text/jinja2"},
-	} {
-		if strings.HasPrefix(opening, format[0]) {
-			return format[1]
+	for _, format := range openings {
+		if strings.HasPrefix(opening, format.prefix) {
+			return format.kind
 		}
 	}
 	return unhandled
@@ -82,14 +97,16 @@ func split(data []byte) (parts []part, isMultipart bool, err error) {
 		return nil, false, err
 	}
 	whole := []part{{kind: kindOf(string(data)), name: "part-001", text: string(data)}}
-	if !bytes.Contains(bytes.ToLower(data[:min(len(data), 4096)]), []byte("mime-version:")) {
+	headers := bytes.ToLower(data[:min(len(data), 4096)])
+	if !bytes.Contains(headers, []byte("mime-version:")) {
 		return whole, false, nil
 	}
 	boundary, body := openArchive(data)
 	if boundary == "" {
 		return whole, false, nil
 	}
-	for reader := multipart.NewReader(body, boundary); ; {
+	reader := multipart.NewReader(body, boundary)
+	for {
 		next, err := reader.NextPart()
 		if errors.Is(err, io.EOF) {
 			return parts, true, nil
@@ -131,7 +148,8 @@ func readPart(source *multipart.Part, number int) (part, error) {
 	found := part{text: string(data), merge: source.Header.Get("X-Merge-Type")}
 	found.name = path.Base(cmp.Or(source.FileName(), fmt.Sprintf("part-%03d", number)))
 	found.kind, _, _ = mime.ParseMediaType(source.Header.Get("Content-Type"))
-	switch opening := kindOf(found.text); found.kind {
+	opening := kindOf(found.text)
+	switch found.kind {
 	case "", "text/plain", unhandled, "application/x-gzip", "application/gzip":
 		found.kind = opening
 	case shellScript:

@@ -41,11 +41,22 @@ func (s *System) AddUser(account Account) {
 	}
 }
 
-// entry returns the fields of a line of /etc/passwd or /etc/group.
+// The fields of /etc/passwd and /etc/group that are read.
+const (
+	passwdUID    = 2
+	passwdGID    = 3
+	passwdHome   = 5
+	passwdFields = 7
+	groupMembers = 3
+)
+
+// entry returns the fields of a line of /etc/passwd or /etc/group. Those that a damaged line lacks are empty.
 func (s *System) entry(file, name string) []string {
 	for line := range strings.Lines(s.Read(file)) {
 		if strings.HasPrefix(line, name+":") {
-			return append(strings.Split(strings.TrimSpace(line), ":"), make([]string, 6)...)[:7]
+			fields := make([]string, passwdFields)
+			copy(fields, strings.Split(strings.TrimSpace(line), ":"))
+			return fields
 		}
 	}
 	return nil
@@ -69,16 +80,18 @@ func (s *System) Users() []string {
 // Home is the home folder of an account.
 func (s *System) Home(user string) string {
 	if fields := s.entry("/etc/passwd", user); fields != nil {
-		return fields[5]
+		return fields[passwdHome]
 	}
 	return "/"
 }
 
 // AddGroup makes a group, unless it exists.
 func (s *System) AddGroup(name string) {
-	if !s.hasGroup(name) {
-		s.Append("/etc/group", fmt.Sprintf("%s:x:%d:\n", name, 996+strings.Count(s.Read("/etc/group"), "\n")))
+	if s.hasGroup(name) {
+		return
 	}
+	id := 996 + strings.Count(s.Read("/etc/group"), "\n")
+	s.Append("/etc/group", fmt.Sprintf("%s:x:%d:\n", name, id))
 }
 
 // Join adds a user to a group, and makes the group if need be.
@@ -88,9 +101,12 @@ func (s *System) Join(user, group string) {
 	if fields == nil || slices.Contains(s.Groups(user), group) {
 		return
 	}
-	head := "\n" + strings.Join(fields[:3], ":") + ":"
-	members := strings.TrimPrefix(fields[3]+","+user, ",")
-	s.put("/etc/group", strings.Replace("\n"+s.Read("/etc/group"), head+fields[3], head+members, 1)[1:])
+	// The newline in front keeps the replacement to the start of a line.
+	head := "\n" + strings.Join(fields[:groupMembers], ":") + ":"
+	before := fields[groupMembers]
+	after := strings.TrimPrefix(before+","+user, ",")
+	text := strings.Replace("\n"+s.Read("/etc/group"), head+before, head+after, 1)
+	s.put("/etc/group", strings.TrimPrefix(text, "\n"))
 }
 
 // Groups lists a user's groups, their own first.
@@ -98,7 +114,7 @@ func (s *System) Groups(user string) []string {
 	groups := []string{user}
 	for line := range strings.Lines(s.Read("/etc/group")) {
 		fields := strings.Split(strings.TrimSpace(line), ":")
-		if len(fields) > 3 && slices.Contains(strings.Split(fields[3], ","), user) {
+		if len(fields) > groupMembers && slices.Contains(strings.Split(fields[groupMembers], ","), user) {
 			groups = append(groups, fields[0])
 		}
 	}
@@ -115,11 +131,15 @@ func (s *System) maySudo(user string) bool {
 	if user == vfs.Root {
 		return true
 	}
-	_, files := s.readAll("/etc/sudoers.d")
-	for line := range strings.Lines(strings.Join(append(files, s.Read("/etc/sudoers")), "\n")) {
+	sudoers := s.Read("/etc/sudoers")
+	for _, file := range s.readAll("/etc/sudoers.d") {
+		sudoers += "\n" + file.content
+	}
+	for line := range strings.Lines(sudoers) {
 		who, rule, _ := strings.Cut(strings.TrimSpace(line), " ")
 		group, isGroup := strings.CutPrefix(who, "%")
-		if strings.Contains(rule, "NOPASSWD") && (who == user || isGroup && slices.Contains(s.Groups(user), group)) {
+		applies := who == user || isGroup && slices.Contains(s.Groups(user), group)
+		if applies && strings.Contains(rule, "NOPASSWD") {
 			return true
 		}
 	}

@@ -22,10 +22,13 @@ type Container struct {
 	Running bool `json:"running,omitempty"`
 }
 
-const pullTime = 10 * time.Second
+const (
+	pullTime         = 10 * time.Second
+	dockerRunFailure = 125
+)
 
 func (g *Guest) docker(p *shell.Process) int {
-	action, _ := verb(p.Args[1:])
+	action := first(p.Args[1:])
 	switch {
 	case action == "--version":
 		p.Printf("Docker version 25.0.8\n")
@@ -35,28 +38,44 @@ func (g *Guest) docker(p *shell.Process) int {
 	case p.User != vfs.Root && !slices.Contains(g.Groups(p.User), "docker"):
 		return p.Fail("permission denied while trying to connect to the Docker daemon socket")
 	}
-	options, ok := p.Options("d|detach p|publish= name= restart= e|env= env-file= pull= rm f|force a|all")
+	options, ok := p.ParseOptions(
+		shell.Flag("d", "detach"),
+		shell.Valued("p", "publish"),
+		shell.Valued("name"),
+		shell.Valued("restart"),
+		shell.Valued("e", "env"),
+		shell.Valued("env-file"),
+		shell.Valued("pull"),
+		shell.Flag("rm"),
+		shell.Flag("f", "force"),
+		shell.Flag("a", "all"),
+	)
 	if !ok {
 		return 2
 	}
-	_, names := verb(options.Operands)
+	_, names := shift(options.Operands)
 	switch {
 	case action == "run" && len(names) == 1 && (options.Has("d") || p.Background):
 		return g.runContainer(p, names[0], options)
 	case action == "pull" && len(names) == 1:
-		return status(g.pull(p, names[0]) != nil, 1)
+		app := g.pull(p, names[0])
+		return status(app != nil, 1)
 	case action == "ps":
-		p.Printf("NAMES\tIMAGE\tRUNNING\n")
-		for _, name := range slices.Sorted(maps.Keys(g.Containers)) {
-			if container := g.Containers[name]; container.Running || options.Has("a") {
-				p.Printf("%s\t%s\t%t\n", name, container.Image, container.Running)
-			}
-		}
+		g.listContainers(p, options.Has("a"))
 		return 0
 	case len(names) == 1 && slices.Contains([]string{"stop", "rm", "start", "restart"}, action):
 		return g.controlContainer(p, action, names[0], options.Has("f"))
 	}
-	return p.NotSimulated("the command %q", strings.Join(p.Args, " "))
+	return notSimulated(p)
+}
+
+func (g *Guest) listContainers(p *shell.Process, all bool) {
+	p.Printf("NAMES\tIMAGE\tRUNNING\n")
+	for _, name := range slices.Sorted(maps.Keys(g.Containers)) {
+		if container := g.Containers[name]; container.Running || all {
+			p.Printf("%s\t%s\t%t\n", name, container.Image, container.Running)
+		}
+	}
 }
 
 func (g *Guest) pull(p *shell.Process, image string) *App {
@@ -80,14 +99,16 @@ func (g *Guest) pull(p *shell.Process, image string) *App {
 }
 
 func (g *Guest) runContainer(p *shell.Process, image string, options shell.Options) int {
-	container := Container{Image: image, App: g.pull(p, image), Restart: cmp.Or(options.Value("restart"), "no") != "no"}
-	if container.App == nil {
-		return 125
+	app := g.pull(p, image)
+	if app == nil {
+		return dockerRunFailure
 	}
-	name := cmp.Or(options.Value("name"), p.Sim().Hex(12))
+	policy := cmp.Or(options.Value("restart"), "no")
+	container := Container{Image: image, App: app, Restart: policy != "no"}
+	id := p.Sim().Hex(12)
+	name := cmp.Or(options.Value("name"), id)
 	if _, taken := g.Containers[name]; taken {
-		p.Fail("Conflict. The container name %q is already in use.", "/"+name)
-		return 125
+		return failWith(p, dockerRunFailure, "Conflict. The container name %q is already in use.", "/"+name)
 	}
 	for _, mapping := range options.Values("p") {
 		if outer, inner, _ := strings.Cut(mapping, ":"); inner == strconv.Itoa(container.App.Port) {
@@ -95,8 +116,7 @@ func (g *Guest) runContainer(p *shell.Process, image string, options shell.Optio
 		}
 	}
 	if _, taken := g.Listeners[container.Port]; taken {
-		p.Fail("Bind for 0.0.0.0:%d failed: port is already allocated", container.Port)
-		return 125
+		return failWith(p, dockerRunFailure, "Bind for 0.0.0.0:%d failed: port is already allocated", container.Port)
 	}
 	g.Containers[name] = container
 	g.startContainer(name)
@@ -131,7 +151,7 @@ func (g *Guest) startContainer(name string) {
 	g.Containers[name] = container
 	if container.Port != 0 {
 		g.launchApp("docker/"+name, container.Port, container.App)
-		g.Host.Sim.Sleep(0)
+		g.Host.Sim.Sleep(0) // lets an application that needs no time open its port
 	}
 }
 

@@ -99,7 +99,8 @@ func (g *Guest) ShutDown() {
 		g.Containers[name] = container
 	}
 	clear(g.Listeners)
-	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(g.Mounts))) {
+	mounted := slices.Sorted(maps.Keys(g.Mounts))
+	for _, dir := range slices.Backward(mounted) { // a mount inside another goes first
 		g.unmount(dir)
 	}
 }

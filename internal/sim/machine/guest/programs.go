@@ -1,8 +1,9 @@
 package guest
 
 import (
+	"strings"
+
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
-	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
 // programs are the models of the operating system's own programs. The software table says which images have each.
@@ -66,20 +67,34 @@ func (g *Guest) lookup(name string) shell.Command {
 	}
 }
 
-// needsRoot refuses other users with a program's own words.
-func needsRoot(p *shell.Process, refusal string) bool {
-	if p.User != vfs.Root {
-		p.Errorf("%s", refusal)
-	}
-	return p.User != vfs.Root
+// deny refuses a user who is not root, in the program's own words.
+func deny(p *shell.Process, exit int, refusal string) int {
+	p.Errorf("%s", refusal)
+	return exit
 }
 
-// verb splits operands into a subcommand and the rest.
-func verb(operands []string) (string, []string) {
+// failWith is p.Fail for a program that has its own exit statuses.
+func failWith(p *shell.Process, exit int, format string, args ...any) int {
+	p.Fail(format, args...)
+	return exit
+}
+
+// notSimulated stops at a command line that the program's model does not cover.
+func notSimulated(p *shell.Process) int {
+	return p.NotSimulated("the command %q", strings.Join(p.Args, " "))
+}
+
+// shift splits operands into the first, or "", and the rest.
+func shift(operands []string) (string, []string) {
 	if len(operands) == 0 {
 		return "", nil
 	}
 	return operands[0], operands[1:]
+}
+
+func first(operands []string) string {
+	operand, _ := shift(operands)
+	return operand
 }
 
 func status(ok bool, otherwise int) int {

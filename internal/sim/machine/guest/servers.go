@@ -3,75 +3,13 @@ package guest
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"maps"
-	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
-
-// Listener is a program that accepts connections on a port.
-type Listener struct {
-	// Owner is its service, or else the name of its program.
-	Owner string `json:"owner"`
-	// Loopback says that only the machine itself can connect.
-	Loopback bool `json:"loopback,omitempty"`
-	// Web or App answers HTTP. With neither, the port speaks something else.
-	Web *httpd.Server `json:"web,omitempty"`
-	App *App          `json:"app,omitempty"`
-}
-
-// Listen opens a port.
-func (s *System) Listen(port int, listener Listener) error {
-	if holder, taken := s.Listeners[port]; taken && holder.Owner != listener.Owner {
-		return fmt.Errorf("bind() to 0.0.0.0:%d failed (98: Address already in use)", port)
-	}
-	s.Listeners[port] = listener
-	return nil
-}
-
-func (s *System) closePorts(owner string) {
-	maps.DeleteFunc(s.Listeners, func(_ int, listener Listener) bool { return listener.Owner == owner })
-}
-
-func (s *System) ownsPort(owner string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(s.Listeners)), func(l Listener) bool { return l.Owner == owner })
-}
-
-// Answer is a response, with the application that made it, if one did.
-type Answer struct {
-	httpmsg.Response
-	App *App
-}
-
-// Serve answers a request; ok is false if nothing on the port speaks HTTP. It changes nothing.
-func (s *System) Serve(port int, request httpmsg.Request) (answer Answer, ok bool) {
-	hops := 0
-	var local httpd.Local
-	local = func(port int, request httpmsg.Request) (httpmsg.Response, bool) {
-		listener := s.Listeners[port]
-		hops++
-		switch {
-		case hops > 4:
-			return httpmsg.Page(http.StatusLoopDetected, listener.Owner), true
-		case listener.App != nil:
-			answer.App = listener.App
-			return listener.App.serve(request), true
-		case listener.Web != nil:
-			return listener.Web.Serve(s.Disk, port, request, local), true
-		}
-		return httpmsg.Response{}, false
-	}
-	response, ok := local(port, request)
-	answer.Response = response
-	return answer, ok
-}
 
 func isWebServer(service string) bool {
 	return service == "nginx" || service == "apache2" || service == "httpd"
@@ -123,25 +61,30 @@ func (g *Guest) testConfiguration(p *shell.Process, service string) int {
 }
 
 func (g *Guest) nginx(p *shell.Process) int {
-	options, ok := p.Options("t v s=")
+	options, ok := p.ParseOptions(shell.Flag("t"), shell.Flag("v"), shell.Valued("s"))
 	switch {
 	case !ok:
 		return 2
 	case options.Has("v"):
 		p.Errorf("nginx version: nginx/1.18.0")
 		return 0
-	case needsRoot(p, `nginx: [emerg] open() "/run/nginx.pid" failed (13: Permission denied)`):
-		return 1
+	case p.User != vfs.Root:
+		return deny(p, 1, `nginx: [emerg] open() "/run/nginx.pid" failed (13: Permission denied)`)
 	case options.Has("t"):
 		return g.testConfiguration(p, "nginx")
 	case !options.Has("s") && g.Services["nginx"].Active:
 		return p.Fail("[emerg] bind() to 0.0.0.0:80 failed (98: Address already in use)")
 	}
-	return g.control(p, strings.Replace(cmp.Or(options.Value("s"), "start"), "quit", "stop", 1), "nginx", false)
+	signal := cmp.Or(options.Value("s"), "start")
+	action := strings.Replace(signal, "quit", "stop", 1)
+	return g.control(p, action, "nginx", false)
 }
 
 func (g *Guest) apachectl(p *shell.Process) int {
-	service := map[Family]string{Ubuntu: "apache2", Amazon: "httpd"}[g.Family]
+	service := "apache2"
+	if g.Family == Amazon {
+		service = "httpd"
+	}
 	action := strings.Join(p.Args[1:], " ")
 	if action == "configtest" || action == "-t" {
 		return g.testConfiguration(p, service)
@@ -170,7 +113,7 @@ func (g *Guest) busybox(p *shell.Process) int {
 	if len(p.Args) < 2 || p.Args[1] != "httpd" {
 		return p.NotSimulated("busybox, apart from \"busybox httpd\"")
 	}
-	options, ok := p.Options("f v p= h=")
+	options, ok := p.ParseOptions(shell.Flag("f"), shell.Flag("v"), shell.Valued("p"), shell.Valued("h"))
 	if !ok {
 		return 2
 	}
@@ -185,11 +128,11 @@ func (g *Guest) python(p *shell.Process) int {
 	if len(p.Args) < 3 || p.Args[1] != "-m" || p.Args[2] != "http.server" {
 		return p.NotSimulated("Python, apart from \"python3 -m http.server\"")
 	}
-	options, ok := p.Options("m= d|directory= b|bind=")
+	options, ok := p.ParseOptions(shell.Valued("m"), shell.Valued("d", "directory"), shell.Valued("b", "bind"))
 	if !ok {
 		return 2
 	}
-	port, _ := verb(options.Operands)
+	port := first(options.Operands)
 	listener := Listener{Owner: "python3", Loopback: options.Value("b") == "127.0.0.1" || options.Value("b") == "localhost"}
 	return g.serveFolder(p, cmp.Or(port, "8000"), options.Value("d"), listener, true)
 }
@@ -212,17 +155,5 @@ func (g *Guest) serveFolder(p *shell.Process, portText, dir string, listener Lis
 	listener.Web = &httpd.Server{Name: listener.Owner, User: p.User, Sites: []httpd.Site{{Port: port, Rule: rule}}}
 	listener.Owner = cmp.Or(p.Env[unitVariable], listener.Owner)
 	g.Listeners[port] = listener
-	return 0
-}
-
-func (g *Guest) ss(p *shell.Process) int {
-	if _, ok := p.Options("l t n p u a"); !ok {
-		return 2
-	}
-	p.Printf("State  Local Address:Port  Process\n")
-	for _, port := range slices.Sorted(maps.Keys(g.Listeners)) {
-		address := map[bool]string{true: "127.0.0.1", false: "0.0.0.0"}[g.Listeners[port].Loopback]
-		p.Printf("LISTEN %-19s %s\n", fmt.Sprintf("%s:%d", address, port), g.Listeners[port].Owner)
-	}
 	return 0
 }

@@ -96,12 +96,14 @@ func (s *System) Read(name string) string {
 	return string(data)
 }
 
-// readAll returns the content of each file in a folder, by name.
-func (s *System) readAll(dir string) (names, contents []string) {
+type textFile struct{ name, content string }
+
+// readAll returns the files of a folder, in order of name.
+func (s *System) readAll(dir string) []textFile {
 	entries, _ := s.Disk.ReadDir(dir)
+	var files []textFile
 	for _, entry := range entries {
-		names = append(names, entry.Name())
-		contents = append(contents, s.Read(dir+"/"+entry.Name()))
+		files = append(files, textFile{name: entry.Name(), content: s.Read(dir + "/" + entry.Name())})
 	}
-	return names, contents
+	return files
 }

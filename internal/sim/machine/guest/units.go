@@ -3,14 +3,12 @@ package guest
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"mvdan.cc/sh/v3/shell"
 
-	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/machine/httpd"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
@@ -47,7 +45,7 @@ func (s *System) readUnit(name string) unit {
 }
 
 func (g *Guest) launchUnit(name string, settings unit) error {
-	if strings.HasSuffix(name, ".timer") {
+	if isTimer(name) {
 		return g.startTimer(name, settings)
 	}
 	if settings["ExecStart"] == nil {
@@ -57,7 +55,8 @@ func (g *Guest) launchUnit(name string, settings unit) error {
 		g.Stop(name)
 		return nil
 	}
-	for dependency := range strings.FieldsSeq(strings.Join(slices.Concat(settings["Requires"], settings["Wants"]), " ")) {
+	dependencies := strings.Join(slices.Concat(settings["Requires"], settings["Wants"]), " ")
+	for dependency := range strings.FieldsSeq(dependencies) {
 		if other := serviceName(dependency); g.hasService(other) {
 			_ = g.Start(other) // its failure shows in its own journal
 		}
@@ -75,7 +74,7 @@ func (g *Guest) launchUnit(name string, settings unit) error {
 		return nil
 	}
 	g.supervise(name, settings)
-	g.Host.Sim.Sleep(0)
+	g.Host.Sim.Sleep(0) // lets the main program begin
 	return g.runLines(name, settings, "ExecStartPost")
 }
 
@@ -96,8 +95,10 @@ func (g *Guest) supervise(name string, settings unit) {
 			if err == nil && g.ownsPort(name) {
 				return
 			}
+			wanted := policy == "always" || policy == "on-failure" && err != nil
 			// With no pause between restarts, systemd gives up after five.
-			if again := policy == "always" || policy == "on-failure" && err != nil; again && (pause >= 2*time.Second || starts < 5) {
+			allowed := pause >= 2*time.Second || starts < 5
+			if wanted && allowed {
 				g.Host.Sim.Sleep(max(pause, 100*time.Millisecond))
 				continue
 			}
@@ -154,8 +155,8 @@ func (g *Guest) runLine(name string, settings unit, line string) error {
 func words(line string, env map[string]string) ([]string, error) {
 	return shell.Fields(strings.ReplaceAll(line, "$$", "$"), func(name string) string {
 		// The library would ask the host for a home folder that it is not told.
-		if strings.HasPrefix(name, "HOME ") {
-			return "/home/" + name[len("HOME "):]
+		if user, isHome := strings.CutPrefix(name, "HOME "); isHome {
+			return "/home/" + user
 		}
 		return env[name]
 	})
@@ -180,62 +181,4 @@ func (g *Guest) unitEnvironment(settings unit, env map[string]string) error {
 		}
 	}
 	return nil
-}
-
-// daemon starts work that may never end, and so must not keep a lab command from ending.
-func (g *Guest) daemon(name string, work func()) {
-	g.daemons[name] = g.Go(work)
-	if g.paused {
-		g.interrupt(name, g.daemons[name])
-	}
-}
-
-// lastWords is how long a service may go on once a lab command has ended.
-const lastWords = 2 * time.Minute
-
-func (g *Guest) interrupt(name string, task *sim.Task) {
-	if name == cronDaemon || strings.HasSuffix(name, ".timer") {
-		task.Kill()
-		return
-	}
-	g.Go(func() {
-		if !task.Wait(lastWords) {
-			task.Kill()
-			g.change(name, func(service *Service) { service.Interrupted = true })
-		}
-	})
-}
-
-// Pause ends timers and endless services, so that the world can be stored.
-func (g *Guest) Pause() {
-	g.paused = true
-	for _, name := range slices.Sorted(maps.Keys(g.daemons)) {
-		if !g.daemons[name].Done() {
-			g.interrupt(name, g.daemons[name])
-		}
-	}
-}
-
-// Restless reports whether anything runs here unasked, so that Resume has work to do.
-func (s *System) Restless() bool {
-	for name, service := range s.Services {
-		if service.Interrupted || service.Active && strings.HasSuffix(name, ".timer") {
-			return true
-		}
-	}
-	return len(s.cronJobs()) > 0
-}
-
-// Resume takes up what Pause ended. An endless service starts again from its beginning.
-func (g *Guest) Resume() {
-	for _, name := range slices.Sorted(maps.Keys(g.Services)) {
-		switch service := g.Services[name]; {
-		case service.Interrupted:
-			g.change(name, func(service *Service) { service.Interrupted = false })
-			g.supervise(name, g.readUnit(name))
-		case service.Active && strings.HasSuffix(name, ".timer"):
-			g.tick(name, g.readUnit(name))
-		}
-	}
-	g.WatchCron()
 }

@@ -2,148 +2,75 @@ package guest
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-// become returns a child of p that belongs to user and has their environment.
-func (g *Guest) become(p *shell.Process, user string) *shell.Process {
-	child := p.Child()
-	child.User = user
-	child.Env = g.Login(user).Env
-	for _, name := range []string{TerminalVariable, unitVariable} {
-		if value, ok := p.Env[name]; ok {
-			child.Env[name] = value
-		}
-	}
-	return child
-}
-
-func (g *Guest) sudo(p *shell.Process) int {
-	options, ok := p.Options("+u|user= E|preserve-env H|set-home n|non-interactive i|login s|shell S|stdin")
-	if !ok {
-		return 2
-	}
-	user := cmp.Or(options.Value("u"), vfs.Root)
-	switch {
-	case !g.maySudo(p.User):
-		return p.Fail("a password is required")
-	case !g.HasUser(user):
-		return p.Fail("unknown user %s", user)
-	}
-	child := g.become(p, user)
-	args := options.Operands
-	if options.Has("E") {
-		child.Env = maps.Clone(p.Env)
-		child.Env["USER"] = user
-	}
-	child.Env["SUDO_USER"] = p.User
-	for len(args) > 0 && strings.Contains(args[0], "=") {
-		name, value, _ := strings.Cut(args[0], "=")
-		child.Env[name] = value
-		args = args[1:]
-	}
-	if options.Has("i") {
-		child.Dir = g.Login(user).Dir
-	}
-	switch {
-	case len(args) > 0 && slices.Contains([]string{"cd", "export", "source"}, args[0]):
-		return p.Fail("%s: command not found", args[0])
-	case len(args) > 0:
-		return child.Run(args...)
-	case options.Has("i") || options.Has("s"):
-		return RunShell(child)
-	}
-	return p.Fail("a command is required")
-}
-
-// RunShell runs a login shell that was given no command, and so reads its input.
-func RunShell(p *shell.Process) int {
-	if p.Terminal || p.Env[TerminalVariable] != "" {
-		return p.NotSimulated("an interactive shell; put the command on the same line")
-	}
-	return p.Run("bash")
-}
-
-func (g *Guest) su(p *shell.Process) int {
-	options, ok := p.Options("c|command= l|login s|shell= u|user=")
-	if !ok {
-		return 2
-	}
-	operands := slices.DeleteFunc(slices.Clone(options.Operands), func(word string) bool { return word == "-" })
-	user, _ := verb(operands)
-	user = cmp.Or(options.Value("u"), user, vfs.Root)
-	if needsRoot(p, p.Args[0]+": Authentication failure") {
-		return 1
-	}
-	if !g.HasUser(user) {
-		return p.Fail("user %s does not exist", user)
-	}
-	child := g.become(p, user)
-	if options.Has("l") || len(operands) < len(options.Operands) {
-		child.Dir = g.Login(user).Dir
-	}
-	switch {
-	case options.Has("c"):
-		return child.Run("bash", "-c", options.Value("c"))
-	case options.Has("u") && len(operands) > 0:
-		return child.Run(operands...)
-	}
-	return RunShell(child)
-}
-
 func (g *Guest) useradd(p *shell.Process) int {
-	options, ok := p.Options("m|create-home M|no-create-home r|system s|shell= d|home|home-dir= G|groups= g|gid|ingroup= " +
-		"u|uid= c|comment|gecos= U|user-group group disabled-password disabled-login q|quiet")
+	options, ok := p.ParseOptions(
+		shell.Flag("m", "create-home"),
+		shell.Flag("M", "no-create-home"),
+		shell.Flag("r", "system"),
+		shell.Valued("s", "shell"),
+		shell.Valued("d", "home", "home-dir"),
+		shell.Valued("G", "groups"),
+		shell.Valued("g", "gid", "ingroup"),
+		shell.Valued("u", "uid"),
+		shell.Valued("c", "comment", "gecos"),
+		shell.Flag("U", "user-group"),
+		shell.Flag("group"),
+		shell.Flag("disabled-password"),
+		shell.Flag("disabled-login"),
+		shell.Flag("q", "quiet"),
+	)
 	if !ok {
 		return 2
 	}
-	if needsRoot(p, p.Args[0]+": Permission denied.") {
-		return 1
+	if p.User != vfs.Root {
+		return deny(p, 1, p.Args[0]+": Permission denied.")
 	}
-	name, rest := verb(options.Operands)
+	name, rest := shift(options.Operands)
 	groups := strings.FieldsFunc(options.Value("G")+","+options.Value("g"), func(r rune) bool { return r == ',' })
 	switch {
 	case p.Args[0] == "adduser" && len(rest) == 1:
 		return g.joinAll(p, name, rest)
 	case name == "" || len(rest) > 0 || strings.ContainsAny(name, ":/ \n"):
-		p.Fail("give one valid user name")
-		return 2
+		return failWith(p, 2, "give one valid user name")
 	case g.HasUser(name):
-		p.Fail("user '%s' already exists", name)
-		return 9
-	case !g.haveGroups(p, groups):
-		return 6
+		return failWith(p, 9, "user '%s' already exists", name)
+	}
+	if missing, found := g.missingGroup(groups); found {
+		return failWith(p, 6, "group '%s' does not exist", missing)
 	}
 	homeByDefault := (g.Family == Amazon || p.Args[0] == "adduser") && !options.Has("r")
 	g.AddUser(Account{
-		Name: name, Home: options.Value("d"), Shell: options.Value("s"), Groups: groups, System: options.Has("r"),
+		Name:     name,
+		Home:     options.Value("d"),
+		Shell:    options.Value("s"),
+		Groups:   groups,
+		System:   options.Has("r"),
 		MakeHome: options.Has("m") || homeByDefault && !options.Has("M"),
 	})
 	return 0
 }
 
-func (g *Guest) haveGroups(p *shell.Process, groups []string) bool {
+func (s *System) missingGroup(groups []string) (name string, found bool) {
 	for _, group := range groups {
-		if !g.hasGroup(group) {
-			p.Fail("group '%s' does not exist", group)
-			return false
+		if !s.hasGroup(group) {
+			return group, true
 		}
 	}
-	return true
+	return "", false
 }
 
 func (g *Guest) joinAll(p *shell.Process, user string, groups []string) int {
 	if !g.HasUser(user) {
-		p.Fail("user '%s' does not exist", user)
-		return 6
+		return failWith(p, 6, "user '%s' does not exist", user)
 	}
-	if !g.haveGroups(p, groups) {
-		return 6
+	if missing, found := g.missingGroup(groups); found {
+		return failWith(p, 6, "group '%s' does not exist", missing)
 	}
 	for _, group := range groups {
 		g.Join(user, group)
@@ -152,44 +79,46 @@ func (g *Guest) joinAll(p *shell.Process, user string, groups []string) int {
 }
 
 func (g *Guest) usermod(p *shell.Process) int {
-	options, ok := p.Options("a|append G|groups=")
+	options, ok := p.ParseOptions(shell.Flag("a", "append"), shell.Valued("G", "groups"))
 	if !ok {
 		return 2
 	}
-	if needsRoot(p, "usermod: Permission denied.") {
-		return 1
+	if p.User != vfs.Root {
+		return deny(p, 1, "usermod: Permission denied.")
 	}
-	user, _ := verb(options.Operands)
+	user := first(options.Operands)
 	return g.joinAll(p, user, strings.Split(options.Value("G"), ","))
 }
 
 func (g *Guest) groupadd(p *shell.Process) int {
-	options, ok := p.Options("f|force r|system g|gid=")
+	options, ok := p.ParseOptions(shell.Flag("f", "force"), shell.Flag("r", "system"), shell.Valued("g", "gid"))
 	if !ok {
 		return 2
 	}
-	name, _ := verb(options.Operands)
+	name := first(options.Operands)
 	switch {
-	case needsRoot(p, "groupadd: Permission denied."):
-		return 10
+	case p.User != vfs.Root:
+		return deny(p, 10, "groupadd: Permission denied.")
 	case name == "":
-		p.Fail("give a group name")
-		return 2
+		return failWith(p, 2, "give a group name")
 	case g.hasGroup(name) && !options.Has("f"):
-		p.Fail("group '%s' already exists", name)
-		return 9
+		return failWith(p, 9, "group '%s' already exists", name)
 	}
 	g.AddGroup(name)
 	return 0
 }
 
 func (g *Guest) id(p *shell.Process) int {
-	options, ok := p.Options("u|user g|group G|groups n|name")
+	options, ok := p.ParseOptions(
+		shell.Flag("u", "user"),
+		shell.Flag("g", "group"),
+		shell.Flag("G", "groups"),
+		shell.Flag("n", "name"),
+	)
 	if !ok {
 		return 2
 	}
-	user, _ := verb(options.Operands)
-	user = cmp.Or(user, p.User)
+	user := cmp.Or(first(options.Operands), p.User)
 	fields := g.entry("/etc/passwd", user)
 	switch {
 	case fields == nil:
@@ -199,9 +128,10 @@ func (g *Guest) id(p *shell.Process) int {
 	case options.Has("n"):
 		p.Printf("%s\n", user)
 	case options.Has("u") || options.Has("g"):
-		p.Printf("%s\n", fields[2])
+		p.Printf("%s\n", fields[passwdUID])
 	default:
-		p.Printf("uid=%s(%s) gid=%s(%s) groups=%s\n", fields[2], user, fields[3], user, strings.Join(g.Groups(user), ","))
+		groups := strings.Join(g.Groups(user), ",")
+		p.Printf("uid=%s(%s) gid=%s(%s) groups=%s\n", fields[passwdUID], user, fields[passwdGID], user, groups)
 	}
 	return 0
 }
@@ -212,7 +142,7 @@ func (g *Guest) groups(p *shell.Process) int {
 
 func (g *Guest) getent(p *shell.Process) int {
 	if len(p.Args) != 3 || p.Args[1] != "passwd" && p.Args[1] != "group" {
-		return p.NotSimulated("the command %q", strings.Join(p.Args, " "))
+		return notSimulated(p)
 	}
 	for line := range strings.Lines(g.Read("/etc/" + p.Args[1])) {
 		if strings.HasPrefix(line, p.Args[2]+":") {

@@ -31,12 +31,22 @@ type Attachment struct {
 	*Volume
 }
 
+func (a Attachment) letter() string {
+	return strings.TrimPrefix(strings.TrimPrefix(path.Base(a.Device), "sd"), "xvd")
+}
+
+// shown is the path by which listings name the device.
+func (a Attachment) shown() string { return "/dev/xvd" + a.letter() }
+
+func (a Attachment) serial() string { return strings.Replace(a.ID, "-", "", 1) }
+
 // names lists a device's paths. Which of them a real machine has depends on its type and image.
 func (a Attachment) names(index int) []string {
-	letter := strings.TrimPrefix(strings.TrimPrefix(path.Base(a.Device), "sd"), "xvd")
 	return []string{
-		"/dev/xvd" + letter, "/dev/sd" + letter, fmt.Sprintf("/dev/nvme%dn1", index+1),
-		"/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_" + strings.Replace(a.ID, "-", "", 1),
+		a.shown(),
+		"/dev/sd" + a.letter(),
+		fmt.Sprintf("/dev/nvme%dn1", index+1),
+		"/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_" + a.serial(),
 	}
 }
 
@@ -62,185 +72,48 @@ func (g *Guest) device(name string) (Attachment, bool) {
 	return Attachment{}, false
 }
 
-// MountPoint is where a volume is mounted, or "".
-func (s *System) MountPoint(volume string) string {
-	for dir, id := range s.Mounts {
-		if id == volume {
-			return dir
-		}
-	}
-	return ""
-}
-
 func (g *Guest) mkfs(p *shell.Process) int {
-	options, ok := p.Options("t|type= L= F f q m= E=")
+	options, ok := p.ParseOptions(
+		shell.Valued("t", "type"),
+		shell.Valued("L"),
+		shell.Flag("F"),
+		shell.Flag("f"),
+		shell.Flag("q"),
+		shell.Valued("m"),
+		shell.Valued("E"),
+	)
 	if !ok {
 		return 2
 	}
-	name, _ := verb(options.Operands)
+	name := first(options.Operands)
 	kind := cmp.Or(strings.TrimPrefix(path.Ext(p.Args[0]), "."), options.Value("t"), "ext2")
 	attached, exists := g.device(name)
 	switch {
 	case !exists:
 		return p.Fail("The file %s does not exist and no size was specified.", name)
-	case needsRoot(p, p.Args[0]+": Permission denied while trying to determine filesystem size"):
-		return 1
+	case p.User != vfs.Root:
+		return deny(p, 1, p.Args[0]+": Permission denied while trying to determine filesystem size")
 	case g.MountPoint(attached.ID) != "":
 		return p.Fail("%s is mounted; will not make a filesystem here!", name)
 	case kind == "xfs" && attached.Filesystem != "" && !options.Has("f"): // mkfs.ext4 asks only a person at a terminal
 		return p.Fail("%s appears to contain an existing filesystem (%s). Use the -f option to force overwrite.", name, attached.Filesystem)
 	}
-	*attached.Volume = Volume{Filesystem: kind, Label: options.Value("L"), UUID: p.Sim().UUID(), Formats: attached.Formats + 1, Files: vfs.New()}
+	*attached.Volume = Volume{
+		Filesystem: kind,
+		Label:      options.Value("L"),
+		UUID:       p.Sim().UUID(),
+		Formats:    attached.Formats + 1,
+		Files:      vfs.New(),
+	}
 	return 0
-}
-
-func (g *Guest) mount(p *shell.Process) int {
-	options, ok := p.Options("a|all t|types= o|options=")
-	switch operands := options.Operands; {
-	case !ok:
-		return 2
-	case len(p.Args) == 1:
-		for _, attached := range g.outside.Volumes() {
-			if dir := g.MountPoint(attached.ID); dir != "" {
-				p.Printf("%s on %s type %s (rw)\n", attached.names(0)[0], dir, attached.Filesystem)
-			}
-		}
-		return 0
-	case needsRoot(p, "mount: must be superuser to use mount."):
-		return 32
-	case options.Has("a"):
-		return g.mountAll(p)
-	case len(operands) == 2:
-		return g.mountDevice(p, operands[0], p.Abs(operands[1]))
-	}
-	wanted, _ := verb(options.Operands)
-	for _, fields := range g.fstab() {
-		if fields[0] == wanted || fields[1] == wanted {
-			return g.mountDevice(p, fields[0], fields[1])
-		}
-	}
-	return p.Fail("%s: can't find in /etc/fstab.", wanted)
-}
-
-func (s *System) fstab() [][]string {
-	var lines [][]string
-	for line := range strings.Lines(s.Read("/etc/fstab")) {
-		if fields := strings.Fields(line); len(fields) >= 4 && fields[0][0] != '#' {
-			lines = append(lines, fields)
-		}
-	}
-	return lines
-}
-
-func (g *Guest) mountAll(p *shell.Process) int {
-	exit := 0
-	for _, fields := range g.fstab() {
-		_, present := g.device(fields[0])
-		if dir := path.Clean(fields[1]); g.Mounts[dir] == "" && (present || !strings.Contains(fields[3], "nofail")) {
-			exit = cmp.Or(g.mountDevice(p, fields[0], dir), exit)
-		}
-	}
-	return exit
-}
-
-// covered keeps what a mount hides.
-const covered = "/run/covered/"
-
-func (g *Guest) mountDevice(p *shell.Process, device, dir string) int {
-	attached, exists := g.device(device)
-	switch {
-	case !g.Disk.IsDir(dir):
-		p.Fail("%s: mount point does not exist.", dir)
-	case !exists:
-		p.Fail("%s: special device %s does not exist.", dir, device)
-	case attached.Filesystem == "":
-		p.Fail("%s: wrong fs type, bad option, bad superblock on %s.", dir, device)
-	case g.MountPoint(attached.ID) != "" || g.Mounts[dir] != "":
-		p.Fail("%s: %s already mounted or mount point busy.", dir, device)
-	default:
-		g.folder(covered, vfs.Root, 0o700)
-		if err := g.Disk.Rename(dir, covered+attached.ID); err != nil {
-			return p.NotSimulated("mounting a volume on %s", dir)
-		}
-		copyTree(attached.Files, "/", g.Disk, dir)
-		g.Mounts[dir] = attached.ID
-		return 0
-	}
-	return 32
-}
-
-// Detach unmounts a volume that is about to be detached.
-func (g *Guest) Detach(id string, volume *Volume) {
-	dir := g.MountPoint(id)
-	if dir == "" {
-		return
-	}
-	volume.Files = vfs.New()
-	copyTree(g.Disk, dir, volume.Files, "/")
-	_ = g.Disk.RemoveAll(dir)
-	_ = g.Disk.Rename(covered+id, dir)
-	delete(g.Mounts, dir)
-}
-
-func (g *Guest) unmount(dir string) {
-	for _, attached := range g.outside.Volumes() {
-		if attached.ID == g.Mounts[dir] {
-			g.Detach(attached.ID, attached.Volume)
-		}
-	}
-}
-
-// copyTree copies with owners and modes, as far as the target has room.
-func copyTree(source *vfs.FS, from string, target *vfs.FS, to string) {
-	_ = source.Walk(from, func(name string, info vfs.Info) error {
-		twin := path.Join(to, strings.TrimPrefix(name, from))
-		if link, err := source.Readlink(name); err == nil {
-			return target.Symlink(link, twin)
-		}
-		data, _ := source.ReadFile(name) // a folder has none
-		if err := target.Apply("/", vfs.Change{Name: twin, Mode: info.Mode(), Data: data}); err != nil {
-			return err
-		}
-		return target.Chown(twin, info.Owner)
-	})
-}
-
-func (g *Guest) umount(p *shell.Process) int {
-	name, _ := verb(p.Args[1:])
-	dir := p.Abs(name)
-	if attached, ok := g.device(name); ok {
-		dir = g.MountPoint(attached.ID)
-	}
-	if needsRoot(p, "umount: must be superuser to unmount.") {
-		return 32
-	}
-	if g.Mounts[dir] == "" {
-		p.Fail("%s: not mounted.", name)
-		return 32
-	}
-	g.unmount(dir)
-	return 0
-}
-
-func (g *Guest) mountpoint(p *shell.Process) int {
-	options, ok := p.Options("q|quiet")
-	if !ok {
-		return 2
-	}
-	name, _ := verb(options.Operands)
-	mounted := g.Mounts[p.Abs(name)] != ""
-	if !options.Has("q") {
-		p.Printf("%s is %sa mountpoint\n", name, map[bool]string{false: "not "}[mounted])
-	}
-	return status(mounted, 32)
 }
 
 func (g *Guest) blkid(p *shell.Process) int {
-	options, ok := p.Options("s|match-tag= o|output= p|probe")
+	options, ok := p.ParseOptions(shell.Valued("s", "match-tag"), shell.Valued("o", "output"), shell.Flag("p", "probe"))
 	if !ok {
 		return 2
 	}
-	name, _ := verb(options.Operands)
+	name := first(options.Operands)
 	attached, exists := g.device(name)
 	switch {
 	case name == "":
@@ -248,7 +121,8 @@ func (g *Guest) blkid(p *shell.Process) int {
 	case !exists || attached.Filesystem == "":
 		return 2
 	case options.Value("o") == "value":
-		p.Printf("%s\n", map[string]string{"UUID": attached.UUID, "TYPE": attached.Filesystem, "LABEL": attached.Label}[options.Value("s")])
+		tags := map[string]string{"UUID": attached.UUID, "TYPE": attached.Filesystem, "LABEL": attached.Label}
+		p.Printf("%s\n", tags[options.Value("s")])
 	default:
 		p.Printf("%s: UUID=%q TYPE=%q\n", name, attached.UUID, attached.Filesystem)
 	}
@@ -256,16 +130,20 @@ func (g *Guest) blkid(p *shell.Process) int {
 }
 
 func (g *Guest) lsblk(p *shell.Process) int {
-	options, ok := p.Options("f|fs n|noheadings d|nodeps o|output=")
+	options, ok := p.ParseOptions(
+		shell.Flag("f", "fs"),
+		shell.Flag("n", "noheadings"),
+		shell.Flag("d", "nodeps"),
+		shell.Valued("o", "output"),
+	)
 	if !ok {
 		return 2
 	}
 	volumes := g.outside.Volumes()
-	if name, _ := verb(options.Operands); name != "" {
+	if name := first(options.Operands); name != "" {
 		attached, exists := g.device(name)
 		if !exists {
-			p.Fail("%s: not a block device", name)
-			return 32
+			return failWith(p, 32, "%s: not a block device", name)
 		}
 		volumes = []Attachment{attached}
 	}
@@ -275,8 +153,12 @@ func (g *Guest) lsblk(p *shell.Process) int {
 	}
 	for _, attached := range volumes {
 		facts := map[string]string{
-			"NAME": path.Base(attached.names(0)[0]), "FSTYPE": attached.Filesystem, "UUID": attached.UUID,
-			"LABEL": attached.Label, "MOUNTPOINT": g.MountPoint(attached.ID), "SERIAL": strings.Replace(attached.ID, "-", "", 1),
+			"NAME":       path.Base(attached.shown()),
+			"FSTYPE":     attached.Filesystem,
+			"UUID":       attached.UUID,
+			"LABEL":      attached.Label,
+			"MOUNTPOINT": g.MountPoint(attached.ID),
+			"SERIAL":     attached.serial(),
 		}
 		var row []string
 		for _, column := range columns {
@@ -292,19 +174,25 @@ func (g *Guest) lsblk(p *shell.Process) int {
 }
 
 func (g *Guest) file(p *shell.Process) int {
-	options, ok := p.Options("s L b")
+	options, ok := p.ParseOptions(shell.Flag("s"), shell.Flag("L"), shell.Flag("b"))
 	if !ok {
 		return 2
 	}
-	name, _ := verb(options.Operands)
+	name := first(options.Operands)
 	attached, exists := g.device(name)
 	if !exists || !options.Has("s") {
 		return p.NotSimulated("file, apart from \"file -s\" on an attached volume")
 	}
-	kind := "data"
-	if attached.Filesystem != "" {
-		kind = map[bool]string{true: "SGI XFS", false: "Linux rev 1.0 " + attached.Filesystem}[attached.Filesystem == "xfs"] + " filesystem data"
+	if !options.Has("b") {
+		p.Printf("%s: ", name)
 	}
-	p.Printf("%s%s\n", map[bool]string{false: name + ": "}[options.Has("b")], kind)
+	switch attached.Filesystem {
+	case "":
+		p.Printf("data\n")
+	case "xfs":
+		p.Printf("SGI XFS filesystem data\n")
+	default:
+		p.Printf("Linux rev 1.0 %s filesystem data\n", attached.Filesystem)
+	}
 	return 0
 }

@@ -3,8 +3,6 @@ package httpd
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
@@ -17,14 +15,8 @@ func Apache(disk *vfs.FS, patterns ...string) ([]Site, error) {
 	config.current = &config.main
 	for _, pattern := range patterns {
 		for _, file := range glob(disk, pattern) {
-			data, err := disk.ReadFile(file)
-			if err != nil {
-				return nil, fmt.Errorf("could not open configuration file %s: %s", file, vfs.Reason(err))
-			}
-			for line := range strings.Lines(string(data)) {
-				if err := config.read(strings.Fields(strings.Trim(line, " \t\r\n<>"))); err != nil {
-					return nil, err
-				}
+			if err := config.readFile(disk, file); err != nil {
+				return nil, err
 			}
 		}
 	}
@@ -51,6 +43,20 @@ type apacheConfig struct {
 	current *Site
 }
 
+func (c *apacheConfig) readFile(disk *vfs.FS, file string) error {
+	data, err := disk.ReadFile(file)
+	if err != nil {
+		return fmt.Errorf("could not open configuration file %s: %s", file, vfs.Reason(err))
+	}
+	for line := range strings.Lines(string(data)) {
+		words := strings.Fields(strings.Trim(line, " \t\r\n<>"))
+		if err := c.read(words); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (c *apacheConfig) read(words []string) error {
 	if len(words) == 0 || words[0][0] == '#' {
 		return nil
@@ -59,7 +65,7 @@ func (c *apacheConfig) read(words []string) error {
 	value := strings.Trim(words[len(words)-1], `"`)
 	switch name {
 	case "listen", "virtualhost":
-		port, err := strconv.Atoi(value[strings.LastIndex(value, ":")+1:])
+		port, err := portOf(value)
 		if err != nil {
 			return fmt.Errorf("syntax error: %s needs a port", words[0])
 		}
@@ -77,9 +83,10 @@ func (c *apacheConfig) read(words []string) error {
 		c.current.Rule.Index = words[1:]
 	case "servername", "serveralias":
 		c.current.Names = append(c.current.Names, words[1:]...)
+	case "serveradmin", "errorlog", "customlog", "loglevel", "directory", "/directory", "options", "allowoverride":
+		// These tune things that the lab cannot observe.
 	default:
-		ignored := []string{"serveradmin", "errorlog", "customlog", "loglevel", "directory", "/directory", "options", "allowoverride"}
-		if !slices.Contains(ignored, name) && (name != "require" || value != "granted") {
+		if name != "require" || value != "granted" {
 			return Unmodelled(fmt.Sprintf("the Apache directive %q", words[0]))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
@@ -90,8 +91,14 @@ func expand(text string, request httpmsg.Request) string {
 	if !strings.Contains(text, "$") {
 		return text
 	}
-	return strings.NewReplacer("$host", request.Host, "$server_name", request.Host, "$request_uri", request.Path,
-		"$uri", request.Path, "$scheme", "http").Replace(text)
+	variables := strings.NewReplacer(
+		"$host", request.Host,
+		"$server_name", request.Host,
+		"$request_uri", request.Path,
+		"$uri", request.Path,
+		"$scheme", "http",
+	)
+	return variables.Replace(text)
 }
 
 func (s Server) site(port int, host string) Site {
@@ -165,6 +172,11 @@ func (s Server) file(disk *vfs.FS, rule Rule, asked string) httpmsg.Response {
 type Unmodelled string
 
 func (u Unmodelled) Error() string { return string(u) }
+
+// portOf reads "80" or "ADDRESS:80".
+func portOf(address string) (int, error) {
+	return strconv.Atoi(address[strings.LastIndex(address, ":")+1:])
+}
 
 // glob lists the files that match a pattern with wildcards in its last part.
 func glob(disk *vfs.FS, pattern string) []string {

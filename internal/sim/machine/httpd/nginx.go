@@ -1,113 +1,14 @@
 package httpd
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
-
-type directive struct {
-	name     string
-	args     []string
-	block    []directive
-	isBlock  bool
-	file     string
-	line     int
-	unclosed bool
-}
-
-func (d directive) fault(format string, args ...any) error {
-	return fmt.Errorf("%s in %s:%d", fmt.Sprintf(format, args...), d.file, d.line)
-}
-
-func (d directive) unmodelled() error {
-	return Unmodelled(fmt.Sprintf("the nginx directive %q", strings.Join(append([]string{d.name}, d.args...), " ")))
-}
-
-var nginxToken = regexp.MustCompile(`^(?:\s+|#[^\n]*|[{};]|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\s{};]+)`)
-
-const maxNesting = 8
-
-// readNginx parses a file, with those that it includes.
-func readNginx(disk *vfs.FS, file string, depth int) ([]directive, error) {
-	data, err := disk.ReadFile(file)
-	if err != nil {
-		return nil, fmt.Errorf("open() %q failed (%s)", file, vfs.Reason(err))
-	}
-	open := []directive{{}}
-	next := directive{file: file, line: 1}
-	for text := string(data); text != ""; {
-		token := nginxToken.FindString(text)
-		text = text[len(token):]
-		next.line = next.line + strings.Count(token, "\n")
-		last := len(open) - 1
-		switch {
-		case strings.TrimSpace(token) == "" || token[0] == '#':
-			continue
-		case token == "}" && (next.unclosed || last == 0), (token == ";" || token == "{") && !next.unclosed:
-			return nil, next.fault("unexpected %q", token)
-		case depth+last > maxNesting:
-			return nil, next.fault("blocks and includes nest too deeply")
-		case token == "{":
-			next.isBlock = true
-			open = append(open, next)
-		case token == "}":
-			open[last-1].block = append(open[last-1].block, open[last])
-			open = open[:last]
-		case token == ";":
-			found, err := next.withIncludes(disk, depth)
-			if err != nil {
-				return nil, err
-			}
-			open[last].block = append(open[last].block, found...)
-		case next.unclosed:
-			next.args = append(next.args, unquote(token))
-			continue
-		default:
-			next.name = token
-			next.unclosed = true
-			continue
-		}
-		next = directive{file: file, line: next.line}
-	}
-	if next.unclosed || len(open) > 1 {
-		return nil, next.fault(`unexpected end of file, expecting ";" or "}"`)
-	}
-	return open[0].block, nil
-}
-
-func unquote(token string) string {
-	if len(token) > 1 && (token[0] == '"' || token[0] == '\'') {
-		return strings.NewReplacer(`\n`, "\n", `\"`, `"`, `\'`, "'").Replace(token[1 : len(token)-1])
-	}
-	return token
-}
-
-func (d directive) withIncludes(disk *vfs.FS, depth int) ([]directive, error) {
-	if d.name != "include" || len(d.args) != 1 {
-		return []directive{d}, nil
-	}
-	pattern := vfs.Abs("/etc/nginx", d.args[0])
-	files := []string{pattern}
-	if strings.Contains(pattern, "*") {
-		files = glob(disk, pattern)
-	}
-	var all []directive
-	for _, file := range files {
-		found, err := readNginx(disk, file, depth+1)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
-	}
-	return all, nil
-}
 
 // harmless directives tune things that the lab cannot observe.
 func harmless(name string) bool {
@@ -172,49 +73,80 @@ func nginxServer(base Rule, block []directive) ([]Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	site := Site{Port: 80, Rule: rule}
-	var sites []Site
+	server := serverBlock{site: Site{Port: 80, Rule: rule}}
 	for _, d := range block {
 		switch d.name {
 		case "server_name":
-			site.Names = append(site.Names, d.args...)
+			server.site.Names = append(server.site.Names, d.args...)
 		case "location":
-			location, err := nginxLocation(rule, d)
-			if err != nil {
-				return nil, err
-			}
-			if location.Pattern == "" && slices.ContainsFunc(site.Locations, func(other Rule) bool {
-				return other.Prefix == location.Prefix && other.Exact == location.Exact
-			}) {
-				return nil, d.fault("duplicate location %q", location.Prefix)
-			}
-			site.Locations = append(site.Locations, location)
+			err = server.addLocation(d)
 		case "listen":
-			port, err := strconv.Atoi(d.args[0][strings.LastIndex(d.args[0], ":")+1:])
-			if err != nil {
-				return nil, d.fault(`invalid port in %q of the "listen" directive`, d.args[0])
-			}
-			if slices.Contains(d.args, "ssl") || strings.HasPrefix(d.args[0], "127.") {
-				return nil, d.unmodelled()
-			}
-			if d.args[0][0] != '[' {
-				sites = append(sites, Site{Port: port, Default: slices.Contains(d.args, "default_server")})
-			}
+			err = server.addListen(d)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	for i, at := range sites {
-		sites[i] = site
-		sites[i].Port, sites[i].Default = at.Port, at.Default
+	return server.sites(), nil
+}
+
+// serverBlock is a server block as far as it has been read.
+type serverBlock struct {
+	site    Site
+	listens []listen
+}
+
+type listen struct {
+	port      int
+	isDefault bool
+}
+
+func (s *serverBlock) addLocation(d directive) error {
+	location, err := nginxLocation(s.site.Rule, d)
+	if err != nil {
+		return err
 	}
-	if sites == nil {
-		sites = []Site{site}
+	same := func(other Rule) bool { return other.Prefix == location.Prefix && other.Exact == location.Exact }
+	if location.Pattern == "" && slices.ContainsFunc(s.site.Locations, same) {
+		return d.fault("duplicate location %q", location.Prefix)
 	}
-	return sites, nil
+	s.site.Locations = append(s.site.Locations, location)
+	return nil
+}
+
+func (s *serverBlock) addListen(d directive) error {
+	address := d.args[0]
+	port, err := portOf(address)
+	switch {
+	case err != nil:
+		return d.fault(`invalid port in %q of the "listen" directive`, address)
+	case slices.Contains(d.args, "ssl") || strings.HasPrefix(address, "127."):
+		return d.unmodelled()
+	case strings.HasPrefix(address, "["): // nothing in the lab connects by IPv6
+		return nil
+	}
+	s.listens = append(s.listens, listen{port: port, isDefault: slices.Contains(d.args, "default_server")})
+	return nil
+}
+
+func (s *serverBlock) sites() []Site {
+	if len(s.listens) == 0 {
+		return []Site{s.site}
+	}
+	var sites []Site
+	for _, at := range s.listens {
+		site := s.site
+		site.Port = at.port
+		site.Default = at.isDefault
+		sites = append(sites, site)
+	}
+	return sites
 }
 
 func nginxLocation(base Rule, d directive) (Rule, error) {
 	base.Rewrites = nil
-	switch name := d.args[len(d.args)-1]; {
+	name := d.args[len(d.args)-1]
+	switch {
 	case d.args[0] == "~":
 		base.Pattern = name
 	case d.args[0] == "~*":
@@ -241,16 +173,21 @@ func nginxRule(rule Rule, block []directive, nested ...string) (Rule, error) {
 		case len(d.args) == 0 && (!d.isBlock || d.name == "location"), single && len(d.args) != 1:
 			return rule, d.fault("invalid number of arguments in %q directive", d.name)
 		case slices.Contains(nested, d.name) && (d.name == "server" || len(d.args) > 0):
+			continue
 		case slices.Contains([]string{"http", "server", "events", "listen", "server_name", "user", "worker_processes"}, d.name):
 			return rule, d.fault("%q directive is not allowed here", d.name)
-		case d.isBlock && !harmless(d.name), !rule.set(d):
+		case d.isBlock && !harmless(d.name):
 			return rule, d.unmodelled()
+		default:
+			if modelled := rule.set(d); !modelled {
+				return rule, d.unmodelled()
+			}
 		}
 	}
 	return rule, nil
 }
 
-// set reports whether the directive has a model.
+// set applies a directive, and reports whether it has a model.
 func (r *Rule) set(d directive) bool {
 	switch d.name {
 	case "root":

@@ -1,11 +1,12 @@
 package httpd
 
 import (
-	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tfdojo/tfdojo/internal/sim/httpmsg"
 )
 
 // Rewrite redirects the paths that match Pattern.
@@ -28,9 +29,13 @@ func nginxRewrite(args []string) (rewrite Rewrite, ok bool) {
 	case "redirect":
 		return rewrite, true
 	case "", "last", "break":
-		return rewrite, strings.HasPrefix(args[1], "http://") || strings.HasPrefix(args[1], "https://") || strings.HasPrefix(args[1], "$scheme")
+		return rewrite, isURL(rewrite.Target)
 	}
 	return rewrite, false
+}
+
+func isURL(target string) bool {
+	return strings.HasPrefix(target, "http://") || strings.HasPrefix(target, "https://") || strings.HasPrefix(target, "$scheme")
 }
 
 func isPattern(text string) bool {

@@ -40,7 +40,15 @@ func (r Runner) Provision(run engine.Provision) error {
 	if run.Destroy {
 		j.record.When = "destroy"
 	}
-	err := map[string]func() error{"local-exec": j.localExec, "remote-exec": j.remoteExec, "file": j.file}[run.Type]()
+	var err error
+	switch run.Type {
+	case "local-exec":
+		err = j.localExec()
+	case "remote-exec":
+		err = j.remoteExec()
+	case "file":
+		err = j.file()
+	}
 	j.output.flush()
 	j.record.Output = j.output.tail
 	j.record.End = r.fleet.Seconds()
@@ -83,8 +91,9 @@ func (j *job) localExec() error {
 	p.Stdout = &j.output
 	p.Stderr = &j.output
 	maps.Copy(p.Env, j.run.Vars)
-	for name := range j.config.Map("environment") {
-		p.Env[name] = j.config.Map("environment").String(name)
+	environment := j.config.Map("environment")
+	for name := range environment {
+		p.Env[name] = environment.String(name)
 	}
 	if !p.Files().IsDir(p.Dir) {
 		return failure("Error running command '%s': chdir %s: no such file or directory. Output: ", command, dir)
@@ -106,7 +115,8 @@ const maxTail = 8 << 10
 func (l *lines) Write(data []byte) (int, error) {
 	l.tail += string(data)
 	l.tail = l.tail[max(0, len(l.tail)-maxTail):]
-	for l.open += string(data); ; {
+	l.open += string(data)
+	for {
 		line, rest, ended := strings.Cut(l.open, "\n")
 		if !ended {
 			return len(data), nil
