@@ -83,6 +83,31 @@ func TestMachinesViewTellsWhichBootRanAScript(t *testing.T) {
 	}
 }
 
+func TestMachinesViewShowsAVolumeWhereverItIs(t *testing.T) {
+	world := storyWorld(t, "machines_volumes", "terraform init", applyNow)
+	mustRun(t, world, "machine run web 'mkfs.xfs /dev/sdf; mount /dev/sdf /mnt; echo 42 > /mnt/orders.db'")
+	view := viewOf[machine.View](world, "machines")
+	want := machine.VolumeView{
+		ID:         view.Instances[0].Mounts["/mnt"],
+		Address:    "aws_ebs_volume.data",
+		Filesystem: "xfs",
+		Formats:    1,
+		Instance:   view.Instances[0].ID,
+		MountPoint: "/mnt",
+		Files:      map[string]machine.FileView{"/orders.db": {Content: "42\n", Owner: "root", Mode: "0644"}},
+	}
+	if diff := cmp.Diff([]machine.VolumeView{want}, view.Volumes); diff != "" {
+		t.Errorf("mounted: %s", diff)
+	}
+
+	mustRun(t, world, "terraform destroy -auto-approve -target aws_volume_attachment.data")
+	want.Instance = ""
+	want.MountPoint = ""
+	if diff := cmp.Diff([]machine.VolumeView{want}, viewOf[machine.View](world, "machines").Volumes); diff != "" {
+		t.Errorf("detached: %s", diff)
+	}
+}
+
 func TestTrafficViewFollowsCapacityThroughARefresh(t *testing.T) {
 	for _, test := range []struct {
 		limits          string

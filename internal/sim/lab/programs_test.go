@@ -1,6 +1,7 @@
 package lab_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -120,5 +121,14 @@ func TestEveryComputerHasWhatTheTableGivesIt(t *testing.T) {
 				c.agreesWithTable(t, world)
 			}
 		})
+	}
+}
+
+func TestTheConsoleCompletesWhatHelpLists(t *testing.T) {
+	_, lists, _ := strings.Cut(lab.New().Run(lab.Script{Text: "help"}).Output, "Programs:")
+	listed := strings.Fields(strings.Replace(lists, "File and text tools:", "", 1))
+	slices.Sort(listed)
+	if !slices.Equal(listed, lab.Commands()) || !slices.Contains(listed, "terraform") {
+		t.Errorf("help lists %q, and the console completes %q", listed, lab.Commands())
 	}
 }

@@ -151,7 +151,7 @@ func (g *Guest) startContainer(name string) {
 	g.Containers[name] = container
 	if container.Port != 0 {
 		g.launchApp("docker/"+name, container.Port, container.App)
-		g.Host.Sim.Sleep(0) // lets an application that needs no time open its port
+		g.Host.Sim.Sleep(0) // lets the application begin
 	}
 }
 

@@ -75,7 +75,8 @@ func (s *System) unavailable(name string, row software.Package) string {
 	case row.NoCandidateOn.Has(image):
 		return fmt.Sprintf("E: Package '%s' has no installation candidate", name)
 	case row.ExtrasTopic != "" && image == software.AmazonLinux2 && !s.Indexed:
-		return fmt.Sprintf("No package %s available. It is in the Amazon Linux Extra topic %s.\nError: Nothing to do", name, row.ExtrasTopic)
+		return fmt.Sprintf("No package %s available. It is in the Amazon Linux Extra topic %s.\n", name, row.ExtrasTopic) +
+			"Error: Nothing to do"
 	case !row.For.Has(image):
 		return fmt.Sprintf("No match for argument: %s\nError: Unable to find a match: %s", name, name)
 	}
