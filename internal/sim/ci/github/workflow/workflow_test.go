@@ -38,7 +38,15 @@ func TestExpressions(t *testing.T) {
 		"fromJSON('[1, {\"a\": null}]')[1].a":       "",
 		"toJSON(fromJSON('[\"<\"]'))":               "[\n  \"<\"\n]",
 		"startsWith('Refs/heads', 'refs/') && '}}'": "}}",
-		"case(false, 'a', 1, 'b', 'c')":             "b",
+		"case(false, 'a', 'c')":                     "c",
+		"endsWith('main.TF', '.tf')":                "true",
+		"contains('Hello', 'ELL')":                  "true",
+		"join(fromJSON('[1, 2]'))":                  "1,2",
+		"join('alone', '+')":                        "alone",
+		"join(steps.*.outputs.*, '+')":              "2+false",
+		"2 <= '2' && 3 > 2 && 'b' >= 'A' && 1 != 2": "true",
+		"!steps":                        "false",
+		"case(false, 'a', 1, 'b', 'c')": "b",
 	} {
 		scope := &workflow.Scope{Contexts: contexts}
 		if got := scope.Text("<${{ " + source + " }}>"); got != "<"+want+">" || scope.Err != nil {
@@ -114,6 +122,7 @@ func TestFindings(t *testing.T) {
 		"on: push" + oneJob + "        if: secrets.A == 'b'\n":                             "error 7",
 		"on: push" + oneJob + "        if: steps.none.outcome == 'b'\n":                    "warning 7",
 		"on: push" + oneJob + "        if: " + strings.Repeat("(", 65_000):                 "error 1",
+		"on: push" + oneJob + "    concurrency: {group: a, queue: all}\n":                  "error 3",
 		"": "error 1",
 	} {
 		parsed, findings := workflow.Parse(source)
@@ -136,6 +145,36 @@ func TestPasteErrorsAreExplained(t *testing.T) {
 	} {
 		if _, findings := workflow.Parse(source); len(findings) == 0 || !strings.Contains(findings[0].Message, want) {
 			t.Errorf("%q: got %v, want %q", source, findings, want)
+		}
+	}
+}
+
+func TestExpressionFaults(t *testing.T) {
+	contexts := workflow.Object{"long": strings.Repeat("x", 600<<10)}
+	for template, want := range map[string]string{
+		"${{ 1 == }}":                   "unexpected end of input",
+		"${{ long }}${{ long }}":        "longer than 1 MiB",
+		"${{ format('{0}{0}', long) }}": "longer than 1 MiB",
+		"${{ hashFiles('*.tf') }}":      "hashFiles() cannot be called like this here",
+	} {
+		scope := &workflow.Scope{Contexts: contexts}
+		text := scope.Text(template)
+		if text != "" || scope.Err == nil || !strings.Contains(scope.Err.Error(), want) {
+			t.Errorf("%s gave %.20q and %v, want the fault %q", template, text, scope.Err, want)
+		}
+	}
+}
+
+func TestActionsThatDoNotLoad(t *testing.T) {
+	for source, want := range map[string]string{
+		"runs: [":                     "could not parse as YAML",
+		"name: &a x\ndescription: *a": "a YAML alias in an action",
+		"name: x":                     "required property is missing: runs.using",
+		"runs: {using: composite, steps: [{name: a}]}": "line 1: a step needs either run or uses",
+	} {
+		_, err := workflow.ParseAction(source)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %q", source, err, want)
 		}
 	}
 }
