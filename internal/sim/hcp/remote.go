@@ -39,7 +39,8 @@ func (b *backend) Operate(asked command.Operation) (exit int, handled bool, diag
 	case err != nil:
 		diags = failure("No workspace is selected", "%v.", err)
 	case o.Apply && b.token.PlanOnly:
-		diags = failure("Insufficient rights to apply changes", "The token may queue plans in %s, and may not apply them.", b.workspace.Name)
+		diags = failure("Insufficient rights to apply changes",
+			"The token may queue plans in %s, and may not apply them.", b.workspace.Name)
 	case (o.Apply || o.Out != "") && b.workspace.Repository != "":
 		diags = failure("Apply not allowed for workspaces with a VCS connection",
 			"This workspace applies only what is in its repository. From the CLI it runs speculative plans.")

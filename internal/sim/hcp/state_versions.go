@@ -41,7 +41,8 @@ func (s *Service) addState(version stateVersion) error {
 	version.ID = s.NewID("sv")
 	version.Serial = file.Serial
 	if version.Writer != "" {
-		s.state.StateVersions = slices.DeleteFunc(s.state.StateVersions, func(old stateVersion) bool { return old.Writer == version.Writer })
+		sameWriter := func(old stateVersion) bool { return old.Writer == version.Writer }
+		s.state.StateVersions = slices.DeleteFunc(s.state.StateVersions, sameWriter)
 	}
 	s.state.StateVersions = append(s.state.StateVersions, version)
 	for _, r := range s.state.Runs {

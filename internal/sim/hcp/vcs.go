@@ -90,10 +90,11 @@ func (s *Service) Notify(push Push) {
 func (s *Service) runCommit(w workspace, push Push) {
 	commit := push.Read()
 	r := &run{Run: Run{Source: sourceVCS, Message: commit.Message, Tag: push.Tag, PullRequest: push.PullRequest}, AutoApply: w.AutoApply}
-	if push.PullRequest != 0 {
+	isPull := push.PullRequest != 0
+	if isPull {
 		r.Source = sourcePullRequest
 	}
-	version := s.addConfiguration(configuration{WorkspaceID: w.id, Files: commit.Files, SHA: commit.SHA, Speculative: push.PullRequest != 0})
+	version := s.addConfiguration(configuration{WorkspaceID: w.id, Files: commit.Files, SHA: commit.SHA, Speculative: isPull})
 	s.enqueue(w, version, r)
 }
 

@@ -164,7 +164,8 @@ func (t *Traffic) await(g *ScalingGroup, timeout time.Duration, missing func() s
 	t.wakeGroups()
 	for deadline := t.sim.Elapsed() + timeout; missing() != "" && t.sim.Halted() == nil; t.sim.Sleep(scalingStep) {
 		if t.sim.Elapsed() >= deadline {
-			return fmt.Errorf("waiting for Auto Scaling Group (%s) capacity satisfied: timeout after %s: %s", g.Object.ID, timeout, missing())
+			return fmt.Errorf("waiting for Auto Scaling Group (%s) capacity satisfied: timeout after %s: %s",
+				g.Object.ID, timeout, missing())
 		}
 	}
 	return nil
