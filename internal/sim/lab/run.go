@@ -76,7 +76,8 @@ func (w *World) Run(script Script) Result {
 		finished = true
 		b.sim.Notify(&keyboard.stopped)
 	})
-	if !b.sim.Await(&keyboard.stopped, scriptLimit, func() bool { return finished || keyboard.wanted || keyboard.interrupted }) {
+	stopped := func() bool { return finished || keyboard.wanted || keyboard.interrupted }
+	if !b.sim.Await(&keyboard.stopped, scriptLimit, stopped) {
 		b.sim.TooLarge("a command that was still running after %d simulated days", scriptLimit/(24*time.Hour))
 	}
 	result.End = b.sim.Elapsed()

@@ -15,16 +15,26 @@ func (b *bench) connectTerraform() {
 		env.Asking = func(record *command.Record) { b.asking = record }
 		return command.Run(env, p.Args[1:])
 	})
-	b.commands["terraform"], b.commands["tofu"] = terraform, terraform
+	b.commands["terraform"] = terraform
+	b.commands["tofu"] = terraform
 	b.backends["s3"] = b.openS3
 }
 
 // terraformEnv surrounds terraform as the process p, on whichever computer that is.
 func (b *bench) terraformEnv(p *shell.Process) command.Env {
 	return command.Env{
-		Sim: b.sim, Files: p.Files(), Dir: p.Dir, Vars: p.Env, Hostname: p.Host.Name,
-		Stdin: p.Stdin, Stdout: p.Stdout, Stderr: p.Stderr, Terminal: p.Terminal,
-		Providers: b.providers, Backends: b.backends, Registry: b.world.Workstation,
+		Sim:          b.sim,
+		Files:        p.Files(),
+		Dir:          p.Dir,
+		Vars:         p.Env,
+		Hostname:     p.Host.Name,
+		Stdin:        p.Stdin,
+		Stdout:       p.Stdout,
+		Stderr:       p.Stderr,
+		Terminal:     p.Terminal,
+		Providers:    b.providers,
+		Backends:     b.backends,
+		Registry:     b.world.Workstation,
 		Cache:        b.world.cache,
 		Provisioners: provisioner.New(b.fleet, p),
 		Observe:      func(record command.Record) { b.records = append(b.records, record) },

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // Registry is the host of a provider whose source names none.
@@ -22,15 +21,14 @@ func DefaultSource(name string) string {
 	return Registry + "/hashicorp/" + name
 }
 
-var sourcePattern = sync.OnceValue(func() *regexp.Regexp {
-	const part = `[a-z0-9](?:[a-z0-9_-]*[a-z0-9])?`
-	return regexp.MustCompile(`^(?:(?:[a-z0-9.-]+(?::\d+)?/)?` + part + `/)?` + part + `$`)
-})
+const sourcePart = `[a-z0-9](?:[a-z0-9_-]*[a-z0-9])?`
+
+var sourcePattern = regexp.MustCompile(`^(?:(?:[a-z0-9.-]+(?::\d+)?/)?` + sourcePart + `/)?` + sourcePart + `$`)
 
 // ParseSource turns "hashicorp/aws" into the full address, host/namespace/type.
 func ParseSource(source string) (string, bool) {
 	source = strings.ToLower(source)
-	if !sourcePattern().MatchString(source) {
+	if !sourcePattern.MatchString(source) {
 		return "", false
 	}
 	switch strings.Count(source, "/") {

@@ -27,7 +27,8 @@ func (t Target) String() string {
 // Contains reports whether the target covers an instance. A last name with no key covers every key.
 func (t Target) Contains(instance Instance) bool {
 	if t.IsModule() {
-		return t.Module.Contains(instance.Module) || strings.HasPrefix(string(instance.Module), string(t.Module)+"[")
+		hasKey := strings.HasPrefix(string(instance.Module), string(t.Module)+"[")
+		return hasKey || t.Module.Contains(instance.Module)
 	}
 	return t.Resource == instance.Resource && (t.Key == NoKey || t.Key == instance.Key)
 }
@@ -39,7 +40,9 @@ func ParseTarget(text string) (Target, error) {
 	}
 	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
-		return Target{}, fmt.Errorf(`%q is not an address such as aws_instance.web, aws_instance.web["a"] or module.app; in a shell, put single quotes around an address that has double ones`, text)
+		return Target{}, fmt.Errorf(
+			`%q is not an address such as aws_instance.web, aws_instance.web["a"] or module.app; `+
+				`in a shell, put single quotes around an address that has double ones`, text)
 	}
 	target, diags := TargetFrom(traversal)
 	if diags.HasErrors() {
@@ -59,7 +62,9 @@ func parsePlain(text string) (Target, bool) {
 
 func isPlainName(name string) bool {
 	for i, r := range name {
-		if r != '_' && (r < 'a' || r > 'z') && (i == 0 || r < '0' || r > '9') {
+		letter := r == '_' || r >= 'a' && r <= 'z'
+		digit := r >= '0' && r <= '9'
+		if !letter && (i == 0 || !digit) {
 			return false
 		}
 	}
@@ -70,7 +75,8 @@ func isPlainName(name string) bool {
 func ParseInstance(text string) (Instance, error) {
 	target, err := ParseTarget(text)
 	if err == nil && target.IsModule() {
-		return Instance{}, fmt.Errorf("%q is a module; give the address of a resource, such as %s.aws_instance.web", text, text)
+		return Instance{}, fmt.Errorf(
+			"%q is a module; give the address of a resource, such as %s.aws_instance.web", text, text)
 	}
 	return target.Instance, err
 }
@@ -95,33 +101,39 @@ func TargetFrom(traversal hcl.Traversal) (Target, hcl.Diagnostics) {
 		in.name()
 		name := in.name()
 		if name == "" {
-			return Target{}, invalid("Invalid address operator", `A name must follow "module.", as in module.app.`, traversal)
+			return Target{}, invalid("Invalid address operator",
+				`A name must follow "module.", as in module.app.`, traversal)
 		}
-		target.Module = target.Module.Child(name, in.key())
+		key := in.key()
+		target.Module = target.Module.Child(name, key)
 	}
 	if len(in.rest) == 0 {
 		return target, nil
 	}
 	target.Type = in.name()
-	if target.Type == "data" {
+	switch target.Type {
+	case "data":
 		target.Mode = Data
 		target.Type = in.name()
-	} else if target.Type == "resource" {
+	case "resource":
 		target.Type = in.name()
 	}
 	target.Name = in.name()
 	if target.Name == "" {
-		return Target{}, invalid("Invalid address", "A resource is named by its type and its name, as in aws_instance.web.", traversal)
+		return Target{}, invalid("Invalid address",
+			"A resource is named by its type and its name, as in aws_instance.web.", traversal)
 	}
 	target.Key = in.key()
 	if len(in.rest) > 0 {
-		return Target{}, invalid("Invalid address", `Only one instance key, such as [0] or ["a"], may follow a resource's name.`, traversal)
+		return Target{}, invalid("Invalid address",
+			`Only one instance key, such as [0] or ["a"], may follow a resource's name.`, traversal)
 	}
 	return target, nil
 }
 
 func invalid(summary, detail string, traversal hcl.Traversal) hcl.Diagnostics {
-	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: traversal.SourceRange().Ptr()}}
+	at := traversal.SourceRange()
+	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: &at}}
 }
 
 type reader struct{ rest hcl.Traversal }

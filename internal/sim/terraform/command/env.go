@@ -118,7 +118,8 @@ func (r Record) Graph() *engine.Graph {
 	if r.Config == nil {
 		return nil
 	}
-	graph, diags := (&engine.Engine{Sim: sim.New(sim.State{}), Config: r.Config, Providers: r.providers}).Graph()
+	e := &engine.Engine{Sim: sim.New(sim.State{}), Config: r.Config, Providers: r.providers}
+	graph, diags := e.Graph()
 	if diags.HasErrors() {
 		return nil
 	}

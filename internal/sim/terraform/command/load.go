@@ -1,6 +1,7 @@
 package command
 
 import (
+	"fmt"
 	"maps"
 	"strings"
 
@@ -14,13 +15,21 @@ import (
 )
 
 func (r *run) host() install.Host {
-	return install.Host{Sim: r.Sim, Files: r.Files, Registry: r.Registry, Offline: r.Offline, Dir: r.Dir, DataDir: r.dataDir()}
+	return install.Host{
+		Sim:      r.Sim,
+		Files:    r.Files,
+		Registry: r.Registry,
+		Offline:  r.Offline,
+		Dir:      r.Dir,
+		DataDir:  r.dataDir(),
+	}
 }
 
 // loadConfig reads the configuration, with the modules that init installed. It is nil after an error.
 func (r *run) loadConfig(given assignments) *config.Config {
 	modules := install.OpenModules(r.host())
-	cfg, diags := config.Load(r.Files, r.Dir, config.Options{Resolve: modules.Find, Variables: given.constants(), Cache: r.Cache.files})
+	options := config.Options{Resolve: modules.Find, Variables: given.constants(), Cache: r.Cache.files}
+	cfg, diags := config.Load(r.Files, r.Dir, options)
 	if !diags.HasErrors() {
 		diags = append(diags, modules.CheckLocal(cfg)...)
 	}
@@ -82,7 +91,9 @@ func (r *run) installedLock() (install.Lock, bool) {
 	}
 	if problems := r.host().Missing(lock); len(problems) > 0 {
 		r.fail("Required plugins are not installed",
-			"The installed providers do not agree with the dependency lock file:\n  - %s\n\nTo install them, run:\n  terraform init", strings.Join(problems, "\n  - "))
+			"The installed providers do not agree with the dependency lock file:\n  - %s\n\n"+
+				"To install them, run:\n  terraform init",
+			strings.Join(problems, "\n  - "))
 		return nil, false
 	}
 	r.locked = map[string]string{}
@@ -107,25 +118,32 @@ func (r *run) checkProviders(cfg *config.Config, current *state.State) (install.
 	for _, need := range requirements(cfg) {
 		switch selection, locked := lock[need.Source]; {
 		case !locked:
-			problems = append(problems, "provider "+need.Source+": required by this configuration but no version is selected")
+			const problem = "provider %s: required by this configuration but no version is selected"
+			problems = append(problems, fmt.Sprintf(problem, need.Source))
 		case !need.Allows(selection.Version):
-			problems = append(problems, "provider "+need.Source+": locked version selection "+selection.Version+
-				` doesn't match the updated version constraints "`+need.Wanted()+`"`)
+			const problem = `provider %s: locked version selection %s doesn't match the updated version constraints "%s"`
+			problems = append(problems, fmt.Sprintf(problem, need.Source, selection.Version, need.Wanted()))
 			remedy = "terraform init -upgrade"
 		}
 	}
 	if len(problems) > 0 {
 		r.fail("Inconsistent dependency lock file",
-			"The lock file does not fit the configuration:\n  - %s\n\nTo bring it up to date, run:\n  %s", strings.Join(problems, "\n  - "), remedy)
+			"The lock file does not fit the configuration:\n  - %s\n\nTo bring it up to date, run:\n  %s",
+			strings.Join(problems, "\n  - "), remedy)
 		return nil, false
 	}
-	return lock, current == nil || r.checkStateProviders(current, lock)
+	if current == nil {
+		return lock, true
+	}
+	return lock, r.checkStateProviders(current, lock)
 }
 
 func (r *run) checkStateProviders(current *state.State, lock install.Lock) bool {
 	for _, source := range current.Providers() {
 		if _, locked := lock[source]; !locked && source != addr.BuiltIn {
-			r.fail("Failed to load plugin schemas", "The state holds objects of the provider %s, which is not installed. To install it, run:\n  terraform init", source)
+			r.fail("Failed to load plugin schemas",
+				"The state holds objects of the provider %s, which is not installed. "+
+					"To install it, run:\n  terraform init", source)
 			return false
 		}
 	}
@@ -134,12 +152,21 @@ func (r *run) checkStateProviders(current *state.State, lock install.Lock) bool 
 
 func (r *run) engine(cfg *config.Config) *engine.Engine {
 	return &engine.Engine{
-		Sim: r.Sim, Files: r.Files, Dir: r.Dir, StartDir: r.startDir, Vars: r.Vars, Workspace: r.workspace(),
-		Config: cfg, Providers: r.withRemoteState(), Provisioners: r.Provisioners, Locked: r.locked,
+		Sim:          r.Sim,
+		Files:        r.Files,
+		Dir:          r.Dir,
+		StartDir:     r.startDir,
+		Vars:         r.Vars,
+		Workspace:    r.workspace(),
+		Config:       cfg,
+		Providers:    r.withRemoteState(),
+		Provisioners: r.Provisioners,
+		Locked:       r.locked,
 	}
 }
 
-// openFolder collects the variables, loads the configuration and connects to its backend. The store is nil after an error.
+// openFolder collects the variables, loads the configuration and connects to its backend. The store is nil
+// after an error.
 func (r *run) openFolder(variables []variableOption) (assignments, *config.Config, *store) {
 	given, ok := r.collectVariables(variables, nil)
 	if !ok {

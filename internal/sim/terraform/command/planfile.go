@@ -44,8 +44,14 @@ func planHeader(content []byte) []byte {
 
 func (o *operation) savePlan(plan *engine.Plan, name string) bool {
 	saved := savedPlan{
-		Plan: plan, Files: map[string]string{}, Modules: map[addr.Module]string{}, Providers: o.lock.Versions(),
-		Backend: o.store.choice, Workspace: o.workspace(), Lineage: o.store.current.Lineage, Serial: o.store.current.Serial,
+		Plan:      plan,
+		Files:     map[string]string{},
+		Modules:   map[addr.Module]string{},
+		Providers: o.lock.Versions(),
+		Backend:   o.store.choice,
+		Workspace: o.workspace(),
+		Lineage:   o.store.current.Lineage,
+		Serial:    o.store.current.Serial,
 	}
 	for file, content := range o.cfg.Files {
 		saved.Files[file] = string(content.Bytes)
@@ -66,7 +72,7 @@ func (o *operation) savePlan(plan *engine.Plan, name string) bool {
 }
 
 func (s *savedPlan) encode(known Cache) ([]byte, error) {
-	setting, err := json.Marshal(s)
+	settings, err := json.Marshal(s)
 	if err != nil {
 		return nil, err
 	}
@@ -75,28 +81,34 @@ func (s *savedPlan) encode(known Cache) ([]byte, error) {
 		return nil, err
 	}
 	known.plans.Put("", plan, s.Plan.Saved())
-	return slices.Concat(setting, []byte("\n"), plan), nil
+	return slices.Concat(settings, []byte("\n"), plan), nil
 }
 
-func (s *savedPlan) decode(content []byte, known Cache) error {
-	setting, plan, _ := bytes.Cut(content, []byte("\n"))
-	if err := json.Unmarshal(setting, s); err != nil {
-		return err
+// decodePlan fails for anything but a plan file as it was written.
+func decodePlan(data []byte, known Cache) (*savedPlan, bool) {
+	_, content, _ := bytes.Cut(data, []byte("\n"))
+	if !bytes.HasPrefix(data, planHeader(content)) {
+		return nil, false
+	}
+	settings, plan, _ := bytes.Cut(content, []byte("\n"))
+	saved := &savedPlan{Plan: &engine.Plan{}}
+	if err := json.Unmarshal(settings, saved); err != nil {
+		return nil, false
 	}
 	if written, found := known.plans.Find("", plan); found {
-		s.Plan = written.Saved()
-		return nil
+		saved.Plan = written.Saved()
+		return saved, true
 	}
-	s.Plan = &engine.Plan{}
-	return s.Plan.UnmarshalJSON(plan)
+	err := saved.Plan.UnmarshalJSON(plan)
+	return saved, err == nil
 }
 
 // readPlan decodes a plan file, and records the plan and the configuration in it.
 func (r *run) readPlan(data []byte, cannotLoad string) (*savedPlan, bool) {
-	saved := &savedPlan{}
-	_, content, _ := bytes.Cut(data, []byte("\n"))
-	if !bytes.HasPrefix(data, planHeader(content)) || saved.decode(content, r.Cache) != nil {
-		r.fail(cannotLoad, "This is not a file written by `terraform plan -out=FILE` in the lab, or it has been damaged.")
+	saved, ok := decodePlan(data, r.Cache)
+	if !ok {
+		r.fail(cannotLoad,
+			"This is not a file written by `terraform plan -out=FILE` in the lab, or it has been damaged.")
 		return nil, false
 	}
 	disk := vfs.New()
@@ -114,7 +126,9 @@ func (r *run) readPlan(data []byte, cannotLoad string) (*savedPlan, bool) {
 	cfg, diags := config.Load(disk, r.Dir, config.Options{
 		Cache:     r.Cache.files,
 		Variables: saved.Plan.Variables,
-		Resolve:   func(request config.Request) (string, hcl.Diagnostics) { return r.abs(saved.Modules[request.Path]), nil },
+		Resolve: func(request config.Request) (string, hcl.Diagnostics) {
+			return r.abs(saved.Modules[request.Path]), nil
+		},
 	})
 	if !diags.HasErrors() {
 		diags = nil // the warnings were shown with the plan
@@ -123,5 +137,6 @@ func (r *run) readPlan(data []byte, cannotLoad string) (*savedPlan, bool) {
 	if saved.Plan.Variables == nil {
 		saved.Plan.Variables = engine.Values{}
 	}
-	return saved, r.accept(cfg, diags) != nil
+	accepted := r.accept(cfg, diags)
+	return saved, accepted != nil
 }

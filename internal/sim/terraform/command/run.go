@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -51,7 +50,13 @@ func Run(env Env, args []string) int {
 	env.Registry = cmp.Or(env.Registry, env.Files)
 	r := &run{Env: env, startDir: env.Dir, sources: render.Sources{}}
 	r.input = env.Vars["TF_INPUT"] != "0" && !strings.EqualFold(env.Vars["TF_INPUT"], "false")
-	r.human = &render.Human{Stdout: env.Stdout, Stderr: env.Stderr, Style: render.Framed, Sources: r.sources, Quiet: env.Quiet}
+	r.human = &render.Human{
+		Stdout:  env.Stdout,
+		Stderr:  env.Stderr,
+		Style:   render.Framed,
+		Sources: r.sources,
+		Quiet:   env.Quiet,
+	}
 	r.view = r.human
 	if env.Color {
 		r.human.Style = render.Colored
@@ -81,7 +86,9 @@ func (r *run) dispatch(args []string) int {
 	sub, known := table[name]
 	r.record.Command = name
 	if !known {
-		r.errorf("Terraform has no command named %q.%s\n\nTo see all of Terraform's top-level commands, run:\n  terraform -help\n\n",
+		r.errorf(
+			"Terraform has no command named %q.%s\n\n"+
+				"To see all of Terraform's top-level commands, run:\n  terraform -help\n\n",
 			name, lang.Suggest(name, slices.Values(Subcommands())))
 		return 1
 	}
@@ -99,7 +106,8 @@ func (r *run) dispatch(args []string) int {
 // globalOptions handles what comes before the subcommand.
 func (r *run) globalOptions(args []string) (name string, rest []string, ok bool) {
 	for ; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
-		switch option, dir, _ := strings.Cut(strings.TrimLeft(args[0], "-"), "="); option {
+		option, dir, _ := strings.Cut(strings.TrimLeft(args[0], "-"), "=")
+		switch option {
 		case "version", "v":
 			return "version", args[1:], true
 		case "help", "h":
@@ -109,7 +117,9 @@ func (r *run) globalOptions(args []string) (name string, rest []string, ok bool)
 			return "help", nil, true
 		case "chdir":
 			if dir == "" {
-				r.errorf("Invalid -chdir option: must include an equals sign followed by a directory path, like -chdir=example\n")
+				r.errorf(
+					"Invalid -chdir option: must include an equals sign followed by a directory path, " +
+						"like -chdir=example\n")
 				return "", nil, false
 			}
 			r.Dir = r.abs(dir)
@@ -118,7 +128,9 @@ func (r *run) globalOptions(args []string) (name string, rest []string, ok bool)
 				return "", nil, false
 			}
 		default:
-			r.errorf("Invalid flags before the subcommand. If %s is meant for the subcommand, put it after the subcommand.\n", args[0])
+			r.errorf(
+				"Invalid flags before the subcommand. "+
+					"If %s is meant for the subcommand, put it after the subcommand.\n", args[0])
 			return "", nil, false
 		}
 	}
@@ -131,7 +143,8 @@ func (r *run) globalOptions(args []string) (name string, rest []string, ok bool)
 // withEnvironmentArgs puts TF_CLI_ARGS in front of the arguments, and takes out the options that every command has.
 func (r *run) withEnvironmentArgs(name string, args []string) ([]string, bool) {
 	given := len(args)
-	for _, variable := range []string{"TF_CLI_ARGS", "TF_CLI_ARGS_" + strings.NewReplacer(" ", "_", "-", "_").Replace(name)} {
+	suffix := strings.NewReplacer(" ", "_", "-", "_").Replace(name)
+	for _, variable := range []string{"TF_CLI_ARGS", "TF_CLI_ARGS_" + suffix} {
 		extra, err := shellwords.Parse(r.Vars[variable])
 		if err != nil {
 			r.errorf("Error parsing extra CLI args from %s: %s\n", variable, err)
@@ -140,19 +153,25 @@ func (r *run) withEnvironmentArgs(name string, args []string) ([]string, bool) {
 		args = append(extra, args...)
 	}
 	if len(args) > given {
-		r.record.Args = slices.Concat(r.record.Args[:len(r.record.Args)-min(given, len(r.record.Args))], args)
+		leading := max(len(r.record.Args)-given, 0)
+		r.record.Args = slices.Concat(r.record.Args[:leading], args)
 	}
-	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
+	return r.takeCommonOptions(args), true
+}
+
+func (r *run) takeCommonOptions(args []string) []string {
+	var rest []string
+	for _, arg := range args {
 		switch arg {
 		case "-no-color", "--no-color":
 			r.human.Style = render.Plain
 		case "-compact-warnings":
 			r.human.CompactWarnings = true
 		default:
-			return false
+			rest = append(rest, arg)
 		}
-		return true
-	}), true
+	}
+	return rest
 }
 
 // loadSettings reads the CLI configuration. As in Terraform, a fault in it does not stop the command.
@@ -197,7 +216,8 @@ func (r *run) report(diags hcl.Diagnostics) bool {
 	for _, diag := range diags {
 		// Validating and then planning finds the same warning twice.
 		repeats := func(old *hcl.Diagnostic) bool {
-			return old.Summary == diag.Summary && old.Detail == diag.Detail && old.Subject != nil && *old.Subject == *diag.Subject
+			samePlace := old.Subject != nil && *old.Subject == *diag.Subject
+			return samePlace && old.Summary == diag.Summary && old.Detail == diag.Detail
 		}
 		if diag.Severity == hcl.DiagError || diag.Subject == nil || !slices.ContainsFunc(r.warnings, repeats) {
 			r.record.Diagnostics = append(r.record.Diagnostics, diag)
@@ -236,44 +256,6 @@ func exitFor(ok bool) int {
 		return 0
 	}
 	return 1
-}
-
-// ask prints a question and reads the answer.
-func (r *run) ask(question, description string) (string, error) {
-	r.record.Prompts = append(r.record.Prompts, question)
-	r.printf("%s\n", r.paint(render.Bold, question))
-	if description != "" {
-		r.printf("  %s\n\n", strings.ReplaceAll(description, "\n", "\n  "))
-	}
-	r.printf("  %s ", r.paint(render.Bold, "Enter a value:"))
-	if r.Asking != nil {
-		soFar := r.record
-		soFar.Dir = r.Dir
-		r.Asking(&soFar)
-	}
-	answer, err := r.readLine()
-	if r.Asking != nil {
-		r.Asking(nil)
-	}
-	switch {
-	case err == nil:
-		r.printf("\n")
-	case errors.Is(err, ErrInterrupted):
-		r.input = false
-		r.printf("Interrupt received.\nPlease wait for Terraform to exit or data loss may occur.\nGracefully shutting down...\n")
-	}
-	return answer, err
-}
-
-// readLine takes no more than one line, since the rest of the input belongs to later prompts and commands.
-func (r *run) readLine() (string, error) {
-	var line []byte
-	next := make([]byte, 1)
-	_, err := io.ReadFull(r.Stdin, next)
-	for more := err; more == nil && next[0] != '\n'; _, more = io.ReadFull(r.Stdin, next) {
-		line = append(line, next[0])
-	}
-	return strings.TrimSuffix(string(line), "\r"), err
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -48,7 +48,8 @@ func (r *run) storeAt(choice backendChoice, workspace string) *store {
 func (r *run) openStoreOnly() *store {
 	cfg, diags := config.Load(r.Files, r.Dir, config.Options{Cache: r.Cache.files})
 	maps.Copy(r.sources, cfg.Files)
-	if !r.report(slices.DeleteFunc(diags, func(diag *hcl.Diagnostic) bool { return !breaksRoot(diag, cfg.Root) })) {
+	diags = slices.DeleteFunc(diags, func(diag *hcl.Diagnostic) bool { return !breaksRoot(diag, cfg.Root) })
+	if !r.report(diags) {
 		return nil
 	}
 	return r.openStore(cfg)
@@ -106,8 +107,11 @@ func (s *store) use(lock *locking, operation string, work func() int) int {
 
 func (s *store) lock(operation string, timeout time.Duration) bool {
 	info := LockInfo{
-		ID: s.Sim.UUID(), Operation: operation, Who: s.Files.User() + "@" + cmp.Or(s.Hostname, "localhost"),
-		Version: state.TerraformVersion, Created: s.Sim.Now(),
+		ID:        s.Sim.UUID(),
+		Operation: operation,
+		Who:       s.Files.User() + "@" + cmp.Or(s.Hostname, "localhost"),
+		Version:   state.TerraformVersion,
+		Created:   s.Sim.Now(),
 	}
 	deadline := s.Sim.Elapsed() + timeout
 	for pause := time.Second; ; pause = min(2*pause, 16*time.Second) {
@@ -116,9 +120,12 @@ func (s *store) lock(operation string, timeout time.Duration) bool {
 			s.lockID = info.ID
 			return true
 		}
-		if _, held := errors.AsType[*LockedError](err); !held || s.Sim.Elapsed() >= deadline || s.Sim.Halted() != nil {
-			s.fail("Error acquiring the state lock", "Error message: %s\n\nThe lock keeps two commands from writing the state at once. "+
-				"Wait for the other to end, or give -lock-timeout. If it has died, release its lock with `terraform force-unlock`.", err)
+		_, held := errors.AsType[*LockedError](err)
+		if !held || s.Sim.Elapsed() >= deadline || s.Sim.Halted() != nil {
+			s.fail("Error acquiring the state lock",
+				"Error message: %s\n\nThe lock keeps two commands from writing the state at once. "+
+					"Wait for the other to end, or give -lock-timeout. "+
+					"If it has died, release its lock with `terraform force-unlock`.", err)
 			return false
 		}
 		if pause == time.Second {
@@ -130,7 +137,8 @@ func (s *store) lock(operation string, timeout time.Duration) bool {
 
 func (s *store) unlock() {
 	if err := s.backend.Unlock(s.lockID); err != nil {
-		s.fail("Error releasing the state lock", "Error message: %s\n\nIf the lock is still held, release it with `terraform force-unlock`.", err)
+		s.fail("Error releasing the state lock",
+			"Error message: %s\n\nIf the lock is still held, release it with `terraform force-unlock`.", err)
 	}
 }
 
@@ -160,7 +168,10 @@ func (s *store) save(next *state.State) bool {
 		s.fail("Failed to save state", "%s.", err)
 		return false
 	}
-	return bytes.Equal(afterHeader(raw), afterHeader(s.raw)) || s.replace(raw, next)
+	if bytes.Equal(afterHeader(raw), afterHeader(s.raw)) {
+		return true
+	}
+	return s.replace(raw, next)
 }
 
 // afterHeader is a state file without its serial and lineage.
@@ -172,8 +183,9 @@ func afterHeader(raw []byte) []byte {
 func (s *store) replace(raw []byte, next *state.State) bool {
 	if err := s.backend.Write(raw); err != nil {
 		s.write(s.abs("errored.tfstate"), raw)
-		s.fail("Failed to save state", "%s\n\nThe state is in errored.tfstate. When the cause is mended, and before any other apply, run:\n"+
-			"    terraform state push errored.tfstate", err)
+		s.fail("Failed to save state",
+			"%s\n\nThe state is in errored.tfstate. When the cause is mended, and before any other apply, run:\n"+
+				"    terraform state push errored.tfstate", err)
 		return false
 	}
 	s.Cache.states.Put("", raw, next)

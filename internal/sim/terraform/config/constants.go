@@ -18,20 +18,23 @@ type constants struct {
 	locals map[string]cty.Value
 }
 
-// settleSource fills in the call's source and version, and reports whether that could be done.
-func (c *constants) settleSource(call *ModuleCall) bool {
+// evaluateSource fills in the call's source and version, and reports whether that could be done.
+func (c *constants) evaluateSource(call *ModuleCall) bool {
 	if call.source == nil {
 		return false
 	}
 	call.SourceRange = call.source.Range()
 	outside := func(ref Reference) bool { return ref.Kind != RefVariable && ref.Kind != RefLocal }
 	if slices.ContainsFunc(ExprReferences(call.source), outside) {
-		c.errorf(call.SourceRange, "Invalid module source", "A source may refer only to const variables and to local values.")
+		c.errorf(call.SourceRange, "Invalid module source",
+			"A source may refer only to const variables and to local values.")
 		return false
 	}
 	switch source := c.evaluate(call.source); {
 	case !source.IsKnown():
-		c.errorf(call.SourceRange, "Unknown module source", "A source must be known when init runs. Declare each variable in it with const = true, and give it a value.")
+		c.errorf(call.SourceRange, "Unknown module source",
+			"A source must be known when init runs. "+
+				"Declare each variable in it with const = true, and give it a value.")
 		return false
 	case source.Type() != cty.String || source.IsNull() || source.IsMarked():
 		c.errorf(call.SourceRange, "Invalid module source", "A source is a string, and cannot be sensitive.")
@@ -42,7 +45,9 @@ func (c *constants) settleSource(call *ModuleCall) bool {
 	if call.version != nil {
 		value := c.evaluate(call.version.Expr)
 		if !value.IsKnown() {
-			c.errorf(call.version.Expr.Range(), "Unknown module version", "A version must be known when init runs. Declare each variable in it with const = true, and give it a value.")
+			c.errorf(call.version.Expr.Range(), "Unknown module version",
+				"A version must be known when init runs. "+
+					"Declare each variable in it with const = true, and give it a value.")
 			return false
 		}
 		call.Version = c.constraint(hcl.StaticExpr(value, call.version.Expr.Range()), call.version.Range)

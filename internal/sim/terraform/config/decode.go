@@ -1,10 +1,8 @@
 package config
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
@@ -12,6 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
 )
 
 // decoder turns blocks into this package's types, and gathers what is wrong with them.
@@ -59,20 +59,6 @@ func (d *decoder) errorf(at hcl.Range, summary, detail string, args ...any) {
 	d.add(Errorf(at, summary, detail, args...))
 }
 
-// schema lists arguments, required if they end in "!", and blocks, each followed by the names of its labels.
-func schema(arguments []string, blocks ...string) *hcl.BodySchema {
-	result := &hcl.BodySchema{}
-	for _, name := range arguments {
-		name, required := strings.CutSuffix(name, "!")
-		result.Attributes = append(result.Attributes, hcl.AttributeSchema{Name: name, Required: required})
-	}
-	for _, header := range blocks {
-		words := strings.Fields(header)
-		result.Blocks = append(result.Blocks, hcl.BlockHeaderSchema{Type: words[0], LabelNames: words[1:]})
-	}
-	return result
-}
-
 func (d *decoder) content(body hcl.Body, schema *hcl.BodySchema) *hcl.BodyContent {
 	content, diags := body.Content(schema)
 	d.add(sortByPlace(diags))
@@ -85,24 +71,10 @@ func (d *decoder) partial(body hcl.Body, schema *hcl.BodySchema) (*hcl.BodyConte
 	return content, rest
 }
 
-// sortByPlace puts an order on what HCL reports in the order of a map.
-func sortByPlace(diags hcl.Diagnostics) hcl.Diagnostics {
-	slices.SortStableFunc(diags, CompareDiagnostics)
-	return diags
-}
-
-// CompareDiagnostics orders by place, those with none first, and then by text.
-func CompareDiagnostics(a, b *hcl.Diagnostic) int {
-	at := cmp.Or(a.Subject, &hcl.Range{})
-	bt := cmp.Or(b.Subject, &hcl.Range{})
-	return cmp.Or(cmp.Compare(at.Filename, bt.Filename), cmp.Compare(at.Start.Byte, bt.Start.Byte),
-		cmp.Compare(a.Summary, b.Summary), cmp.Compare(a.Detail, b.Detail))
-}
-
 // SortedAttributes lists arguments in the order in which they were written.
 func SortedAttributes(attributes hcl.Attributes) []*hcl.Attribute {
 	return slices.SortedFunc(maps.Values(attributes), func(a, b *hcl.Attribute) int {
-		return cmp.Or(cmp.Compare(a.Range.Filename, b.Range.Filename), cmp.Compare(a.Range.Start.Byte, b.Range.Start.Byte))
+		return compareRanges(a.Range, b.Range)
 	})
 }
 
@@ -142,7 +114,8 @@ func (d *decoder) unquote(expr hcl.Expression, what string) hcl.Expression {
 	if diags.HasErrors() {
 		return expr
 	}
-	d.add(Warnf(at, "Quoted "+what+" are deprecated", "The quotes are left from Terraform 0.11. Remove them: %s.", text.AsString()))
+	d.add(Warnf(at, "Quoted "+what+" are deprecated",
+		"The quotes are left from Terraform 0.11. Remove them: %s.", text.AsString()))
 	return &hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: at}
 }
 
@@ -159,7 +132,8 @@ func (d *decoder) list(content *hcl.BodyContent, name string) []hcl.Expression {
 func (d *decoder) dependsOn(content *hcl.BodyContent) []hcl.Traversal {
 	var traversals []hcl.Traversal
 	for _, item := range d.list(content, "depends_on") {
-		if traversal, diags := hcl.AbsTraversalForExpr(d.unquote(item, "references")); d.add(diags) {
+		traversal, diags := hcl.AbsTraversalForExpr(d.unquote(item, "references"))
+		if d.add(diags) {
 			traversals = append(traversals, traversal)
 		}
 	}
@@ -173,18 +147,6 @@ func (d *decoder) repetition(content *hcl.BodyContent) Repetition {
 			"A block is repeated by count or by for_each, never both. Remove one of them.")
 	}
 	return repetition
-}
-
-var conditionSchema = schema([]string{"condition!", "error_message!"})
-
-func (d *decoder) condition(block *hcl.Block) *Condition {
-	content := d.content(block.Body, conditionSchema)
-	condition := &Condition{Condition: expression(content, "condition"), ErrorMessage: expression(content, "error_message"), Range: block.DefRange}
-	if block.Type != "validation" && condition.Condition != nil && len(condition.Condition.Variables()) == 0 {
-		d.errorf(condition.Condition.Range(), "Invalid "+block.Type+" expression",
-			"This condition refers to nothing in the configuration, so it would always give the same answer. Test a variable, a local value or a resource.")
-	}
-	return condition
 }
 
 func (d *decoder) constraint(expr hcl.Expression, at hcl.Range) Constraint {
@@ -201,8 +163,34 @@ func (d *decoder) constraint(expr hcl.Expression, at hcl.Range) Constraint {
 	versions, err := version.NewConstraint(text.AsString())
 	if err != nil {
 		d.errorf(expr.Range(), "Invalid version constraint",
-			`%q is not a constraint. Write an operator (=, !=, >, >=, <, <=, ~>) and a version, with commas between several: ">= 1.2, < 2.0".`, text.AsString())
+			`%q is not a constraint. Write an operator (=, !=, >, >=, <, <=, ~>) and a version, `+
+				`with commas between several: ">= 1.2, < 2.0".`, text.AsString())
 		return Constraint{Range: at}
 	}
 	return Constraint{Text: text.AsString(), Versions: versions, Range: at}
+}
+
+// native reads a JSON string that holds an address as the expression that it spells.
+func (d *decoder) native(expr hcl.Expression) hcl.Expression {
+	if _, isNative := expr.(hclsyntax.Expression); isNative {
+		return expr
+	}
+	text := []byte(stringLiteral(expr))
+	if !d.add(lang.Screen(expr.Range().Filename+" (an address)", text)) {
+		return expr
+	}
+	parsed, diags := hclsyntax.ParseExpression(text, expr.Range().Filename, expr.Range().Start)
+	if !d.add(diags) {
+		return expr
+	}
+	return parsed
+}
+
+// stringLiteral is empty unless the expression is a string that refers to nothing.
+func stringLiteral(expr hcl.Expression) string {
+	value, diags := expr.Value(nil)
+	if diags.HasErrors() || value.Type() != cty.String || value.IsNull() || !value.IsKnown() {
+		return ""
+	}
+	return value.AsString()
 }

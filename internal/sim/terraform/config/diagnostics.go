@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -29,7 +30,8 @@ func diagnose(severity hcl.DiagnosticSeverity, at hcl.Range, summary, detail str
 
 // NotSimulated reports valid Terraform that has no model. what is a phrase, such as "an action block".
 func NotSimulated(at hcl.Range, what string, args ...any) hcl.Diagnostics {
-	return halting(sim.Unsupported, at, fmt.Sprintf(what, args...), "The lab does not simulate %s. Real Terraform may accept it.")
+	return halting(sim.Unsupported, at, fmt.Sprintf(what, args...),
+		"The lab does not simulate %s. Real Terraform may accept it.")
 }
 
 // TooLarge reports input past a limit. what is a phrase, such as "more than 100 modules".
@@ -86,4 +88,21 @@ func Tidy(diags hcl.Diagnostics) hcl.Diagnostics {
 		}
 	}
 	return kept
+}
+
+// sortByPlace puts an order on what HCL reports in the order of a map.
+func sortByPlace(diags hcl.Diagnostics) hcl.Diagnostics {
+	slices.SortStableFunc(diags, CompareDiagnostics)
+	return diags
+}
+
+// CompareDiagnostics orders by place, those with none first, and then by text.
+func CompareDiagnostics(a, b *hcl.Diagnostic) int {
+	nowhere := &hcl.Range{}
+	byPlace := compareRanges(*cmp.Or(a.Subject, nowhere), *cmp.Or(b.Subject, nowhere))
+	return cmp.Or(byPlace, cmp.Compare(a.Summary, b.Summary), cmp.Compare(a.Detail, b.Detail))
+}
+
+func compareRanges(a, b hcl.Range) int {
+	return cmp.Or(cmp.Compare(a.Filename, b.Filename), cmp.Compare(a.Start.Byte, b.Start.Byte))
 }

@@ -77,7 +77,8 @@ func IsConfigFile(name string) bool {
 func (l *loader) load(module *Module, dir string, input func(name string) cty.Value) {
 	entries, err := l.files.ReadDir(dir)
 	if err != nil {
-		l.errorf(hcl.Range{}, "Failed to read module directory", "The folder %s cannot be read: %s.", module.Dir, vfs.Reason(err))
+		l.errorf(hcl.Range{}, "Failed to read module directory",
+			"The folder %s cannot be read: %s.", module.Dir, vfs.Reason(err))
 	}
 	var items, overrides []*item
 	for _, entry := range entries {
@@ -91,10 +92,12 @@ func (l *loader) load(module *Module, dir string, input func(name string) cty.Va
 			items = append(items, blocks...)
 		}
 	}
-	(&assembly{decoder: &l.decoder, module: module}).assemble(items, overrides)
+	builder := &moduleBuilder{decoder: &l.decoder, module: module}
+	builder.assemble(items, overrides)
 	scope := &constants{decoder: &l.decoder, module: module, input: input}
 	for _, name := range slices.Sorted(maps.Keys(module.Calls)) {
-		if call := module.Calls[name]; scope.settleSource(call) {
+		call := module.Calls[name]
+		if scope.evaluateSource(call) {
 			l.call(module, dir, call, scope)
 		}
 	}
@@ -120,7 +123,8 @@ func (l *loader) file(module *Module, location string) []*item {
 
 // IsLocal reports whether the source is a path, which needs no installing.
 func (c *ModuleCall) IsLocal() bool {
-	return slices.ContainsFunc([]string{"./", "../", `.\`, `..\`}, func(prefix string) bool { return strings.HasPrefix(c.Source, prefix) })
+	starts := func(prefix string) bool { return strings.HasPrefix(c.Source, prefix) }
+	return slices.ContainsFunc([]string{"./", "../", `.\`, `..\`}, starts)
 }
 
 func (l *loader) call(parent *Module, parentDir string, call *ModuleCall, scope *constants) {
@@ -140,7 +144,9 @@ func (l *loader) call(parent *Module, parentDir string, call *ModuleCall, scope 
 	}
 	relative, _ := filepath.Rel(filepath.FromSlash(l.rootDir), filepath.FromSlash(dir))
 	child := newModule(childPath, filepath.ToSlash(relative))
-	child.Parent, child.Call, parent.Children[call.Name] = parent, call, child
+	child.Parent = parent
+	child.Call = call
+	parent.Children[call.Name] = child
 	l.load(child, dir, func(name string) cty.Value {
 		if given := call.Inputs[name]; given != nil {
 			return scope.evaluate(given.Expr)
@@ -149,19 +155,30 @@ func (l *loader) call(parent *Module, parentDir string, call *ModuleCall, scope 
 	})
 }
 
+func mayBeRemote(source string) bool {
+	return strings.Count(source, "/") >= 2 || strings.ContainsAny(source, ":@") || strings.HasPrefix(source, "/")
+}
+
 func (l *loader) locate(parentDir string, request Request) (dir string, found bool) {
 	call := request.Call
 	switch {
 	case call.IsLocal() && call.Version.Text != "":
-		l.errorf(call.SourceRange, "Invalid registry module source address", "Only a module from a registry has versions, and %q is a local path. Remove the version argument.", call.Source)
+		l.errorf(call.SourceRange, "Invalid registry module source address",
+			"Only a module from a registry has versions, and %q is a local path. Remove the version argument.",
+			call.Source)
 	case call.IsLocal():
 		dir = path.Join(parentDir, strings.ReplaceAll(call.Source, `\`, "/"))
 		found = l.files.IsDir(dir)
 		if !found {
-			l.errorf(hcl.Range{}, "Unreadable module directory", "module.%s, at %s, has the source %q, and there is no such folder. The path starts from the folder of the file that holds the module block.", call.Name, place(call.Range), call.Source)
+			l.errorf(hcl.Range{}, "Unreadable module directory",
+				"module.%s, at %s, has the source %q, and there is no such folder. "+
+					"The path starts from the folder of the file that holds the module block.",
+				call.Name, place(call.Range), call.Source)
 		}
-	case strings.Count(call.Source, "/") < 2 && !strings.ContainsAny(call.Source, ":@") && !strings.HasPrefix(call.Source, "/"):
-		l.errorf(call.SourceRange, "Invalid module source address", `%q is neither a registry address nor a path. A local path starts with ./ or ../, as in "./%s".`, call.Source, call.Source)
+	case !mayBeRemote(call.Source):
+		l.errorf(call.SourceRange, "Invalid module source address",
+			`%q is neither a registry address nor a path. A local path starts with ./ or ../, as in "./%s".`,
+			call.Source, call.Source)
 	case l.options.Resolve == nil:
 		l.errorf(call.Range, "Module not installed", `Run "terraform init" to install this module.`)
 	default:

@@ -13,7 +13,8 @@ import (
 // LoadHelper reads, as a root module, the local module that a test's run block names.
 // File names and path.module still start from dir, the folder of the module under test.
 func LoadHelper(files *vfs.FS, dir, source string) (*Config, hcl.Diagnostics) {
-	l := &loader{files: files, rootDir: dir, config: &Config{Root: newModule(addr.Root, path.Clean(source)), Files: map[string]*hcl.File{}}}
+	helper := &Config{Root: newModule(addr.Root, path.Clean(source)), Files: map[string]*hcl.File{}}
+	l := &loader{files: files, rootDir: dir, config: helper}
 	l.options.Resolve = func(request Request) (string, hcl.Diagnostics) {
 		return "", NotSimulated(request.Call.SourceRange, "a remote module below a run block's module")
 	}

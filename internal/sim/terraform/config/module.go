@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
@@ -11,8 +10,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
-// assembly gathers the blocks of a folder's files into one module.
-type assembly struct {
+// moduleBuilder gathers the blocks of a folder's files into one module.
+type moduleBuilder struct {
 	*decoder
 	module *Module
 	// requiredAt is the module's required_providers block.
@@ -21,65 +20,75 @@ type assembly struct {
 
 func newModule(path addr.Module, dir string) *Module {
 	return &Module{
-		Path: path, Dir: dir, Children: map[string]*Module{}, RequiredProviders: map[string]*RequiredProvider{},
-		Providers: map[ProviderRef]*Provider{}, Variables: map[string]*Variable{}, Locals: map[string]*Local{},
-		Outputs: map[string]*Output{}, Calls: map[string]*ModuleCall{}, Resources: map[addr.Resource]*Resource{},
-		Checks: map[string]*Check{},
+		Path:              path,
+		Dir:               dir,
+		Children:          map[string]*Module{},
+		RequiredProviders: map[string]*RequiredProvider{},
+		Providers:         map[ProviderRef]*Provider{},
+		Variables:         map[string]*Variable{},
+		Locals:            map[string]*Local{},
+		Outputs:           map[string]*Output{},
+		Calls:             map[string]*ModuleCall{},
+		Resources:         map[addr.Resource]*Resource{},
+		Checks:            map[string]*Check{},
 	}
 }
 
-func (a *assembly) assemble(items, overrides []*item) {
-	items, overrides = a.applyOverrides(items, overrides)
+func (b *moduleBuilder) assemble(items, overrides []*item) {
+	items, overrides = b.applyOverrides(items, overrides)
 	for _, item := range items {
 		decoded, diags := item.decode()
-		a.add(diags)
-		a.declare(decoded)
+		b.add(diags)
+		b.declare(decoded)
 	}
 	for _, item := range overrides {
 		decoded, diags := item.decode()
-		a.add(diags)
-		a.override(decoded)
+		b.add(diags)
+		b.override(decoded)
 	}
 }
 
-func (a *assembly) declare(decoded any) {
-	m := a.module
+func (b *moduleBuilder) declare(decoded any) {
+	m := b.module
 	switch block := decoded.(type) {
 	case *settings:
-		a.declareSettings(block)
+		b.declareSettings(block)
 	case *Provider:
 		if first := m.Providers[block.ProviderRef]; first != nil {
-			a.errorf(block.Range, "Duplicate provider configuration", "%s is already configured at %s. Give this block an alias of its own.", block, place(first.Range))
+			b.errorf(block.Range, "Duplicate provider configuration",
+				"%s is already configured at %s. Give this block an alias of its own.", block, place(first.Range))
 		}
 		m.Providers[block.ProviderRef] = block
 	case *Variable:
-		if first := claim(m.Variables, block.Name, block); first != nil {
-			a.duplicate("Duplicate variable declaration", "var."+block.Name, block.Range, first.Range)
+		if first := addFirst(m.Variables, block.Name, block); first != nil {
+			b.duplicate("Duplicate variable declaration", "var."+block.Name, block.Range, first.Range)
 		}
 	case []*Local:
 		for _, local := range block {
-			if first := claim(m.Locals, local.Name, local); first != nil {
-				a.duplicate("Duplicate local value definition", "local."+local.Name, local.Range, first.Range)
+			if first := addFirst(m.Locals, local.Name, local); first != nil {
+				b.duplicate("Duplicate local value definition", "local."+local.Name, local.Range, first.Range)
 			}
 		}
 	case *Output:
-		if first := claim(m.Outputs, block.Name, block); first != nil {
-			a.duplicate("Duplicate output definition", "The output "+block.Name, block.Range, first.Range)
+		if first := addFirst(m.Outputs, block.Name, block); first != nil {
+			b.duplicate("Duplicate output definition", "The output "+block.Name, block.Range, first.Range)
 		}
 	case *ModuleCall:
-		call := *block // its source is settled for this one place in the tree
-		if first := claim(m.Calls, block.Name, &call); first != nil {
-			a.duplicate("Duplicate module call", "module."+block.Name, block.Range, first.Range)
+		call := *block // its source is evaluated for this one place in the tree
+		if first := addFirst(m.Calls, block.Name, &call); first != nil {
+			b.duplicate("Duplicate module call", "module."+block.Name, block.Range, first.Range)
 		}
 	case *Resource:
-		if first := claim(m.Resources, block.Addr, block); first != nil {
-			a.duplicate(fmt.Sprintf("Duplicate %s %q configuration", block.Block.Type, block.Addr.Type), block.Addr.Local(), block.Range, first.Range)
+		if first := addFirst(m.Resources, block.Addr, block); first != nil {
+			summary := fmt.Sprintf("Duplicate %s %q configuration", block.Block.Type, block.Addr.Type)
+			b.duplicate(summary, block.Addr.Local(), block.Range, first.Range)
 		}
 	case *Check:
-		if first := claim(m.Checks, block.Name, block); first != nil {
-			a.duplicate(fmt.Sprintf("Duplicate check %q configuration", block.Name), "check."+block.Name, block.Range, first.Range)
+		if first := addFirst(m.Checks, block.Name, block); first != nil {
+			summary := fmt.Sprintf("Duplicate check %q configuration", block.Name)
+			b.duplicate(summary, "check."+block.Name, block.Range, first.Range)
 		} else if block.Data != nil {
-			a.declare(block.Data)
+			b.declare(block.Data)
 		}
 	case *Moved:
 		m.Moved = append(m.Moved, block)
@@ -90,8 +99,8 @@ func (a *assembly) declare(decoded any) {
 	}
 }
 
-// claim stores a block under its name, unless there is one already, which it returns.
-func claim[K comparable, V any](blocks map[K]*V, name K, block *V) *V {
+// addFirst stores a block under its name, unless there is one already, which it returns.
+func addFirst[K comparable, V any](blocks map[K]*V, name K, block *V) *V {
 	if first := blocks[name]; first != nil {
 		return first
 	}
@@ -101,46 +110,57 @@ func claim[K comparable, V any](blocks map[K]*V, name K, block *V) *V {
 
 func place(at hcl.Range) string { return fmt.Sprintf("%s line %d", at.Filename, at.Start.Line) }
 
-func (a *assembly) duplicate(summary, name string, at, first hcl.Range) {
-	a.errorf(at, summary, "%s is already declared at %s. All the files in a folder form one module: rename or remove one of the two.", name, place(first))
+func (b *moduleBuilder) duplicate(summary, name string, at, first hcl.Range) {
+	b.errorf(at, summary,
+		"%s is already declared at %s. All the files in a folder form one module: rename or remove one of the two.",
+		name, place(first))
 }
 
-func (a *assembly) declareSettings(block *settings) {
-	m := a.module
+func (b *moduleBuilder) declareSettings(block *settings) {
+	m := b.module
 	m.RequiredVersions = append(m.RequiredVersions, block.versions...)
 	for _, backend := range block.backends {
 		if first := m.Backend; first != nil {
-			summary := "Duplicate 'backend' configuration block"
-			at := backend.Range
-			if first.Type == "cloud" && backend.Type == "cloud" {
-				summary = "Duplicate HCP Terraform configurations"
-			} else if first.Type == "cloud" || backend.Type == "cloud" {
-				summary = "Conflicting 'cloud' and 'backend' configuration blocks are present"
-				if backend.Type == "cloud" {
-					at = first.Range
-				}
-			}
-			a.errorf(at, summary, "State is kept in one place, but both %s and %s choose one. Remove one of the two blocks.", place(first.Range), place(backend.Range))
+			b.duplicateBackend(first, backend)
 		}
 		m.Backend = backend
 	}
 	for _, required := range block.required {
-		if a.requiredAt.Filename != "" {
-			a.errorf(required.at, "Duplicate required providers configuration", "A module has one required_providers block. Move these entries to the one at %s.", place(a.requiredAt))
+		if b.requiredAt.Filename != "" {
+			b.errorf(required.at, "Duplicate required providers configuration",
+				"A module has one required_providers block. Move these entries to the one at %s.", place(b.requiredAt))
 		}
-		a.requiredAt = required.at
-		a.require(required)
+		b.requiredAt = required.at
+		b.require(required)
 	}
 }
 
-func (a *assembly) require(required requiredProviders) {
+func (b *moduleBuilder) duplicateBackend(first, second *Backend) {
+	const conflict = "Conflicting 'cloud' and 'backend' configuration blocks are present"
+	summary := "Duplicate 'backend' configuration block"
+	at := second.Range
+	switch {
+	case first.Type == "cloud" && second.Type == "cloud":
+		summary = "Duplicate HCP Terraform configurations"
+	case first.Type == "cloud":
+		summary = conflict
+	case second.Type == "cloud":
+		summary = conflict
+		at = first.Range
+	}
+	b.errorf(at, summary,
+		"State is kept in one place, but both %s and %s choose one. Remove one of the two blocks.",
+		place(first.Range), place(second.Range))
+}
+
+func (b *moduleBuilder) require(required requiredProviders) {
 	for _, entry := range required.entries {
-		a.module.RequiredProviders[entry.Name] = entry
+		b.module.RequiredProviders[entry.Name] = entry
 	}
 }
 
-func (a *assembly) override(decoded any) {
-	m := a.module
+func (b *moduleBuilder) override(decoded any) {
+	m := b.module
 	switch block := decoded.(type) {
 	case *settings:
 		if len(block.versions) > 0 {
@@ -150,12 +170,14 @@ func (a *assembly) override(decoded any) {
 			m.Backend = backend
 		}
 		for _, required := range block.required {
-			a.require(required)
+			b.require(required)
 		}
 	case []*Local:
 		for _, local := range block {
 			if m.Locals[local.Name] == nil {
-				a.errorf(local.Range, "Missing base local value definition to override", "An override file can only change a value that another file declares, and none declares local.%s.", local.Name)
+				b.errorf(local.Range, "Missing base local value definition to override",
+					"An override file can only change a value that another file declares, "+
+						"and none declares local.%s.", local.Name)
 			}
 			m.Locals[local.Name] = local
 		}
@@ -166,13 +188,14 @@ func (a *assembly) override(decoded any) {
 func (m *Module) checkVersion() hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	for _, required := range m.RequiredVersions {
-		if !required.Versions.Check(simulatedVersion()) {
+		if !required.Versions.Check(simulatedVersion) {
 			diags = append(diags, Errorf(required.Range, "Unsupported Terraform Core version",
-				"This is Terraform %s, which %q does not allow. Widen the constraint if the module works with this release, or use a release that meets it.",
+				"This is Terraform %s, which %q does not allow. "+
+					"Widen the constraint if the module works with this release, or use a release that meets it.",
 				state.TerraformVersion, required.Text)...)
 		}
 	}
 	return diags
 }
 
-var simulatedVersion = sync.OnceValue(func() *version.Version { return version.Must(version.NewVersion(state.TerraformVersion)) })
+var simulatedVersion = version.Must(version.NewVersion(state.TerraformVersion))

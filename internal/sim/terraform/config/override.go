@@ -26,9 +26,16 @@ func identity(block *hcl.Block) string {
 }
 
 var missingBase = map[string]string{
-	"resource": "Missing resource to override", "data": "Missing data resource to override",
-	"variable": "Missing base variable declaration to override", "output": "Missing base output definition to override",
-	"module": "Missing module call to override", "provider": "Missing base provider configuration for override",
+	"resource": "Missing resource to override",
+	"data":     "Missing data resource to override",
+	"variable": "Missing base variable declaration to override",
+	"output":   "Missing base output definition to override",
+	"module":   "Missing module call to override",
+	"provider": "Missing base provider configuration for override",
+}
+
+var dependsOnSchema = &hcl.BodySchema{
+	Attributes: []hcl.AttributeSchema{{Name: "depends_on"}},
 }
 
 // applyOverrides merges override blocks into the blocks that they name. It returns terraform and
@@ -48,17 +55,22 @@ func (d *decoder) applyOverrides(items, overrides []*item) (merged, settings []*
 		case block.Type == "terraform" || block.Type == "locals":
 			settings = append(settings, override)
 		case missingBase[block.Type] == "":
-			d.errorf(block.DefRange, "Cannot override '"+block.Type+"' blocks", "Move this block to a file that is not an override file.")
+			d.errorf(block.DefRange, "Cannot override '"+block.Type+"' blocks",
+				"Move this block to a file that is not an override file.")
 		case found:
-			if content, _, _ := block.Body.PartialContent(schema([]string{"depends_on"})); len(content.Attributes) > 0 {
-				d.errorf(content.Attributes["depends_on"].Expr.Range(), "Unsupported override", "depends_on cannot be overridden. Change it in the original block.")
+			content, _, _ := block.Body.PartialContent(dependsOnSchema)
+			if dependsOn := expression(content, "depends_on"); dependsOn != nil {
+				d.errorf(dependsOn.Range(), "Unsupported override",
+					"depends_on cannot be overridden. Change it in the original block.")
 			}
 			items[i] = newItem(overrideBlock(items[i].block, block))
 		case identity(block) == "provider "+block.Labels[0]:
 			index[identity(block)] = len(items)
 			items = append(items, override)
 		default:
-			d.errorf(block.DefRange, missingBase[block.Type], "An override file can only change a block that another file declares, and none declares %s.", identity(block))
+			d.errorf(block.DefRange, missingBase[block.Type],
+				"An override file can only change a block that another file declares, and none declares %s.",
+				identity(block))
 		}
 	}
 	return items, settings
@@ -76,14 +88,15 @@ type overridden struct{ base, override hcl.Body }
 func (o overridden) Content(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Diagnostics) {
 	base, diags := o.base.Content(allOptional(schema))
 	override, more := o.override.Content(allOptional(schema))
-	return mergeContent(schema, base, override, append(diags, more...))
+	missing := mergeContent(schema, base, override)
+	return base, slices.Concat(diags, more, missing)
 }
 
 func (o overridden) PartialContent(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Body, hcl.Diagnostics) {
 	base, baseRest, diags := o.base.PartialContent(allOptional(schema))
 	override, overrideRest, more := o.override.PartialContent(allOptional(schema))
-	content, diags := mergeContent(schema, base, override, append(diags, more...))
-	return content, overridden{baseRest, overrideRest}, diags
+	missing := mergeContent(schema, base, override)
+	return base, overridden{baseRest, overrideRest}, slices.Concat(diags, more, missing)
 }
 
 func (o overridden) JustAttributes() (hcl.Attributes, hcl.Diagnostics) {
@@ -103,7 +116,9 @@ func allOptional(schema *hcl.BodySchema) *hcl.BodySchema {
 	return relaxed
 }
 
-func mergeContent(schema *hcl.BodySchema, base, override *hcl.BodyContent, diags hcl.Diagnostics) (*hcl.BodyContent, hcl.Diagnostics) {
+// mergeContent lays override over base, and reports the required arguments that neither has.
+func mergeContent(schema *hcl.BodySchema, base, override *hcl.BodyContent) hcl.Diagnostics {
+	var diags hcl.Diagnostics
 	maps.Copy(base.Attributes, override.Attributes)
 	base.Blocks = mergeBlocks(base.Blocks, override.Blocks)
 	for _, attribute := range schema.Attributes {
@@ -111,7 +126,7 @@ func mergeContent(schema *hcl.BodySchema, base, override *hcl.BodyContent, diags
 			diags = append(diags, MissingArgument(base.MissingItemRange, attribute.Name)...)
 		}
 	}
-	return base, diags
+	return diags
 }
 
 // mergeBlocks replaces the blocks of each type that the override has. A lifecycle block is merged instead.

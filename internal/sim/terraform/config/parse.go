@@ -65,12 +65,17 @@ type item struct {
 func newItem(block *hcl.Block) *item {
 	return &item{block: block, decode: sync.OnceValues(func() (any, hcl.Diagnostics) {
 		var d decoder
-		return d.block(block), d.diags
+		decoded := d.block(block)
+		return decoded, d.diags
 	})}
 }
 
 var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-	{Type: "terraform"}, {Type: "locals"}, {Type: "moved"}, {Type: "removed"}, {Type: "import"},
+	{Type: "terraform"},
+	{Type: "locals"},
+	{Type: "moved"},
+	{Type: "removed"},
+	{Type: "import"},
 	{Type: "provider", LabelNames: []string{"name"}},
 	{Type: "variable", LabelNames: []string{"name"}},
 	{Type: "output", LabelNames: []string{"name"}},
@@ -92,7 +97,8 @@ func topLevel(file *hcl.File) ([]*item, hcl.Diagnostics) {
 	for _, diag := range diags {
 		for _, nested := range []string{"provisioner", "connection", "lifecycle"} {
 			if strings.HasPrefix(diag.Detail, `Blocks of type "`+nested+`"`) {
-				diag.Detail = "A " + nested + " block belongs inside a resource block. Move it between that block's braces."
+				diag.Detail = "A " + nested + " block belongs inside a resource block. " +
+					"Move it between that block's braces."
 			}
 		}
 	}

@@ -65,21 +65,33 @@ func (d *decoder) target(content *hcl.BodyContent, name string) (addr.Target, bo
 	return target, d.add(diags)
 }
 
-var movedSchema = schema([]string{"from!", "to!"})
+var movedSchema = &hcl.BodySchema{
+	Attributes: []hcl.AttributeSchema{{Name: "from", Required: true}, {Name: "to", Required: true}},
+}
 
 func (d *decoder) moved(block *hcl.Block) *Moved {
 	content := d.content(block.Body, movedSchema)
 	from, hasFrom := d.target(content, "from")
 	to, hasTo := d.target(content, "to")
 	if hasFrom && hasTo && (from.IsModule() != to.IsModule() || from.Mode != to.Mode) {
-		d.errorf(block.DefRange, `Invalid "moved" addresses`, "from and to must both be resources, both data sources, or both modules.")
+		d.errorf(block.DefRange, `Invalid "moved" addresses`,
+			"from and to must both be resources, both data sources, or both modules.")
 	}
 	return &Moved{From: from, To: to, Range: block.DefRange}
 }
 
 var (
-	removedSchema          = schema([]string{"from!"}, "lifecycle", "connection", "provisioner type")
-	removedLifecycleSchema = schema([]string{"destroy"})
+	removedSchema = &hcl.BodySchema{
+		Attributes: []hcl.AttributeSchema{{Name: "from", Required: true}},
+		Blocks: []hcl.BlockHeaderSchema{
+			{Type: "lifecycle"},
+			{Type: "connection"},
+			{Type: "provisioner", LabelNames: []string{"type"}},
+		},
+	}
+	removedLifecycleSchema = &hcl.BodySchema{
+		Attributes: []hcl.AttributeSchema{{Name: "destroy"}},
+	}
 )
 
 func (d *decoder) removed(block *hcl.Block) *Removed {
@@ -89,11 +101,15 @@ func (d *decoder) removed(block *hcl.Block) *Removed {
 	if ok {
 		switch at := content.Attributes["from"].Expr.Range(); {
 		case strings.Contains(string(from.Module), "["):
-			d.errorf(at, "Module instance keys not allowed", "A removed block covers every instance of a module. Leave out the key.")
+			d.errorf(at, "Module instance keys not allowed",
+				"A removed block covers every instance of a module. Leave out the key.")
 		case from.Key != addr.NoKey:
-			d.errorf(at, "Resource instance keys not allowed", "A removed block covers every instance of a resource. Leave out the key, or first give the one instance an address of its own with a moved block.")
+			d.errorf(at, "Resource instance keys not allowed",
+				"A removed block covers every instance of a resource. "+
+					"Leave out the key, or first give the one instance an address of its own with a moved block.")
 		case from.Mode == addr.Data:
-			d.errorf(at, "Data source address not allowed", "A data source is never destroyed. Delete its block, and write no removed block.")
+			d.errorf(at, "Data source address not allowed",
+				"A data source is never destroyed. Delete its block, and write no removed block.")
 		}
 	}
 	for _, lifecycle := range content.Blocks.OfType("lifecycle") {
@@ -102,7 +118,8 @@ func (d *decoder) removed(block *hcl.Block) *Removed {
 	removed.Connection, removed.Provisioners = d.provisioning(content)
 	for _, provisioner := range removed.Provisioners {
 		if ok && from.IsModule() {
-			d.errorf(provisioner.Range, "Invalid provisioner block", "Only a removed block that names a resource can hold a provisioner.")
+			d.errorf(provisioner.Range, "Invalid provisioner block",
+				"Only a removed block that names a resource can hold a provisioner.")
 		} else if !provisioner.OnDestroy {
 			d.errorf(provisioner.Range, "Invalid provisioner block", "Nothing is created here. Add when = destroy.")
 		}
@@ -110,7 +127,15 @@ func (d *decoder) removed(block *hcl.Block) *Removed {
 	return removed
 }
 
-var importSchema = schema([]string{"to!", "id", "identity", "for_each", "provider"})
+var importSchema = &hcl.BodySchema{
+	Attributes: []hcl.AttributeSchema{
+		{Name: "to", Required: true},
+		{Name: "id"},
+		{Name: "identity"},
+		{Name: "for_each"},
+		{Name: "provider"},
+	},
+}
 
 func (d *decoder) importBlock(block *hcl.Block) *Import {
 	content := d.content(block.Body, importSchema)
@@ -127,19 +152,22 @@ func (d *decoder) importBlock(block *hcl.Block) *Import {
 	if to == nil {
 		return result
 	}
-	const summary = "Invalid import address"
 	steps, ok := addressSteps(d.native(to))
 	result.To = steps
 	result.ToRange = to.Range()
 	if !ok {
-		d.errorf(to.Range(), "Invalid expression", "to takes a resource's address, without quotes, such as aws_instance.web.")
+		d.errorf(to.Range(), "Invalid expression",
+			"to takes a resource's address, without quotes, such as aws_instance.web.")
 		return result
 	}
-	target, diags := addr.TargetFrom(Traversal(steps, to.Range(), func(hcl.Expression) cty.Value { return cty.Zero }))
-	if d.add(diags) && target.IsModule() {
+	anyKey := func(hcl.Expression) cty.Value { return cty.Zero }
+	target, diags := addr.TargetFrom(Traversal(steps, to.Range(), anyKey))
+	valid := d.add(diags)
+	if valid && target.IsModule() {
 		d.errorf(to.Range(), "Invalid address", "to names one resource instance, not a module.")
 	} else if target.Mode == addr.Data {
-		d.errorf(to.Range(), summary, "Only a resource can be imported. A data source reads an existing object without it.")
+		d.errorf(to.Range(), "Invalid import address",
+			"Only a resource can be imported. A data source reads an existing object without it.")
 	}
 	result.Resource = target.Static()
 	return result

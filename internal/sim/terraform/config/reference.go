@@ -74,14 +74,18 @@ func ParseReference(traversal hcl.Traversal) Reference {
 		ref.Kind = RefSelf
 		used = 1
 	case "var", "local", "module", "count", "each", "path", "terraform":
-		ref.Kind, ref.Name = RefKind(root), name(1)
+		ref.Kind = RefKind(root)
+		ref.Name = name(1)
 		if ref.Name == "" {
 			return invalid("Invalid reference", "%s cannot be used as a whole. Follow it with a dot and a name.", root)
 		}
 	case "template", "lazy", "arg":
-		return invalid("Reserved symbol name", "Terraform keeps the name %q for itself. Put resource. in front of a resource type of that name.", root)
+		return invalid("Reserved symbol name",
+			"Terraform keeps the name %q for itself. Put resource. in front of a resource type of that name.", root)
 	case "data", "resource":
-		ref.Kind, ref.Resource, used = RefResource, (addr.Resource{Type: name(1), Name: name(2)}), 3
+		ref.Kind = RefResource
+		ref.Resource = addr.Resource{Type: name(1), Name: name(2)}
+		used = 3
 		if name(1) == "" || name(2) == "" {
 			return invalid("Invalid reference", "Follow %s with a type and a name, as in data.aws_ami.ubuntu.id.", root)
 		}
@@ -89,10 +93,13 @@ func ParseReference(traversal hcl.Traversal) Reference {
 			ref.Resource.Mode = addr.Data
 		}
 	default:
-		ref.Kind, ref.Resource = RefResource, (addr.Resource{Type: root, Name: name(1)})
+		ref.Kind = RefResource
+		ref.Resource = addr.Resource{Type: root, Name: name(1)}
 		if name(1) == "" {
 			return invalid("Invalid reference",
-				`Terraform reads the bare word %[1]s as a resource type with no name after it. For text, write "%[1]s" in quotes; for a variable, var.%[1]s. To leave ${%[1]s} for the shell, write $${%[1]s}.`, root)
+				`Terraform reads the bare word %[1]s as a resource type with no name after it. `+
+					`For text, write "%[1]s" in quotes; for a variable, var.%[1]s. `+
+					`To leave ${%[1]s} for the shell, write $${%[1]s}.`, root)
 		}
 	}
 	if (ref.Kind == RefResource || ref.Kind == RefModule) && used < len(traversal) {
@@ -186,7 +193,8 @@ func namesType(expr hcl.Expression, word hcl.Traversal) bool {
 	found := false
 	if node, native := expr.(hclsyntax.Node); native {
 		_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
-			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) == 2 && (call.Name == "convert" || call.Name == "core::convert") {
+			call, ok := node.(*hclsyntax.FunctionCallExpr)
+			if ok && len(call.Args) == 2 && (call.Name == "convert" || call.Name == "core::convert") {
 				found = found || call.Args[1].Range().Overlaps(word.SourceRange())
 			}
 			return nil

@@ -1,19 +1,27 @@
 package config
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
 )
 
 var (
-	metaArguments  = []string{"count", "for_each", "provider", "depends_on"}
-	resourceSchema = schema(metaArguments, "lifecycle", "connection", "provisioner type", "locals", "_")
-	dataSchema     = schema(metaArguments, "lifecycle", "locals", "_")
+	metaArguments  = []hcl.AttributeSchema{{Name: "count"}, {Name: "for_each"}, {Name: "provider"}, {Name: "depends_on"}}
+	resourceSchema = &hcl.BodySchema{
+		Attributes: metaArguments,
+		Blocks: []hcl.BlockHeaderSchema{
+			{Type: "lifecycle"},
+			{Type: "connection"},
+			{Type: "provisioner", LabelNames: []string{"type"}},
+			{Type: "locals"},
+			{Type: "_"},
+		},
+	}
+	dataSchema = &hcl.BodySchema{
+		Attributes: metaArguments,
+		Blocks:     []hcl.BlockHeaderSchema{{Type: "lifecycle"}, {Type: "locals"}, {Type: "_"}},
+	}
 )
 
 func (d *decoder) resource(block *hcl.Block) *Resource {
@@ -40,14 +48,16 @@ func (d *decoder) resource(block *hcl.Block) *Resource {
 	}
 	for i, lifecycle := range content.Blocks.OfType("lifecycle") {
 		if i > 0 {
-			d.errorf(lifecycle.DefRange, "Duplicate lifecycle block", "A block has one lifecycle block. Move these settings into the first.")
+			d.errorf(lifecycle.DefRange, "Duplicate lifecycle block",
+				"A block has one lifecycle block. Move these settings into the first.")
 		}
 		d.lifecycle(r, lifecycle)
 	}
 	for _, inner := range content.Blocks {
 		switch inner.Type {
 		case "locals":
-			d.errorf(inner.TypeRange, "Reserved block type name in "+block.Type+" block", "A locals block belongs at the top level of a file.")
+			d.errorf(inner.TypeRange, "Reserved block type name in "+block.Type+" block",
+				"A locals block belongs at the top level of a file.")
 		case "_":
 			d.add(NotSimulated(inner.DefRange, "the escaping block, _"))
 		}
@@ -56,14 +66,26 @@ func (d *decoder) resource(block *hcl.Block) *Resource {
 	return r
 }
 
-var lifecycleSchema = schema([]string{"create_before_destroy", "prevent_destroy", "ignore_changes", "replace_triggered_by"},
-	"precondition", "postcondition", "action_trigger")
+var lifecycleSchema = &hcl.BodySchema{
+	Attributes: []hcl.AttributeSchema{
+		{Name: "create_before_destroy"},
+		{Name: "prevent_destroy"},
+		{Name: "ignore_changes"},
+		{Name: "replace_triggered_by"},
+	},
+	Blocks: []hcl.BlockHeaderSchema{
+		{Type: "precondition"},
+		{Type: "postcondition"},
+		{Type: "action_trigger"},
+	},
+}
 
 func (d *decoder) lifecycle(r *Resource, block *hcl.Block) {
 	content := d.content(block.Body, lifecycleSchema)
 	if r.Addr.Mode == addr.Data {
 		for _, attribute := range SortedAttributes(content.Attributes) {
-			d.errorf(attribute.NameRange, "Invalid data resource lifecycle argument", "%s applies only to resource blocks. A data source is only ever read.", attribute.Name)
+			d.errorf(attribute.NameRange, "Invalid data resource lifecycle argument",
+				"%s applies only to resource blocks. A data source is only ever read.", attribute.Name)
 		}
 	}
 	d.literal(content, "create_before_destroy", &r.CreateBeforeDestroy)
@@ -88,7 +110,8 @@ func (d *decoder) resourceCondition(r *Resource, block *hcl.Block) *Condition {
 	condition := d.condition(block)
 	for _, ref := range ExprReferences(condition.Condition, condition.ErrorMessage) {
 		if ref.Kind == RefResource && ref.Resource == r.Addr {
-			d.errorf(ref.Range, "Invalid reference in "+block.Type, "A condition cannot name its own resource. In a postcondition, use self.")
+			d.errorf(ref.Range, "Invalid reference in "+block.Type,
+				"A condition cannot name its own resource. In a postcondition, use self.")
 		}
 	}
 	return condition
@@ -101,8 +124,12 @@ func (d *decoder) ignoreChanges(r *Resource, content *hcl.BodyContent) {
 	}
 	for _, item := range d.list(content, "ignore_changes") {
 		if stringLiteral(item) == "*" {
-			d.errorf(item.Range(), "Invalid ignore_changes wildcard", `["*"] is left from Terraform 0.11. Write ignore_changes = all.`)
-		} else if traversal, diags := hcl.RelTraversalForExpr(d.unquote(item, "references")); d.add(diags) {
+			d.errorf(item.Range(), "Invalid ignore_changes wildcard",
+				`["*"] is left from Terraform 0.11. Write ignore_changes = all.`)
+			continue
+		}
+		traversal, diags := hcl.RelTraversalForExpr(d.unquote(item, "references"))
+		if d.add(diags) {
 			r.IgnoreChanges = append(r.IgnoreChanges, traversal)
 		}
 	}
@@ -122,7 +149,8 @@ func (d *decoder) trigger(expr hcl.Expression) Trigger {
 			resources++
 		case ref.Kind != RefCount && (ref.Kind != RefEach || ref.Name != "key"):
 			d.errorf(trigger.Range, "Invalid reference in replace_triggered_by expression",
-				"Only resources can trigger a replacement, with count.index or each.key as their key. To follow another value, put it in the input of a terraform_data resource and name that here.")
+				"Only resources can trigger a replacement, with count.index or each.key as their key. "+
+					"To follow another value, put it in the input of a terraform_data resource and name that here.")
 		}
 	}
 	steps, ok := addressSteps(expr)
@@ -132,93 +160,4 @@ func (d *decoder) trigger(expr hcl.Expression) Trigger {
 	}
 	trigger.Steps = steps[2:]
 	return trigger
-}
-
-var provisionerSchema = schema([]string{"when", "on_failure"}, "connection", "lifecycle")
-
-// provisioning reads the connection and provisioner blocks of a resource or removed block.
-func (d *decoder) provisioning(content *hcl.BodyContent) (*Connection, []*Provisioner) {
-	connection := d.connection(content)
-	var provisioners []*Provisioner
-	for _, block := range content.Blocks.OfType("provisioner") {
-		provisioners = append(provisioners, d.provisioner(block))
-	}
-	if connection != nil && slices.ContainsFunc(provisioners, func(p *Provisioner) bool { return p.OnDestroy }) {
-		d.onlySelf(connection.Body)
-	}
-	return connection, provisioners
-}
-
-func (d *decoder) connection(content *hcl.BodyContent) *Connection {
-	var connection *Connection
-	for _, block := range content.Blocks.OfType("connection") {
-		if connection != nil {
-			d.errorf(block.DefRange, "Duplicate connection block", "There is already a connection block here. To reach another host, put a connection block inside that provisioner.")
-		}
-		connection = &Connection{Body: block.Body, Range: block.DefRange}
-	}
-	return connection
-}
-
-func (d *decoder) provisioner(block *hcl.Block) *Provisioner {
-	content, rest := d.partial(block.Body, provisionerSchema)
-	p := &Provisioner{Type: block.Labels[0], Body: rest, Range: block.DefRange, Connection: d.connection(content)}
-	if slices.Contains([]string{"chef", "habitat", "puppet", "salt-masterless"}, p.Type) {
-		d.errorf(block.DefRange, `The "`+p.Type+`" provisioner has been removed`, "It went in Terraform 0.15. Run the tool from user data, or build it into an image.")
-	}
-	p.OnDestroy = d.keyword(content, "when", "create", "destroy")
-	p.Continue = d.keyword(content, "on_failure", "fail", "continue")
-	for _, inner := range content.Blocks.OfType("lifecycle") {
-		d.errorf(inner.TypeRange, "Reserved block type name in provisioner block", "A lifecycle block belongs to the resource. Move it out of the provisioner.")
-	}
-	if p.OnDestroy {
-		d.onlySelf(rest)
-		if p.Connection != nil {
-			d.onlySelf(p.Connection.Body)
-		}
-	}
-	return p
-}
-
-// keyword reports whether an argument that takes one of two words has the other one.
-func (d *decoder) keyword(content *hcl.BodyContent, name, usual, other string) bool {
-	expr := expression(content, name)
-	if expr == nil {
-		return false
-	}
-	word := hcl.ExprAsKeyword(d.unquote(expr, "keywords"))
-	if word != usual && word != other {
-		d.errorf(expr.Range(), `Invalid "`+name+`" keyword`, "%s takes the bare word %s or %s.", name, usual, other)
-	}
-	return word == other
-}
-
-// onlySelf holds a destroy-time provisioner to what is still at hand when its object is destroyed.
-func (d *decoder) onlySelf(body hcl.Body) {
-	for _, ref := range References(body) {
-		switch ref.Kind {
-		case RefSelf, RefPath, RefTerraform, RefCount:
-		default:
-			if ref.Kind != RefEach || ref.Name != "key" {
-				d.errorf(ref.Traversal.SourceRange(), "Invalid reference from destroy provisioner",
-					"A destroy-time provisioner and its connection may use only self, count.index and each.key, because anything else may be gone by then. Keep the value in the resource, for example in a terraform_data's input, and read it through self.")
-			}
-		}
-	}
-}
-
-// native reads a JSON string that holds an address as the expression that it spells.
-func (d *decoder) native(expr hcl.Expression) hcl.Expression {
-	if _, isNative := expr.(hclsyntax.Expression); isNative {
-		return expr
-	}
-	text := []byte(stringLiteral(expr))
-	if !d.add(lang.Screen(expr.Range().Filename+" (an address)", text)) {
-		return expr
-	}
-	parsed, diags := hclsyntax.ParseExpression(text, expr.Range().Filename, expr.Range().Start)
-	if !d.add(diags) {
-		return expr
-	}
-	return parsed
 }

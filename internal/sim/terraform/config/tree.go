@@ -22,20 +22,24 @@ func (d *decoder) checkTree(c *Config) {
 		d.checkInputs(module)
 		d.checkPassedProviders(module)
 		for _, block := range module.Imports {
-			d.errorf(block.Range, "Invalid import configuration", "An import block belongs in the root module. Move it there, and start its address with %s.", module.Path)
+			d.errorf(block.Range, "Invalid import configuration",
+				"An import block belongs in the root module. Move it there, and start its address with %s.",
+				module.Path)
 		}
 		if backend := module.Backend; backend != nil {
 			summary := "Backend configuration ignored"
 			if backend.Type == "cloud" {
 				summary = "Cloud configuration ignored"
 			}
-			d.add(Warnf(backend.Range, summary, "Only the root module says where state is kept. In a called module this block does nothing."))
+			d.add(Warnf(backend.Range, summary,
+				"Only the root module says where state is kept. In a called module this block does nothing."))
 		}
 	}
 }
 
 func (d *decoder) checkRemoved(module *Module, removed *Removed) {
-	within := (&Config{Root: module}).Module(removed.From.Module)
+	subtree := &Config{Root: module}
+	within := subtree.Module(removed.From.Module)
 	if within == nil {
 		return
 	}
@@ -51,21 +55,17 @@ func (d *decoder) checkInputs(module *Module) {
 	call := module.Call
 	for _, name := range slices.Sorted(maps.Keys(module.Variables)) {
 		if module.Variables[name].Required() && call.Inputs[name] == nil {
-			d.errorf(call.Range, "Missing required argument", "The module's variable %q has no default. Set it in this block.", name)
+			d.errorf(call.Range, "Missing required argument",
+				"The module's variable %q has no default. Set it in this block.", name)
 		}
 	}
 	for _, input := range SortedAttributes(call.Inputs) {
 		if module.Variables[input.Name] == nil {
-			d.errorf(input.NameRange, "Unsupported argument", "The module in %s declares no variable %q.%s", module.Dir, input.Name, lang.Suggest(input.Name, maps.Keys(module.Variables)))
+			d.errorf(input.NameRange, "Unsupported argument",
+				"The module in %s declares no variable %q.%s",
+				module.Dir, input.Name, lang.Suggest(input.Name, maps.Keys(module.Variables)))
 		}
 	}
-}
-
-// Configures reports whether the block sets anything. An empty one in a called module only stands
-// for a configuration that the caller passes in.
-func (p *Provider) Configures() bool {
-	attributes, blocks := Contents(p.Body)
-	return len(attributes)+len(blocks) > 0
 }
 
 func (d *decoder) checkPassedProviders(module *Module) {
@@ -78,7 +78,8 @@ func (d *decoder) checkPassedProviders(module *Module) {
 	for _, name := range slices.Sorted(maps.Keys(module.RequiredProviders)) {
 		for _, alias := range module.RequiredProviders[name].Aliases {
 			if ref := (ProviderRef{name, alias}); !passed[ref] && module.Providers[ref] == nil {
-				d.errorf(call.Range, "Missing required provider configuration", "The module expects %[1]s from its caller. Add providers = { %[1]s = ... } to this block.", ref)
+				d.errorf(call.Range, "Missing required provider configuration",
+					"The module expects %[1]s from its caller. Add providers = { %[1]s = ... } to this block.", ref)
 			}
 		}
 	}
@@ -99,64 +100,31 @@ func (d *decoder) checkPassedProviders(module *Module) {
 			continue
 		}
 		d.errorf(at, "Module is incompatible with count, for_each, and depends_on",
-			"%s has a provider block of its own. Remove that block, configure the provider in the root module, and pass it with the providers argument if need be.", module.Path)
+			"%s has a provider block of its own. "+
+				"Remove that block, configure the provider in the root module, "+
+				"and pass it with the providers argument if need be.", module.Path)
 	}
 }
 
 func (d *decoder) checkPassedProvider(module *Module, entry PassedProvider) {
 	own := module.Providers[entry.InChild]
 	required := module.RequiredProviders[entry.InChild.Name]
+	expected := required != nil && (entry.InChild.Alias == "" || slices.Contains(required.Aliases, entry.InChild.Alias))
 	inChild := module.ProviderSource(entry.InChild.Name)
 	inParent := module.Parent.ProviderSource(entry.InParent.Name)
 	switch {
 	case own != nil && own.Configures():
-		d.errorf(entry.Range, "Cannot override provider configuration", "The module configures %s itself, at %s. Remove that block to pass a configuration in.", entry.InChild, place(own.Range))
+		d.errorf(entry.Range, "Cannot override provider configuration",
+			"The module configures %s itself, at %s. Remove that block to pass a configuration in.",
+			entry.InChild, place(own.Range))
 	case inChild != inParent:
-		d.errorf(entry.Range, "Provider type mismatch", "In the module %s is %s, but %s here is %s. Make their required_providers entries agree.",
+		d.errorf(entry.Range, "Provider type mismatch",
+			"In the module %s is %s, but %s here is %s. Make their required_providers entries agree.",
 			entry.InChild, addr.ShortSource(inChild), entry.InParent, addr.ShortSource(inParent))
-	case own == nil && (required == nil || entry.InChild.Alias != "" && !slices.Contains(required.Aliases, entry.InChild.Alias)):
+	case own == nil && !expected:
 		d.add(Warnf(entry.Range, "Reference to undefined provider",
-			"The module does not say that it takes %s. List the provider in the module's required_providers, and any alias in configuration_aliases.", entry.InChild))
+			"The module does not say that it takes %s. "+
+				"List the provider in the module's required_providers, and any alias in configuration_aliases.",
+			entry.InChild))
 	}
-}
-
-// ResolveProvider follows a module's name for a provider configuration up through its callers.
-// The block is nil if none is written, which for a default configuration means an empty one.
-// ok is false for an alias that nothing declares.
-func (m *Module) ResolveProvider(ref ProviderRef) (at addr.Provider, block *Provider, ok bool) {
-	source := m.ProviderSource(ref.Name)
-	return m.resolveProvider(source, ref.Alias)
-}
-
-func (m *Module) resolveProvider(source, alias string) (addr.Provider, *Provider, bool) {
-	at := addr.Provider{Module: m.Path, Source: source, Alias: alias}
-	matches := func(ref ProviderRef) bool { return ref.Alias == alias && m.ProviderSource(ref.Name) == source }
-	var own *Provider
-	for _, block := range m.SortedProviders() {
-		if matches(block.ProviderRef) {
-			own = block
-		}
-	}
-	if m.Parent == nil {
-		return at, own, own != nil || alias == ""
-	}
-	for _, passed := range m.Call.Providers {
-		if matches(passed.InChild) {
-			return m.Parent.ResolveProvider(passed.InParent)
-		}
-	}
-	if own != nil || alias != "" {
-		return at, own, own != nil
-	}
-	return m.Parent.resolveProvider(source, "")
-}
-
-// ProviderBlock finds the block behind a provider configuration that a state names.
-// ok is false if that configuration no longer exists.
-func (c *Config) ProviderBlock(at addr.Provider) (resolved addr.Provider, block *Provider, ok bool) {
-	module := c.Module(at.Module)
-	if module == nil {
-		return at, nil, false
-	}
-	return module.resolveProvider(at.Source, at.Alias)
 }

@@ -20,7 +20,10 @@ type Graph struct {
 // Graph finds the dependencies between resources. It needs only Config.
 func (e *Engine) Graph() (*Graph, hcl.Diagnostics) {
 	g := e.blocks()
-	result := &Graph{Resources: slices.SortedFunc(maps.Keys(g.resources), addr.Resource.Compare), DependsOn: map[addr.Resource][]addr.Resource{}}
+	result := &Graph{
+		Resources: slices.SortedFunc(maps.Keys(g.resources), addr.Resource.Compare),
+		DependsOn: map[addr.Resource][]addr.Resource{},
+	}
 	for i, nearest := range g.nearestResources() {
 		if n := g.order[i]; n.resource() != nil && len(nearest) > 0 {
 			result.DependsOn[n.addr] = sortedAddresses(nearest)
@@ -59,26 +62,9 @@ func (g *graph) traceAncestry() {
 	nearest := g.nearestResources()
 	takenBy := make([]*node, len(g.order))
 	for _, n := range g.order {
-		if n.resource() == nil {
-			continue
+		if n.resource() != nil {
+			n.dependencies = sortedAddresses(ancestors(n, nearest, takenBy))
 		}
-		found := slices.Clone(nearest[n.index])
-		limit := len(found) + maxIndirect
-		for _, direct := range found {
-			takenBy[direct.index] = n
-		}
-		for i := 0; i < len(found) && len(found) < limit; i++ {
-			for _, further := range nearest[found[i].index] {
-				if len(found) == limit {
-					break
-				}
-				if takenBy[further.index] != n {
-					takenBy[further.index] = n
-					found = append(found, further)
-				}
-			}
-		}
-		n.dependencies = sortedAddresses(found)
 	}
 	for _, n := range slices.Backward(g.order) {
 		if block := n.resource(); block != nil && block.CreateBeforeDestroy {
@@ -88,6 +74,28 @@ func (g *graph) traceAncestry() {
 			need.to.createFirst = need.to.createFirst || n.createFirst
 		}
 	}
+}
+
+// ancestors lists the resources that n depends on: all the direct ones, and the nearest of the rest.
+// takenBy notes, by index, the last node that listed each resource.
+func ancestors(n *node, nearest [][]*node, takenBy []*node) []*node {
+	found := slices.Clone(nearest[n.index])
+	limit := len(found) + maxIndirect
+	for _, direct := range found {
+		takenBy[direct.index] = n
+	}
+	for i := 0; i < len(found); i++ {
+		for _, further := range nearest[found[i].index] {
+			if len(found) == limit {
+				return found
+			}
+			if takenBy[further.index] != n {
+				takenBy[further.index] = n
+				found = append(found, further)
+			}
+		}
+	}
+	return found
 }
 
 func sortedAddresses(resources []*node) []addr.Resource {
@@ -115,7 +123,8 @@ func (g *graph) withNeeds(chosen []bool) []bool {
 func (g *graph) reaches(matches func(*node) bool) []bool {
 	found := make([]bool, len(g.order))
 	for _, n := range g.order {
-		found[n.index] = n.resource() != nil && matches(n) || slices.ContainsFunc(n.needs, func(need edge) bool { return found[need.to.index] })
+		needsOne := slices.ContainsFunc(n.needs, func(need edge) bool { return found[need.to.index] })
+		found[n.index] = needsOne || n.resource() != nil && matches(n)
 	}
 	return found
 }

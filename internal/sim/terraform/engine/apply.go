@@ -35,19 +35,25 @@ func (e *Engine) Apply(plan *Plan) (*Result, hcl.Diagnostics) {
 		inputs[name] = Input{Value: value}
 	}
 	a := &applier{
-		walker: e.newWalker(applying, plan.Prior.Clone(), inputs, plan.Time), plan: plan,
-		changes: map[addr.Instance]*Change{}, expanded: map[addr.Instance]*instance{}, replaced: map[addr.Instance]string{},
+		walker:   e.newWalker(applying, plan.Prior.Clone(), inputs, plan.Time),
+		plan:     plan,
+		changes:  map[addr.Instance]*Change{},
+		expanded: map[addr.Instance]*instance{},
+		replaced: map[addr.Instance]string{},
 	}
 	a.watchFiles(plan.FileReads)
+	changesOutput := slices.ContainsFunc(plan.Outputs, func(output *OutputChange) bool { return output.Action != NoOp })
 	switch {
 	case plan.Errored:
-		a.errorf(hcl.Range{}, "Cannot apply incomplete plan", "Planning failed, so this plan lacks some of its changes. Mend the errors and plan again.")
-	case !plan.HasChanges() && slices.ContainsFunc(plan.Outputs, func(output *OutputChange) bool { return output.Action != NoOp }):
-		a.errorf(hcl.Range{}, "Cannot apply non-applyable plan", "The refresh found nothing to record, so there is nothing to apply.")
+		a.errorf(hcl.Range{}, "Cannot apply incomplete plan",
+			"Planning failed, so this plan lacks some of its changes. Mend the errors and plan again.")
+	case changesOutput && !plan.HasChanges():
+		a.errorf(hcl.Range{}, "Cannot apply non-applyable plan",
+			"The refresh found nothing to record, so there is nothing to apply.")
 	case plan.Mode == RefreshOnly:
 		a.lenient = true
 		a.walk(targets(plan.Targets).choose(a.graph), a.observe)
-		a.diags = slices.DeleteFunc(a.diags, func(diag *hcl.Diagnostic) bool { return diag.Severity == hcl.DiagWarning })
+		a.diags = slices.DeleteFunc(a.diags, isWarning)
 		a.storeOutputs()
 	default:
 		a.run()
@@ -66,7 +72,7 @@ func (a *applier) run() {
 		return
 	}
 	for _, change := range a.plan.Changes {
-		a.bookkeep(change)
+		a.applyToState(change)
 	}
 	a.schedule(steps)
 	a.storeOutputs()
@@ -80,8 +86,8 @@ func (a *applier) run() {
 	}
 }
 
-// bookkeep carries out the changes that touch only the state.
-func (a *applier) bookkeep(change *Change) {
+// applyToState carries out the changes that touch only the state.
+func (a *applier) applyToState(change *Change) {
 	if change.ImportID != "" {
 		a.progress(Progress{Stage: ImportStart, Addr: change.Addr, ID: change.ImportID})
 		a.Sim.Emit(sim.Event{Kind: EventImport, Address: change.Addr.String(), Object: change.ImportID})
@@ -95,24 +101,29 @@ func (a *applier) bookkeep(change *Change) {
 
 // begin expands a resource once all that it needs is in place. Instances with nothing to do are finished here.
 func (a *applier) begin(n *node) bool {
-	instances, ok := a.expand(n)
-	return every(instances, func(i *instance) bool {
-		a.expanded[i.at] = i
-		change := a.changes[i.at]
-		switch {
-		case change != nil && change.Action != NoOp:
-			i.planned = change.After
-			i.publish(change.After)
-			return true
-		case change != nil:
-			i.publish(change.After)
-		case !i.recall():
+	instances, expanded := a.expand(n)
+	begun := every(instances, a.beginInstance)
+	return expanded && begun
+}
+
+func (a *applier) beginInstance(i *instance) bool {
+	a.expanded[i.at] = i
+	change := a.changes[i.at]
+	if change == nil {
+		if !i.publishStored() {
 			return false
-		case !targets(a.plan.Targets).include(i.at):
+		}
+		if !targets(a.plan.Targets).include(i.at) {
 			return true
 		}
-		return i.preconditions() && i.postconditions(i.siblings.values[i.at.Key])
-	}) && ok
+	} else {
+		i.publish(change.After)
+		if change.Action != NoOp {
+			i.planned = change.After
+			return true
+		}
+	}
+	return i.preconditions() && i.postconditions(i.siblings.values[i.at.Key])
 }
 
 func (a *applier) storeOutputs() {
@@ -136,16 +147,17 @@ func (a *applier) storeOutputs() {
 func (a *applier) storeOutput(block *config.Output, value cty.Value) {
 	for _, part := range cty.DeepValues(value) {
 		if part.Type() == cty.Number && !part.IsNull() && part.AsBigFloat().IsInf() {
-			a.errorf(block.Range, "Failed to save state", "This output holds infinity, which a state file cannot. Look for a division by zero.")
+			a.errorf(block.Range, "Failed to save state",
+				"This output holds infinity, which a state file cannot. Look for a division by zero.")
 			return
 		}
 	}
 	a.state.Outputs[block.Name] = state.Output{Value: value, Sensitive: block.Sensitive}
 }
 
-// beforehand is a walk over the state that the apply started from, as far as provider blocks need it.
+// priorWalk is a walk over the state that the apply started from, as far as provider blocks need it.
 // An object must be destroyed through the provider that made it, even if that rests on another that is going.
-func (a *applier) beforehand() *walker {
+func (a *applier) priorWalk() *walker {
 	if a.earlier == nil {
 		a.earlier = a.newWalker(observing, a.plan.Prior, a.inputs, a.plan.Time)
 		chosen := make([]bool, len(a.graph.order))

@@ -116,6 +116,11 @@ type OutputChange struct {
 	Sensitive bool
 }
 
+// onlyBecomesUnknown reports whether all that differs is unknown parts, for which a refresh stores null.
+func (c *OutputChange) onlyBecomesUnknown() bool {
+	return c.Action == Update && !c.After.IsWhollyKnown() && same(c.Before, cty.UnknownAsNull(c.After))
+}
+
 // Counts are the numbers in "Plan: 1 to add, ...".
 type Counts struct{ Add, Change, Destroy, Import, Forget int }
 
@@ -151,8 +156,7 @@ func (p *Plan) HasChanges() bool {
 		}
 	}
 	for _, output := range p.Outputs {
-		// A refresh stores null for what is not known, so that alone is no change.
-		stays := p.Mode == RefreshOnly && output.Action == Update && !output.After.IsWhollyKnown() && same(output.Before, cty.UnknownAsNull(output.After))
+		stays := p.Mode == RefreshOnly && output.onlyBecomesUnknown()
 		if output.Action != NoOp && !stays {
 			return true
 		}

@@ -6,14 +6,13 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
 // data reads a data source now, or plans to read it during the apply.
 func (p *planner) data(i *instance) bool {
 	if p.options.Mode == Destroy && p.options.SkipRefresh {
-		return i.recall()
+		return i.publishStored()
 	}
 	if !i.preconditions() {
 		return false
@@ -32,30 +31,32 @@ func (p *planner) data(i *instance) bool {
 		change.Reason = ReadCheckNested
 	}
 	if change.Reason == "" || change.Reason == ReadCheckNested {
-		started := p.Sim.Elapsed()
-		i.tell(OperationStart, Read, cty.NilVal)
-		change.After, ok = i.read(args)
-		if !ok {
-			change.After = i.awaited(args)
-			if change.Reason != "" && p.options.Mode == Normal {
-				p.add(i, change)
-			}
-			return false
-		}
-		p.progress(Progress{Stage: OperationDone, Addr: i.at, Action: Read, ID: idOf(change.After), Elapsed: p.Sim.Elapsed() - started})
+		change.After, ok = p.readNow(i, args)
 	} else {
-		change.After = i.awaited(args)
+		change.After = i.unreadValue(args)
 		i.put(nil)
 		i.publish(change.After)
 	}
 	if change.Reason != "" && p.options.Mode == Normal {
 		p.add(i, change)
 	}
-	return i.postconditions(change.After)
+	return ok && i.postconditions(change.After)
 }
 
-// awaited is a data source's value before it is read.
-func (i *instance) awaited(args arguments) cty.Value {
+func (p *planner) readNow(i *instance, args arguments) (cty.Value, bool) {
+	started := p.Sim.Elapsed()
+	i.reportStage(OperationStart, Read, cty.NilVal)
+	value, ok := i.read(args)
+	if !ok {
+		return i.unreadValue(args), false
+	}
+	elapsed := p.Sim.Elapsed() - started
+	p.progress(Progress{Stage: OperationDone, Addr: i.at, Action: Read, ID: idOf(value), Elapsed: elapsed})
+	return value, true
+}
+
+// unreadValue is a data source's value before it is read.
+func (i *instance) unreadValue(args arguments) cty.Value {
 	return i.marked(fillComputed(i.schema.Block, args.value, cty.NilVal, unknownOf), args.sensitive)
 }
 
@@ -90,7 +91,8 @@ func (p *planner) mustWait(i *instance) bool {
 func (p *planner) changesUpstream(n *node) bool {
 	changes, known := p.upstream[n]
 	if !known {
-		changes = p.pending[n.addr] || slices.ContainsFunc(n.needs, func(need edge) bool { return p.changesUpstream(need.to) })
+		changing := func(need edge) bool { return p.changesUpstream(need.to) }
+		changes = p.pending[n.addr] || slices.ContainsFunc(n.needs, changing)
 		p.upstream[n] = changes
 	}
 	return changes
@@ -107,7 +109,7 @@ func (i *instance) read(args arguments) (cty.Value, bool) {
 		i.failCheck(placed(diags, i.block.Body, i.block.Range))
 		return cty.NilVal, false
 	}
-	if !i.heed(diags) {
+	if !i.reportProvider(diags) {
 		return cty.NilVal, false
 	}
 	value = i.marked(value, args.sensitive)
@@ -126,61 +128,4 @@ func (i *instance) failCheck(diags hcl.Diagnostics) {
 		object.Failures = append(object.Failures, diag.Summary)
 	}
 	i.report(diags)
-}
-
-func unknownOf(ty cty.Type, _ cty.Value) cty.Value { return cty.UnknownVal(ty) }
-
-// fillComputed gives a value to each computed attribute that is not set, in nested blocks too.
-// fill is handed the part of hints, an object or cty.NilVal, that lies at the same place.
-func fillComputed(block *provider.Block, value, hints cty.Value, fill func(ty cty.Type, hint cty.Value) cty.Value) cty.Value {
-	if value.IsNull() || !value.IsKnown() || len(block.Names()) == 0 {
-		return value
-	}
-	values := value.AsValueMap()
-	for _, name := range block.Names() {
-		hint := attributeOf(hints, name)
-		if nested := block.Blocks[name]; nested != nil {
-			values[name] = eachBlock(nested, values[name], hint, func(one, hint cty.Value) cty.Value { return fillComputed(nested.Block, one, hint, fill) })
-		} else if block.Attributes[name].Computed && values[name].IsNull() {
-			values[name] = fill(block.Attributes[name].Type, hint)
-		}
-	}
-	return cty.ObjectVal(values)
-}
-
-// attributeOf is cty.NilVal unless the value is an object or a map that has the name.
-func attributeOf(value cty.Value, name string) cty.Value {
-	if value == cty.NilVal {
-		return cty.NilVal
-	}
-	found, diags := hcl.GetAttr(value, name, nil)
-	if diags.HasErrors() {
-		return cty.NilVal
-	}
-	return found
-}
-
-// eachBlock changes every block of one type. A list of hints goes by position, and any other hint to all.
-func eachBlock(nested *provider.NestedBlock, blocks, hints cty.Value, change func(one, hint cty.Value) cty.Value) cty.Value {
-	if nested.Nesting == provider.NestingSingle {
-		return change(blocks, hints)
-	}
-	if blocks.IsNull() || !blocks.IsKnown() || blocks.LengthInt() == 0 {
-		return blocks
-	}
-	changed := blocks.AsValueSlice()
-	for index, one := range changed {
-		hint := hints
-		if hints != cty.NilVal && !hints.IsNull() && hints.IsKnown() && (hints.Type().IsListType() || hints.Type().IsSetType()) {
-			hint = cty.NilVal
-			if index < hints.LengthInt() {
-				hint = hints.AsValueSlice()[index]
-			}
-		}
-		changed[index] = change(one, hint)
-	}
-	if nested.Nesting == provider.NestingSet {
-		return cty.SetVal(changed)
-	}
-	return cty.ListVal(changed)
 }

@@ -25,7 +25,11 @@ func sleeps(duration string) string {
 func TestOperationsOverlapUpToTheParallelism(t *testing.T) {
 	for parallelism, want := range map[int]time.Duration{0: 4 * time.Minute, 1: 26 * time.Minute, 25: 2 * time.Minute} {
 		w := newWorld(t)
-		e, plan := w.plan(mainFile(resource("a", "count = 25", sleeps("1m")), resource("b", "depends_on = [terraform_data.a]", sleeps("1m"))), engine.PlanOptions{})
+		files := mainFile(
+			resource("a", "count = 25", sleeps("1m")),
+			resource("b", "depends_on = [terraform_data.a]", sleeps("1m")),
+		)
+		e, plan := w.plan(files, engine.PlanOptions{})
 		e.Parallelism = parallelism
 		w.apply(e, plan)
 		if w.sim.Elapsed() != want {
@@ -37,8 +41,9 @@ func TestOperationsOverlapUpToTheParallelism(t *testing.T) {
 func TestTiesGoDeleteUpdateCreate(t *testing.T) {
 	w := newWorld(t)
 	w.converge(mainFile(resource("m", "input = 1"), resource("z")), engine.PlanOptions{})
+	e, plan := w.plan(mainFile(resource("a"), resource("m", "input = 2")), engine.PlanOptions{})
 	var got []string
-	for _, operation := range w.apply(w.plan(mainFile(resource("a"), resource("m", "input = 2")), engine.PlanOptions{})).Operations {
+	for _, operation := range w.apply(e, plan).Operations {
 		got = append(got, string(operation.Action)+" "+operation.Addr.Name)
 	}
 	if diff := cmp.Diff([]string{"delete z", "update m", "create a"}, got); diff != "" {
@@ -48,7 +53,8 @@ func TestTiesGoDeleteUpdateCreate(t *testing.T) {
 
 func TestALongOperationIsMentionedEveryTenSeconds(t *testing.T) {
 	w := newWorld(t)
-	e, plan := w.plan(mainFile(resource("a", sleeps("3s")), resource("b", "depends_on = [terraform_data.a]", sleeps("30s"))), engine.PlanOptions{})
+	files := mainFile(resource("a", sleeps("3s")), resource("b", "depends_on = [terraform_data.a]", sleeps("30s")))
+	e, plan := w.plan(files, engine.PlanOptions{})
 	var got []string
 	e.Progress = func(step engine.Progress) {
 		if step.Stage == engine.OperationWaiting {
@@ -113,17 +119,19 @@ func TestWhatHaltsTheLab(t *testing.T) {
 }
 
 func TestMistakesNameTheRemedy(t *testing.T) {
-	for source, want := range map[string]string{
-		"variable \"region\" {}\noutput \"o\" { value = var.regoin }":                                   `Did you mean "region"?`,
-		resource("web") + "\noutput \"o\" { value = terraform_data.wbe.id }":                            `Did you mean "terraform_data.web"?`,
-		resource("web") + "\noutput \"o\" { value = terraform_data.web.ouput }":                         `Did you mean "output"?`,
-		"data \"local_file\" \"f\" { filename = \"x\" }\noutput \"o\" { value = local_file.f.content }": "write data.local_file.f",
-		`resource "random_pett" "p" {}`:                                                                 `Did you mean "random_pet"?`,
-		resource("a", `input = "echo ${HOME}"`):                                                         "write $${HOME}",
-		resource("a", `provisioner "localexec" { command = 1 }`):                                        `Did you mean "local-exec"?`,
+	output := func(value string) string { return "\n" + `output "o" { value = ` + value + ` }` }
+	for _, c := range []struct{ source, want string }{
+		{`variable "region" {}` + output("var.regoin"), `Did you mean "region"?`},
+		{resource("web") + output("terraform_data.wbe.id"), `Did you mean "terraform_data.web"?`},
+		{resource("web") + output("terraform_data.web.ouput"), `Did you mean "output"?`},
+		{`data "local_file" "f" { filename = "x" }` + output("local_file.f.content"), "write data.local_file.f"},
+		{`resource "random_pett" "p" {}`, `Did you mean "random_pet"?`},
+		{resource("a", `input = "echo ${HOME}"`), "write $${HOME}"},
+		{resource("a", `provisioner "localexec" { command = 1 }`), `Did you mean "local-exec"?`},
 	} {
-		if _, diags := newWorld(t).load(mainFile(source)); len(diags) != 1 || !strings.Contains(diags[0].Detail, want) {
-			t.Errorf("%s\ngave %v, want one error with %s", source, diags, want)
+		_, diags := newWorld(t).load(mainFile(c.source))
+		if len(diags) != 1 || !strings.Contains(diags[0].Detail, c.want) {
+			t.Errorf("%s\ngave %v, want one error with %s", c.source, diags, c.want)
 		}
 	}
 }
@@ -142,15 +150,33 @@ func TestSavedValuesKeepUnknownsAndMarks(t *testing.T) {
 	kept := cty.ObjectVal(map[string]cty.Value{
 		"set":    cty.SetVal([]cty.Value{cty.StringVal("a"), cty.UnknownVal(cty.String)}),
 		"secret": cty.MapVal(map[string]cty.Value{"k": cty.MustParseNumberVal("0.1").Mark(lang.Sensitive)}),
-		"mixed":  cty.TupleVal([]cty.Value{cty.DynamicVal, cty.NullVal(cty.DynamicPseudoType), cty.Zero, cty.ListValEmpty(cty.Bool)}),
+		"mixed": cty.TupleVal([]cty.Value{
+			cty.DynamicVal, cty.NullVal(cty.DynamicPseudoType), cty.Zero, cty.ListValEmpty(cty.Bool),
+		}),
 	})
 	saved, err := json.Marshal(engine.Values{"kept": kept, "dropped": cty.True.Mark(lang.Ephemeral)})
+	if err != nil {
+		t.Fatal(err)
+	}
 	var restored engine.Values
-	if err != nil || json.Unmarshal(saved, &restored) != nil || len(restored) != 1 || !restored["kept"].RawEquals(kept) {
+	err = json.Unmarshal(saved, &restored)
+	if err != nil || len(restored) != 1 || !restored["kept"].RawEquals(kept) {
 		t.Errorf("%s came back as %#v (%v)", saved, restored, err)
 	}
-	if err := json.Unmarshal([]byte(`{"v": {"type": "[\"list\", \"bool\"]", "value": [true, "x"]}}`), &restored); err == nil {
-		t.Error("a value that does not fit its type was accepted")
+}
+
+func TestADamagedValueIsRefused(t *testing.T) {
+	for ty, value := range map[string]string{
+		`["list", "bool"]`:    `[true, "x"]`,
+		`["tuple", ["bool"]]`: `[true, true]`,
+		`["map", "number"]`:   `{"k": "x"}`,
+		`"string"`:            `{}`,
+		`no type`:             `null`,
+	} {
+		saved := fmt.Sprintf(`{"v": {"type": %q, "value": %s}}`, ty, value)
+		if err := json.Unmarshal([]byte(saved), &engine.Values{}); err == nil {
+			t.Errorf("%s was accepted", saved)
+		}
 	}
 }
 
@@ -161,7 +187,11 @@ func TestConsoleSeesTheStateAndNoFurther(t *testing.T) {
 	w.clean(diags)
 	scope, diags := e.Console(w.current(), nil)
 	w.clean(diags)
-	for source, want := range map[string]string{"terraform_data.old.input": "kept", "terraform_data.new.id": "", "var.unset": ""} {
+	for source, want := range map[string]string{
+		"terraform_data.old.input": "kept",
+		"terraform_data.new.id":    "",
+		"var.unset":                "",
+	} {
 		expr, _ := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
 		got, diags := scope.Eval(expr, nil)
 		w.clean(diags)
@@ -173,8 +203,15 @@ func TestConsoleSeesTheStateAndNoFurther(t *testing.T) {
 
 func TestChecksAreUnknownUntilTheApply(t *testing.T) {
 	w := newWorld(t)
-	e, plan := w.plan(mainFile(resource("a", "input = 1"), "check \"c\" {\nassert {\ncondition = terraform_data.a.output == 2\nerror_message = \"No.\"\n}\n}"), engine.PlanOptions{})
-	want := []state.Check{{Kind: "check", Address: "check.c", Status: state.Fail, Objects: []state.CheckObject{{Address: "check.c", Status: state.Fail, Failures: []string{"No."}}}}}
+	const check = `check "c" {
+	  assert {
+	    condition     = terraform_data.a.output == 2
+	    error_message = "No."
+	  }
+	}`
+	e, plan := w.plan(mainFile(resource("a", "input = 1"), check), engine.PlanOptions{})
+	failed := state.CheckObject{Address: "check.c", Status: state.Fail, Failures: []string{"No."}}
+	want := []state.Check{{Kind: "check", Address: "check.c", Status: state.Fail, Objects: []state.CheckObject{failed}}}
 	if diff := cmp.Diff(want, w.apply(e, plan).State.Checks); diff != "" || plan.Checks[0].Status != state.Unknown {
 		t.Errorf("planned %+v; applied: %s", plan.Checks, diff)
 	}

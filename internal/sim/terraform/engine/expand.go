@@ -41,6 +41,13 @@ func (x *expansion) set(key addr.Key, value cty.Value) {
 	x.whole = cty.NilVal
 }
 
+func (x *expansion) has(key addr.Key) bool {
+	_, found := x.values[key]
+	return found
+}
+
+func (x *expansion) mayHave(key addr.Key) bool { return x.unknown || x.has(key) }
+
 // value is what a reference to the block gives: one object, or a tuple or an object of them.
 func (x *expansion) value() cty.Value {
 	if x == nil || x.unknown {
@@ -84,7 +91,8 @@ func (w *walker) repeat(in *module, repetition config.Repetition, at hcl.Range) 
 		ok = w.forEach(x, in, repetition.ForEach)
 	}
 	if w.phase == validating && x.kind != addr.Single {
-		x.unknown, x.all = true, []each{{key: addr.Key{Kind: x.kind}, unknown: true, value: cty.DynamicVal}}
+		x.unknown = true
+		x.all = []each{{key: addr.Key{Kind: x.kind}, unknown: true, value: cty.DynamicVal}}
 	}
 	w.instances += len(x.all)
 	if w.instances > maxInstances {
@@ -97,10 +105,15 @@ func (w *walker) tooManyInstances(at hcl.Range) bool {
 	return w.report(config.TooLarge(at, "more than %d instances of resources and modules", maxInstances))
 }
 
-// postpone deals with a count or for_each that is not known.
-func (w *walker) postpone(x *expansion, at hcl.Range, summary, detail string) bool {
+// repetitionUnknown deals with a count or for_each that is not known.
+func (w *walker) repetitionUnknown(x *expansion, at hcl.Range, summary, detail string) bool {
 	x.unknown = true
-	return w.phase == validating || w.phase == observing || w.errorf(at, summary, "%s Build it from variables and other values that are written in the configuration, or first apply what it depends on with -target.", detail)
+	if w.phase == validating || w.phase == observing {
+		return true
+	}
+	return w.errorf(at, summary,
+		"%s Build it from variables and other values that are written in the configuration, "+
+			"or first apply what it depends on with -target.", detail)
 }
 
 func (w *walker) count(x *expansion, in *module, expr hcl.Expression) bool {
@@ -110,7 +123,8 @@ func (w *walker) count(x *expansion, in *module, expr hcl.Expression) bool {
 		return false
 	}
 	if value.HasMark(lang.Ephemeral) {
-		return w.errorf(expr.Range(), summary, "count cannot come from an ephemeral value, because the number of instances is kept in the plan.")
+		return w.errorf(expr.Range(), summary,
+			"count cannot come from an ephemeral value, because the number of instances is kept in the plan.")
 	}
 	value, _ = value.Unmark()
 	number, err := convert.Convert(value, cty.Number)
@@ -118,9 +132,14 @@ func (w *walker) count(x *expansion, in *module, expr hcl.Expression) bool {
 	case value.IsNull():
 		return w.errorf(expr.Range(), summary, "count is null. Give it a whole number; use 0 for no instances.")
 	case err != nil:
-		return w.errorf(expr.Range(), "Incorrect value type", "count takes a whole number, and this is a %s. For on or off, write CONDITION ? 1 : 0; for a list, length(LIST).", value.Type().FriendlyName())
+		return w.errorf(expr.Range(), "Incorrect value type",
+			"count takes a whole number, and this is a %s. For on or off, write CONDITION ? 1 : 0; "+
+				"for a list, length(LIST).",
+			value.Type().FriendlyName())
 	case !number.IsKnown():
-		return w.postpone(x, expr.Range(), summary, "This count depends on a value that is known only after apply, so the plan cannot say how many instances there will be.")
+		return w.repetitionUnknown(x, expr.Range(), summary,
+			"This count depends on a value that is known only after apply, "+
+				"so the plan cannot say how many instances there will be.")
 	case !number.AsBigFloat().IsInt() || number.AsBigFloat().Sign() < 0:
 		return w.errorf(expr.Range(), summary, "count must be a whole number, zero or more.")
 	case w.phase == validating:
@@ -136,26 +155,41 @@ func (w *walker) count(x *expansion, in *module, expr hcl.Expression) bool {
 }
 
 func (w *walker) forEach(x *expansion, in *module, expr hcl.Expression) bool {
-	const summary, setSummary = "Invalid for_each argument", "Invalid for_each set argument"
+	const (
+		summary    = "Invalid for_each argument"
+		setSummary = "Invalid for_each set argument"
+	)
 	value, ok := w.eval(place{module: in}, expr)
 	if !ok {
 		return false
 	}
-	switch ty := value.Type(); {
+	ty := value.Type()
+	hasKeys := ty == cty.DynamicPseudoType || ty.IsMapType() || ty.IsObjectType() || ty.IsSetType()
+	switch {
 	case value.IsMarked():
-		return w.errorf(expr.Range(), summary, "A sensitive or ephemeral value cannot be used here, because the keys appear in addresses. Iterate over keys that are no secret, as in nonsensitive(toset(keys(...))), and look the values up.")
+		return w.errorf(expr.Range(), summary,
+			"A sensitive or ephemeral value cannot be used here, because the keys appear in addresses. "+
+				"Iterate over keys that are no secret, as in nonsensitive(toset(keys(...))), and look the values up.")
 	case value.IsNull():
-		return w.errorf(expr.Range(), summary, "for_each is null. Give it a map or a set of strings; use {} for no instances.")
-	case ty != cty.DynamicPseudoType && !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType() && (value.IsKnown() || w.phase != validating):
-		return w.errorf(expr.Range(), summary, "for_each takes a map or a set of strings, and this is a %s. Wrap a list of strings in toset(), or build a map with a for expression.", ty.FriendlyName())
+		return w.errorf(expr.Range(), summary,
+			"for_each is null. Give it a map or a set of strings; use {} for no instances.")
+	case !hasKeys && (value.IsKnown() || w.phase != validating):
+		return w.errorf(expr.Range(), summary,
+			"for_each takes a map or a set of strings, and this is a %s. "+
+				"Wrap a list of strings in toset(), or build a map with a for expression.", ty.FriendlyName())
 	case !value.IsKnown() || ty.IsSetType() && !value.IsWhollyKnown():
-		return w.postpone(x, expr.Range(), summary, "The keys of this for_each depend on a value that is known only after apply, so the plan cannot name the instances. A map's values may be unknown, but not its keys.")
+		return w.repetitionUnknown(x, expr.Range(), summary,
+			"The keys of this for_each depend on a value that is known only after apply, "+
+				"so the plan cannot name the instances. A map's values may be unknown, but not its keys.")
 	case ty.IsSetType() && value.LengthInt() > 0 && ty.ElementType() != cty.String:
-		return w.errorf(expr.Range(), setSummary, "A set given to for_each must hold strings, and this is a %s. Build a map with a for expression instead.", ty.FriendlyName())
+		return w.errorf(expr.Range(), setSummary,
+			"A set given to for_each must hold strings, and this is a %s. "+
+				"Build a map with a for expression instead.", ty.FriendlyName())
 	}
 	for key, element := range value.Elements() {
 		if key.IsNull() {
-			return w.errorf(expr.Range(), setSummary, "This set holds null, which cannot be a key. Filter it out, for example with compact().")
+			return w.errorf(expr.Range(), setSummary,
+				"This set holds null, which cannot be a key. Filter it out, for example with compact().")
 		}
 		x.all = append(x.all, each{key: addr.StringKey(key.AsString()), value: element})
 	}
@@ -166,8 +200,8 @@ func (w *walker) forEach(x *expansion, in *module, expr hcl.Expression) bool {
 func (w *walker) open(parent *module, child *config.Module) bool {
 	call := child.Call
 	x, ok := w.repeat(parent, call.Repetition, call.Range)
-	if w.phase == validating {
-		ok = w.checkDependsOn(parent, call.DependsOn) && ok
+	if w.phase == validating && !w.checkDependsOn(parent, call.DependsOn) {
+		return false
 	}
 	if !ok {
 		return false
@@ -176,7 +210,9 @@ func (w *walker) open(parent *module, child *config.Module) bool {
 	x.modules = map[addr.Key]*module{}
 	for _, one := range x.all {
 		in := newModule(parent.addr.Child(call.Name, one.key), child)
-		in.parent, in.each, x.modules[one.key] = parent, one, in
+		in.parent = parent
+		in.each = one
+		x.modules[one.key] = in
 		if override := w.Mocks.forModule(in.addr); override != nil {
 			in.overrideOutputs(override.Values)
 		} else {
@@ -202,8 +238,11 @@ func (w *walker) expand(n *node) ([]*instance, bool) {
 		for _, one := range x.all {
 			x.set(one.key, cty.UnknownVal(kind.schema.ImpliedType()))
 			instances = append(instances, &instance{
-				walker: w, resourceKind: kind, place: place{module: in, each: one, check: kind.block.Check},
-				at: n.addr.In(in.addr).Instance(one.key), siblings: x,
+				walker:       w,
+				resourceKind: kind,
+				place:        place{module: in, each: one, check: kind.block.Check},
+				at:           n.addr.In(in.addr).Instance(one.key),
+				siblings:     x,
 			})
 		}
 		return true

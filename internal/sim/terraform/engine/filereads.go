@@ -22,7 +22,8 @@ func (w *walker) watchFiles(reads map[string]string) {
 	w.fileReads = reads
 	for _, name := range fileFunctions {
 		watched := w.watched(name, w.functions.Functions[name])
-		w.functions.Functions[name], w.functions.Functions["core::"+name] = watched, watched
+		w.functions.Functions[name] = watched
+		w.functions.Functions["core::"+name] = watched
 	}
 }
 
@@ -30,7 +31,10 @@ func (w *walker) watched(name string, inner function.Function) function.Function
 	params := inner.Params()
 	for i := range params {
 		// The inner function deals with all of these.
-		params[i].AllowNull, params[i].AllowUnknown, params[i].AllowMarked, params[i].AllowDynamicType = true, true, true, true
+		params[i].AllowNull = true
+		params[i].AllowUnknown = true
+		params[i].AllowMarked = true
+		params[i].AllowDynamicType = true
 	}
 	return function.New(&function.Spec{
 		Params: params, Type: function.StaticReturnType(cty.DynamicPseudoType),
@@ -53,5 +57,6 @@ func (w *walker) watched(name string, inner function.Function) function.Function
 }
 
 func digest(value cty.Value) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", savePart(unmarked(value)))))
+	text := fmt.Appendf(nil, "%#v", savePart(unmarked(value)))
+	return fmt.Sprintf("%x", sha256.Sum256(text))
 }

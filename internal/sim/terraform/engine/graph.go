@@ -3,7 +3,6 @@ package engine
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -85,7 +84,12 @@ func (e *Engine) blocks() *graph {
 }
 
 func newGraph(c *config.Config) *graph {
-	g := &graph{config: c, named: map[nodeName]*node{}, resources: map[addr.Resource]*node{}, providers: map[*config.Provider]*node{}}
+	g := &graph{
+		config:    c,
+		named:     map[nodeName]*node{},
+		resources: map[addr.Resource]*node{},
+		providers: map[*config.Provider]*node{},
+	}
 	var nodes []*node
 	for _, module := range c.Modules() {
 		nodes = append(nodes, g.declare(module)...)
@@ -106,7 +110,9 @@ func newGraph(c *config.Config) *graph {
 		return needs
 	})
 	if cycle != nil {
-		g.diags = append(g.diags, cycleError(cycle, "Each of these needs the next, and the last needs the first, so none can come first. Remove one of the references, or move the setting that needs it into a resource of its own.")...)
+		g.diags = cycleError(cycle,
+			"Each of these needs the next, and the last needs the first, so none can come first. "+
+				"Remove one of the references, or move the setting that needs it into a resource of its own.")
 		return g
 	}
 	g.order = order
@@ -136,7 +142,8 @@ func (g *graph) declare(module *config.Module) []*node {
 		add("local."+name, module.Locals[name])
 	}
 	for _, block := range module.SortedProviders() {
-		g.providers[block] = add(addr.Provider{Source: module.ProviderSource(block.Name), Alias: block.Alias}.String(), block)
+		at := addr.Provider{Source: module.ProviderSource(block.Name), Alias: block.Alias}
+		g.providers[block] = add(at.String(), block)
 	}
 	for _, block := range module.SortedResources() {
 		n := add(block.Addr.Local(), block)
@@ -176,22 +183,22 @@ func (g *graph) connect(n *node) {
 	}
 	switch block := n.block.(type) {
 	case opening:
-		g.link(n, module.Parent, config.ExprReferences(module.Call.Count, module.Call.ForEach), false)
-		g.link(n, module.Parent, config.ParseReferences(module.Call.DependsOn), true)
+		g.link(n, module.Parent, config.ExprReferences(module.Call.Count, module.Call.ForEach))
+		g.linkDependsOn(n, module.Parent, module.Call.DependsOn)
 	case *config.Variable:
 		if module.Parent != nil && module.Call.Inputs[block.Name] != nil {
-			g.link(n, module.Parent, config.ExprReferences(module.Call.Inputs[block.Name].Expr), false)
+			g.link(n, module.Parent, config.ExprReferences(module.Call.Inputs[block.Name].Expr))
 		}
-		g.link(n, module, conditionReferences(block.Validations), false)
+		g.link(n, module, conditionReferences(block.Validations))
 	case *config.Local:
-		g.link(n, module, config.ExprReferences(block.Expr), false)
+		g.link(n, module, config.ExprReferences(block.Expr))
 	case *config.Output:
-		g.link(n, module, append(config.ExprReferences(block.Expr), conditionReferences(block.Preconditions)...), false)
-		g.link(n, module, config.ParseReferences(block.DependsOn), true)
+		g.link(n, module, append(config.ExprReferences(block.Expr), conditionReferences(block.Preconditions)...))
+		g.linkDependsOn(n, module, block.DependsOn)
 	case *config.Provider:
-		g.link(n, module, config.References(block.Body), false)
+		g.link(n, module, config.References(block.Body))
 	case *config.Check:
-		g.link(n, module, conditionReferences(block.Asserts), false)
+		g.link(n, module, conditionReferences(block.Asserts))
 	case *config.Resource:
 		g.connectResource(n, block)
 	}
@@ -203,51 +210,18 @@ func (g *graph) connectResource(n *node, block *config.Resource) {
 	for _, trigger := range block.ReplaceTriggeredBy {
 		refs = append(refs, config.Reference{Kind: config.RefResource, Resource: trigger.Resource})
 	}
-	g.link(n, n.module, append(refs, provisionerReferences(block)...), false)
-	g.link(n, n.module, config.ParseReferences(block.DependsOn), true)
+	g.link(n, n.module, append(refs, provisionerReferences(block)...))
+	g.linkDependsOn(n, n.module, block.DependsOn)
 	for _, imported := range n.imports {
 		exprs := []hcl.Expression{imported.ID, imported.ForEach}
 		for _, step := range imported.To {
 			exprs = append(exprs, step.Key)
 		}
-		g.link(n, g.config.Root, config.ExprReferences(exprs...), false)
+		g.link(n, g.config.Root, config.ExprReferences(exprs...))
 	}
 	if _, configured, _ := n.module.ResolveProvider(block.Provider); configured != nil {
 		n.need(g.providers[configured])
 	}
-}
-
-func provisionerReferences(block *config.Resource) []config.Reference {
-	var refs []config.Reference
-	for _, provisioner := range block.Provisioners {
-		refs = append(refs, config.References(provisioner.Body)...)
-		for _, connection := range connections(block.Connection, provisioner) {
-			refs = append(refs, config.References(connection.Body)...)
-		}
-	}
-	return refs
-}
-
-// siblingCycle finds instances of one block that wait for each other, because its provisioners name the block
-// itself. A reference with no literal key is to every instance.
-func siblingCycle(block *config.Resource, instances []*instance) hcl.Diagnostics {
-	own := slices.DeleteFunc(provisionerReferences(block), func(ref config.Reference) bool {
-		return ref.Kind != config.RefResource || ref.Resource != block.Addr
-	})
-	if len(own) == 0 {
-		return nil
-	}
-	named := map[*expansion][]addr.Instance{}
-	for _, i := range instances {
-		if slices.ContainsFunc(own, func(ref config.Reference) bool { return ref.Key == addr.NoKey || ref.Key == i.at.Key }) {
-			named[i.siblings] = append(named[i.siblings], i.at)
-		}
-		// Each waits for all that are named but itself, so any two of those wait for each other.
-		if len(named[i.siblings]) == 2 {
-			return cycleError(named[i.siblings], "A provisioner or connection names its own resource, so each instance waits for the others. Use self for the instance that is being made.")
-		}
-	}
-	return nil
 }
 
 func conditionReferences(conditions []*config.Condition) []config.Reference {
@@ -260,13 +234,21 @@ func conditionReferences(conditions []*config.Condition) []config.Reference {
 
 // link makes n need whatever the references name in a module. Those that name nothing are reported
 // when they are evaluated, and so is a block that names itself.
-func (g *graph) link(n *node, module *config.Module, refs []config.Reference, explicit bool) {
+func (g *graph) link(n *node, module *config.Module, refs []config.Reference) {
 	for i := range refs {
 		for _, target := range g.referents(module, refs[i]) {
 			if target != nil && target != n {
-				n.needs = append(n.needs, edge{to: target, ref: &refs[i], explicit: explicit})
+				n.needs = append(n.needs, edge{to: target, ref: &refs[i]})
 			}
 		}
+	}
+}
+
+func (g *graph) linkDependsOn(n *node, module *config.Module, dependsOn []hcl.Traversal) {
+	first := len(n.needs)
+	g.link(n, module, config.ParseReferences(dependsOn))
+	for i := first; i < len(n.needs); i++ {
+		n.needs[i].explicit = true
 	}
 }
 
@@ -284,48 +266,4 @@ func (g *graph) referents(module *config.Module, ref config.Reference) []*node {
 		return []*node{g.named[nodeName{child, closingName}]}
 	}
 	return nil
-}
-
-// sorted puts each item after those that it needs, and otherwise keeps their order.
-// If that cannot be done it returns a cycle instead.
-func sorted[T comparable](items []T, needs func(T) []T) (order, cycle []T) {
-	const visiting, visited = 1, 2
-	status := make(map[T]int, len(items))
-	var path []T
-	var visit func(item T) bool
-	visit = func(item T) bool {
-		if status[item] == visiting {
-			cycle = path[slices.Index(path, item):]
-		}
-		if status[item] != 0 {
-			return cycle == nil
-		}
-		status[item] = visiting
-		path = append(path, item)
-		for _, need := range needs(item) {
-			if !visit(need) {
-				return false
-			}
-		}
-		status[item] = visited
-		path = path[:len(path)-1]
-		order = append(order, item)
-		return true
-	}
-	for _, item := range items {
-		if !visit(item) {
-			return nil, cycle
-		}
-	}
-	return order, nil
-}
-
-func cycleError[T interface{ String() string }](cycle []T, detail string) hcl.Diagnostics {
-	var names []string
-	for _, item := range cycle {
-		if name := item.String(); name != "" {
-			names = append(names, name)
-		}
-	}
-	return config.Errorf(hcl.Range{}, "Cycle: "+strings.Join(names, ", "), "%s", detail)
 }

@@ -60,7 +60,14 @@ func (w *world) load(files map[string]string) (*engine.Engine, hcl.Diagnostics) 
 	w.must(w.files.PutTree("/work", files))
 	loaded, diags := config.Load(w.files, "/work", config.Options{})
 	config.Halt(w.sim, diags)
-	e := &engine.Engine{Sim: w.sim, Files: w.files, Dir: "/work", Config: loaded, Providers: builtin.Registry(), Provisioners: w}
+	e := &engine.Engine{
+		Sim:          w.sim,
+		Files:        w.files,
+		Dir:          "/work",
+		Config:       loaded,
+		Providers:    builtin.Registry(),
+		Provisioners: w,
+	}
 	e.Progress = func(step engine.Progress) {
 		w.log = append(w.log, fmt.Sprint(w.sim.Elapsed(), step.Stage, step.Action, step.Addr, step.ID))
 	}

@@ -17,19 +17,26 @@ func (i *instance) ignoring(prior cty.Value, args arguments) arguments {
 	}
 	plain, wasSensitive := state.Unmark(prior)
 	for _, traversal := range i.block.IgnoreChanges {
-		if attribute := i.schema.Attributes[addr.StepName(traversal[0])]; attribute != nil && !attribute.Optional && !attribute.Required {
+		if i.isReadOnly(addr.StepName(traversal[0])) {
 			continue
 		}
 		path := pathOf(traversal)
 		args.value = keepPrior(args.value, plain, path)
-		args.sensitive = slices.DeleteFunc(slices.Clone(args.sensitive), func(at cty.Path) bool { return at.HasPrefix(path) })
+		ignored := func(at cty.Path) bool { return at.HasPrefix(path) }
+		args.sensitive = slices.DeleteFunc(slices.Clone(args.sensitive), ignored)
 		for _, at := range wasSensitive {
-			if at.HasPrefix(path) {
+			if ignored(at) {
 				args.sensitive = append(args.sensitive, at)
 			}
 		}
 	}
 	return args
+}
+
+// isReadOnly reports whether name is an attribute that only the provider sets.
+func (i *instance) isReadOnly(name string) bool {
+	attribute := i.schema.Attributes[name]
+	return attribute != nil && !attribute.Optional && !attribute.Required
 }
 
 // keepPrior returns the configured value with the prior one at a path. A map's key is kept absent too.

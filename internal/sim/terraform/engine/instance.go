@@ -27,20 +27,21 @@ type instance struct {
 	planned cty.Value
 }
 
-// leaving makes the instance for an object of the state that the configuration may no longer have.
-func (w *walker) leaving(at addr.Instance, deposed string, owner addr.Provider) (*instance, bool) {
+// storedInstance makes the instance for an object of the state that the configuration may no longer have.
+func (w *walker) storedInstance(at addr.Instance, deposed string, owner addr.Provider) (*instance, bool) {
 	kind := &resourceKind{node: w.graph.resources[at.Static()]}
-	var found bool
 	if kind.node != nil {
 		kind.block = kind.node.resource()
 	}
+	var found bool
 	kind.provider, _, found = w.Config.ProviderBlock(owner)
 	if !found && kind.node != nil {
 		kind.provider, _, found = kind.node.module.ResolveProvider(kind.block.Provider)
 	}
 	if !found {
 		return nil, w.errorf(hcl.Range{}, "Provider configuration not present",
-			"%s was made through %s, which has been removed. Put that provider block back, destroy the object, and only then remove the block.", at, owner)
+			"%s was made through %s, which has been removed. "+
+				"Put that provider block back, destroy the object, and only then remove the block.", at, owner)
 	}
 	schema, ok := w.findSchema(kind.provider.Source, at.Resource, hcl.Range{})
 	kind.schema = schema
@@ -71,13 +72,14 @@ func (i *instance) stored() (cty.Value, bool) {
 	}
 	value, err := object.Plain(i.schema.ImpliedType())
 	if err != nil {
-		return i.null(), i.errorf(i.header(), "Failed to decode resource from state", "What the state holds for %s does not fit its type: %s.", i.at, err)
+		return i.null(), i.errorf(i.header(), "Failed to decode resource from state",
+			"What the state holds for %s does not fit its type: %s.", i.at, err)
 	}
 	return i.marked(value, object.SensitivePaths), true
 }
 
-// recall publishes what the state has, if it has anything.
-func (i *instance) recall() bool {
+// publishStored publishes what the state has, if it has anything.
+func (i *instance) publishStored() bool {
 	value, ok := i.stored()
 	if !value.IsNull() {
 		i.publish(value)
@@ -89,7 +91,8 @@ func (i *instance) recall() bool {
 func (i *instance) store(object state.Object, value cty.Value) bool {
 	object.SchemaVersion = int(i.schema.Version)
 	if err := object.SetValue(value, i.schema.ImpliedType()); err != nil {
-		return i.errorf(i.header(), "Failed to encode resource in state", "%s cannot be written to the state: %s.", i.at, err)
+		return i.errorf(i.header(), "Failed to encode resource in state",
+			"%s cannot be written to the state: %s.", i.at, err)
 	}
 	i.put(&object)
 	return true
@@ -107,8 +110,8 @@ func (i *instance) client() (provider.Client, bool) {
 	return i.connect(i.provider)
 }
 
-// heed reports what a provider said of this instance, and tells whether it is free of errors.
-func (i *instance) heed(diags provider.Diagnostics) bool {
+// reportProvider reports what a provider said of this instance, and tells whether it is free of errors.
+func (i *instance) reportProvider(diags provider.Diagnostics) bool {
 	if len(diags) == 0 {
 		return true
 	}
@@ -154,7 +157,7 @@ func (i *instance) arguments() (arguments, bool) {
 		args.value, args.sensitive = state.Unmark(value)
 	}
 	problems := i.Providers[i.provider.Source].Provider.Validate(kindOf(i.at.Resource), i.at.Type, args.value)
-	return args, i.heed(problems)
+	return args, i.reportProvider(problems)
 }
 
 func (i *instance) checkEphemeral(value cty.Value) bool {
@@ -163,15 +166,17 @@ func (i *instance) checkEphemeral(value cty.Value) bool {
 	for _, at := range marked {
 		if _, ephemeral := at.Marks[lang.Ephemeral]; ephemeral && !writeOnly(i.schema.Block, at.Path) {
 			problems = append(problems, provider.Diagnostic{
-				Summary: "Invalid use of ephemeral value", Path: at.Path,
-				Detail: "This argument is kept in the state, so it cannot take an ephemeral value. Only write-only arguments, providers and provisioners can.",
+				Summary: "Invalid use of ephemeral value",
+				Detail: "This argument is kept in the state, so it cannot take an ephemeral value. " +
+					"Only write-only arguments, providers and provisioners can.",
+				Path: at.Path,
 			})
 		}
 	}
 	slices.SortFunc(problems, func(a, b provider.Diagnostic) int {
 		return strings.Compare(state.PathString(a.Path), state.PathString(b.Path))
 	})
-	return i.heed(problems)
+	return i.reportProvider(problems)
 }
 
 func writeOnly(block *provider.Block, path cty.Path) bool {
@@ -188,18 +193,22 @@ func writeOnly(block *provider.Block, path cty.Path) bool {
 }
 
 func (i *instance) preconditions() bool {
-	return i.hold(i.place, i.block.Preconditions, "Resource precondition failed")
+	return i.checkConditions(i.place, i.block.Preconditions, "Resource precondition failed")
 }
 
 func (i *instance) postconditions(self cty.Value) bool {
-	return i.hold(i.place.withSelf(self), i.block.Postconditions, "Resource postcondition failed")
+	return i.checkConditions(i.place.withSelf(self), i.block.Postconditions, "Resource postcondition failed")
 }
 
-func (i *instance) hold(at place, conditions []*config.Condition, summary string) bool {
-	return i.checks[i.node] == nil || i.conditions(at, conditions, i.checks.object(i.node, i.at.String()), rule{summary: summary, warn: i.lenient})
+func (i *instance) checkConditions(at place, conditions []*config.Condition, summary string) bool {
+	if i.checks[i.node] == nil {
+		return true
+	}
+	object := i.checks.object(i.node, i.at.String())
+	return i.conditions(at, conditions, object, rule{summary: summary, warn: i.lenient})
 }
 
-func (i *instance) tell(stage Stage, action Action, value cty.Value) {
+func (i *instance) reportStage(stage Stage, action Action, value cty.Value) {
 	i.progress(Progress{Stage: stage, Addr: i.at, Deposed: i.deposed, Action: action, ID: idOf(value)})
 }
 

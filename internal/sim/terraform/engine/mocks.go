@@ -5,14 +5,39 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
 )
+
+// Mocks are the mock_provider and override blocks in force for one test run.
+type Mocks struct {
+	// Providers are the root module's provider configurations that are mocked.
+	Providers map[config.ProviderRef]*MockProvider
+	// Overrides are override_resource, override_data and override_module blocks. The first that matches wins.
+	Overrides []Override
+}
+
+// MockProvider is a mock_provider block.
+type MockProvider struct {
+	// Resources and Data are the mock_resource and mock_data blocks, by type. Their Target is unused.
+	Resources, Data map[string]Override
+	// DuringPlan is `override_during = plan`, for types with no entry.
+	DuringPlan bool
+	// Overrides apply only to what this provider manages.
+	Overrides []Override
+}
+
+// Override gives values for a resource's computed attributes, or for a module's outputs.
+type Override struct {
+	Target addr.Target
+	// Values is an object, or cty.NilVal for none.
+	Values     cty.Value
+	DuringPlan bool
+	Range      hcl.Range
+}
 
 func (m *Mocks) forModule(at addr.Module) *Override {
 	if m == nil {
@@ -47,7 +72,8 @@ func (i *instance) mock() *mockClient {
 		return nil
 	}
 	var mocked *MockProvider
-	for _, ref := range slices.SortedFunc(maps.Keys(i.Mocks.Providers), func(a, b config.ProviderRef) int { return strings.Compare(a.Name, b.Name) }) {
+	byName := func(a, b config.ProviderRef) int { return strings.Compare(a.Name, b.Name) }
+	for _, ref := range slices.SortedFunc(maps.Keys(i.Mocks.Providers), byName) {
 		if i.provider == (addr.Provider{Source: i.Config.Root.ProviderSource(ref.Name), Alias: ref.Alias}) {
 			mocked = i.Mocks.Providers[ref]
 		}
@@ -65,7 +91,13 @@ func (i *instance) mock() *mockClient {
 	if override == nil {
 		return nil
 	}
-	return &mockClient{Override: *override, sim: i.Sim, schema: i.schema.Block, applying: i.phase == applying, planned: i.planned}
+	return &mockClient{
+		Override: *override,
+		sim:      i.Sim,
+		schema:   i.schema.Block,
+		applying: i.phase == applying,
+		planned:  i.planned,
+	}
 }
 
 func (m *MockProvider) defaultsFor(at addr.Resource) *Override {
@@ -77,135 +109,4 @@ func (m *MockProvider) defaultsFor(at addr.Resource) *Override {
 		return &defaults
 	}
 	return &Override{DuringPlan: m.DuringPlan}
-}
-
-// mockClient keeps a type's real schema, and makes up whatever the provider would compute.
-type mockClient struct {
-	Override
-	sim      *sim.Sim
-	schema   *provider.Block
-	applying bool
-	// planned is the plan's value during an apply, which has what was made up then.
-	planned cty.Value
-}
-
-// invent fills in the computed attributes from the given values, or else with an empty value or a random string.
-func (m *mockClient) invent(value cty.Value) (cty.Value, provider.Diagnostics) {
-	var diags provider.Diagnostics
-	hints := m.Values
-	if hints != cty.NilVal {
-		hints = unmarked(hints)
-	}
-	return fillComputed(m.schema, value, hints, func(ty cty.Type, hint cty.Value) cty.Value {
-		if hint == cty.NilVal {
-			return m.arbitrary(ty)
-		}
-		converted, err := m.fit(hint, ty)
-		if err != nil {
-			diags = provider.Errorf("Failed to compute attribute", "A value given at %s does not fit its attribute: %s.", m.Range, err)
-			return cty.NullVal(ty)
-		}
-		return converted
-	}), diags
-}
-
-// fit converts a given value, making up the attributes that an object leaves out.
-func (m *mockClient) fit(value cty.Value, ty cty.Type) (cty.Value, error) {
-	if value.IsNull() || !value.IsKnown() || !value.CanIterateElements() {
-		return convert.Convert(value, ty)
-	}
-	var err error
-	part := func(value cty.Value, ty cty.Type) cty.Value {
-		if value == cty.NilVal {
-			return m.arbitrary(ty)
-		}
-		fitted, problem := m.fit(value, ty)
-		if problem != nil {
-			err = problem
-			fitted = cty.NullVal(ty)
-		}
-		return fitted
-	}
-	if ty.IsObjectType() {
-		attributes := map[string]cty.Value{}
-		for _, name := range slices.Sorted(maps.Keys(ty.AttributeTypes())) {
-			attributes[name] = part(attributeOf(value, name), ty.AttributeType(name))
-		}
-		return cty.ObjectVal(attributes), err
-	}
-	if (ty.IsListType() || ty.IsSetType()) && value.Type().IsTupleType() {
-		elements := value.AsValueSlice()
-		for index, element := range elements {
-			elements[index] = part(element, ty.ElementType())
-		}
-		value = cty.TupleVal(elements)
-		if err != nil {
-			return value, err
-		}
-	}
-	return convert.Convert(value, ty)
-}
-
-func (m *mockClient) arbitrary(ty cty.Type) cty.Value {
-	switch {
-	case ty == cty.String:
-		return cty.StringVal(m.sim.Text("abcdefghijklmnopqrstuvwxyz0123456789", 8))
-	case ty == cty.Number:
-		return cty.Zero
-	case ty == cty.Bool:
-		return cty.False
-	case ty.IsListType():
-		return cty.ListValEmpty(ty.ElementType())
-	case ty.IsSetType():
-		return cty.SetValEmpty(ty.ElementType())
-	case ty.IsMapType():
-		return cty.MapValEmpty(ty.ElementType())
-	case ty.IsObjectType():
-		object, _ := m.fit(cty.EmptyObjectVal, ty)
-		return object
-	}
-	return cty.NullVal(ty)
-}
-
-func keepHint(ty cty.Type, hint cty.Value) cty.Value {
-	if hint == cty.NilVal {
-		return cty.NullVal(ty)
-	}
-	return hint
-}
-
-func (m *mockClient) Plan(_ string, prior, config cty.Value) (provider.Plan, provider.Diagnostics) {
-	switch {
-	case !prior.IsNull():
-		return provider.Plan{Planned: fillComputed(m.schema, config, prior, keepHint)}, nil
-	case !m.DuringPlan:
-		return provider.Plan{Planned: fillComputed(m.schema, config, cty.NilVal, unknownOf)}, nil
-	case m.applying:
-		return provider.Plan{Planned: fillComputed(m.schema, config, unmarked(m.planned), keepHint)}, nil
-	}
-	planned, diags := m.invent(config)
-	return provider.Plan{Planned: planned}, diags
-}
-
-func (m *mockClient) Apply(change provider.Change) (cty.Value, provider.Diagnostics) {
-	if change.Planned.IsWhollyKnown() {
-		return change.Planned, nil
-	}
-	return m.invent(change.Config)
-}
-
-func (m *mockClient) Read(_ string, prior cty.Value) (cty.Value, provider.Diagnostics) {
-	return prior, nil
-}
-
-func (m *mockClient) ReadData(_ string, config cty.Value) (cty.Value, provider.Diagnostics) {
-	return m.invent(config)
-}
-
-func (m *mockClient) Import(string, string) (cty.Value, provider.Diagnostics) {
-	return cty.NilVal, provider.NotSimulated("an import into a mocked resource")
-}
-
-func (m *mockClient) Move(string, string, cty.Value) (cty.Value, provider.Diagnostics) {
-	return cty.NilVal, provider.NotSimulated("a move to a mocked resource of another type")
 }

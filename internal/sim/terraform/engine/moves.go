@@ -71,8 +71,10 @@ func findMoves(c *config.Config) moves {
 				found.ofModules = append(found.ofModules, m)
 				continue
 			}
-			found.ofResource[m.block(m.From)] = append(found.ofResource[m.block(m.From)], m)
-			found.mentioned[m.block(m.From)], found.mentioned[m.block(m.To)] = true, true
+			from := m.block(m.From)
+			found.ofResource[from] = append(found.ofResource[from], m)
+			found.mentioned[from] = true
+			found.mentioned[m.block(m.To)] = true
 		}
 	}
 	specificity := func(m move) int { return len(m.module.Path.Join(string(m.From.Module))) }
@@ -119,34 +121,46 @@ func (p *planner) move() bool {
 	if p.moveCycle != nil {
 		return true
 	}
-	type journey struct {
-		from, to addr.Instance
-		hops     int
-	}
-	var journeys []journey
+	var all []instanceMove
 	for from := range p.state.Instances {
 		to, hops := s.follow(p.implied(s, from))
 		if to != from {
-			journeys = append(journeys, journey{from, to, hops})
+			all = append(all, instanceMove{from, to, hops})
 		}
 	}
-	slices.SortFunc(journeys, func(a, b journey) int { return cmp.Or(cmp.Compare(a.hops, b.hops), a.from.Compare(b.from)) })
+	slices.SortFunc(all, func(a, b instanceMove) int {
+		return cmp.Or(cmp.Compare(a.hops, b.hops), a.from.Compare(b.from))
+	})
 	p.previous = map[addr.Instance]addr.Instance{}
 	p.movedFrom = map[addr.Instance]addr.Provider{}
-	return every(journeys, func(j journey) bool {
-		if j.to.Type != j.from.Type && p.graph.resources[j.to.Static()] == nil {
-			return p.errorf(hcl.Range{}, "no schema available for "+j.to.String()+" while reading state",
-				"%s moves to another type, which takes a resource block at the new address. Check the to argument.", j.from)
-		}
-		if !p.state.Move(j.from, j.to) {
-			return p.report(config.Warnf(hcl.Range{}, "Unresolved resource instance address changes",
-				"%s cannot move to %s, because the state already has an object there. It is planned under its old address; use terraform state mv or rm to choose which to keep.", j.from, j.to))
-		}
-		p.previous[j.to] = j.from
-		p.movedFrom[j.to] = p.state.Instances[j.to].Provider
-		return p.targets.cover(j.from) && p.targets.cover(j.to) || p.errorf(hcl.Range{}, "Moved resource instances excluded by targeting",
-			"%s has moved to %s, and a plan must cover both addresses. Add a -target for each, or plan without -target.", j.from, j.to)
-	})
+	return every(all, p.moveInstance)
+}
+
+// instanceMove is where an instance ends up, and through how many moved blocks.
+type instanceMove struct {
+	from, to addr.Instance
+	hops     int
+}
+
+func (p *planner) moveInstance(m instanceMove) bool {
+	if m.to.Type != m.from.Type && p.graph.resources[m.to.Static()] == nil {
+		return p.errorf(hcl.Range{}, "no schema available for "+m.to.String()+" while reading state",
+			"%s moves to another type, which takes a resource block at the new address. Check the to argument.", m.from)
+	}
+	if !p.state.Move(m.from, m.to) {
+		return p.report(config.Warnf(hcl.Range{}, "Unresolved resource instance address changes",
+			"%s cannot move to %s, because the state already has an object there. "+
+				"It is planned under its old address; use terraform state mv or rm to choose which to keep.",
+			m.from, m.to))
+	}
+	p.previous[m.to] = m.from
+	p.movedFrom[m.to] = p.state.Instances[m.to].Provider
+	if p.targets.cover(m.from) && p.targets.cover(m.to) {
+		return true
+	}
+	return p.errorf(hcl.Range{}, "Moved resource instances excluded by targeting",
+		"%s has moved to %s, and a plan must cover both addresses. "+
+			"Add a -target for each, or plan without -target.", m.from, m.to)
 }
 
 // checkMoves refuses blocks that contradict each other.
@@ -169,9 +183,11 @@ func (p *planner) checkMoves(all []move) bool {
 		case m.From == m.To:
 			return p.errorf(m.Range, "Redundant move statement", "from and to are the same address. Remove this block.")
 		case hasSource && sameSource.To != m.To:
-			return p.errorf(m.Range, "Ambiguous move statements", "Another block moves %s to %s. An object can move to only one place.", m.From, sameSource.To)
+			return p.errorf(m.Range, "Ambiguous move statements",
+				"Another block moves %s to %s. An object can move to only one place.", m.From, sameSource.To)
 		case hasDestination && sameDestination.From != m.From:
-			return p.errorf(m.Range, "Ambiguous move statements", "Another block moves %s to %s. Only one object can move to each place.", sameDestination.From, m.To)
+			return p.errorf(m.Range, "Ambiguous move statements",
+				"Another block moves %s to %s. Only one object can move to each place.", sameDestination.From, m.To)
 		}
 		return true
 	})
@@ -185,7 +201,9 @@ func (p *planner) checkMoves(all []move) bool {
 		return nil
 	})
 	if cycle != nil {
-		p.moveCycle = config.Errorf(hcl.Range{}, "Cyclic dependency in move statements", "The moved blocks lead from %s back to itself, so it has no final address. Remove one of them.", cycle[0].From)
+		p.moveCycle = config.Errorf(hcl.Range{}, "Cyclic dependency in move statements",
+			"The moved blocks lead from %s back to itself, so it has no final address. Remove one of them.",
+			cycle[0].From)
 	}
 	return true
 }
@@ -194,7 +212,9 @@ func (p *planner) checkMoves(all []move) bool {
 func (p *planner) checkMovedAway() {
 	for _, m := range findMoves(p.Config).all {
 		if slices.ContainsFunc(p.modules[m.module], func(in *module) bool { return p.stillDeclares(in, m) }) {
-			p.errorf(m.Range, "Moved object still exists", "This block says that %s has become %s, but %[1]s is still declared. Rename or remove its block.", m.From, m.To)
+			p.errorf(m.Range, "Moved object still exists",
+				"This block says that %s has become %s, but %[1]s is still declared. Rename or remove its block.",
+				m.From, m.To)
 		}
 	}
 }
@@ -214,11 +234,6 @@ func (p *planner) stillDeclares(in *module, m move) bool {
 	return x != nil && (m.whole() || x.has(m.From.Key))
 }
 
-func (x *expansion) has(key addr.Key) bool {
-	_, found := x.values[key]
-	return found
-}
-
 // convertMoved has the provider convert an object that a moved block gave another type.
 func (p *planner) convertMoved(i *instance) bool {
 	from, moved := p.previous[i.at]
@@ -226,17 +241,17 @@ func (p *planner) convertMoved(i *instance) bool {
 		return true
 	}
 	source := p.movedFrom[i.at].Source
-	old := &instance{walker: p.walker, resourceKind: &resourceKind{block: i.block}, at: i.at, deposed: i.deposed}
-	var ok bool
-	old.schema, ok = p.findSchema(source, from.Resource, i.header())
+	schema, ok := p.findSchema(source, from.Resource, i.header())
 	if !ok {
 		return false
 	}
+	oldKind := &resourceKind{block: i.block, schema: schema}
+	old := &instance{walker: p.walker, resourceKind: oldKind, at: i.at, deposed: i.deposed}
 	before, ok := old.stored()
 	client, connected := i.client()
 	if !ok || !connected {
 		return false
 	}
 	value, diags := client.Move(from.Type, i.at.Type, unmarked(before))
-	return i.heed(diags) && i.store(*i.object(), value)
+	return i.reportProvider(diags) && i.store(*i.object(), value)
 }

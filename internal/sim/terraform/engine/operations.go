@@ -13,11 +13,12 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
-// operate logs an operation around its work, which returns the object as it then is.
-func (a *applier) operate(i *instance, action Action, before cty.Value, work func() (cty.Value, bool)) bool {
+// runOperation logs an operation around its work, which returns the object as it then is.
+func (a *applier) runOperation(i *instance, action Action, before cty.Value, work func() (cty.Value, bool)) bool {
 	start := a.Sim.Elapsed()
 	index := len(a.operations)
-	a.operations = append(a.operations, Operation{Addr: i.at, Deposed: i.deposed, Action: action, Failed: true, Start: start, End: start})
+	operation := Operation{Addr: i.at, Deposed: i.deposed, Action: action, Failed: true, Start: start, End: start}
+	a.operations = append(a.operations, operation)
 	step := Progress{Stage: OperationStart, Addr: i.at, Deposed: i.deposed, Action: action, ID: idOf(before)}
 	current := &running{Progress: step, start: start, reminded: start}
 	a.running = append(a.running, current)
@@ -45,7 +46,8 @@ func (a *applier) operate(i *instance, action Action, before cty.Value, work fun
 func (a *applier) write(change *Change, action Action) bool {
 	i := a.expanded[change.Addr]
 	if i == nil {
-		return a.errorf(hcl.Range{}, "Provider produced inconsistent final plan", "The plan has %s, but its count or for_each no longer gives that instance. Plan again.", change.Addr)
+		return a.errorf(hcl.Range{}, "Provider produced inconsistent final plan",
+			"The plan has %s, but its count or for_each no longer gives that instance. Plan again.", change.Addr)
 	}
 	if !i.preconditions() {
 		return false
@@ -55,10 +57,11 @@ func (a *applier) write(change *Change, action Action) bool {
 		return false
 	}
 	if !args.value.IsWhollyKnown() {
-		return a.errorf(i.block.Range, "Configuration contains unknown value", "%s uses an object that this apply does not make. Plan again without -target.", i.at)
+		return a.errorf(i.block.Range, "Configuration contains unknown value",
+			"%s uses an object that this apply does not make. Plan again without -target.", i.at)
 	}
 	if action == Read {
-		ok = a.operate(i, Read, cty.NilVal, func() (cty.Value, bool) { return i.read(args) })
+		ok = a.runOperation(i, Read, cty.NilVal, func() (cty.Value, bool) { return i.read(args) })
 	} else {
 		ok = a.change(i, change, action, args)
 	}
@@ -85,13 +88,20 @@ func (a *applier) change(i *instance, change *Change, action Action, args argume
 	if change.Action == CreateThenDelete {
 		replaces = idOf(change.Before)
 	}
-	return a.operate(i, action, prior, func() (cty.Value, bool) {
+	return a.runOperation(i, action, prior, func() (cty.Value, bool) {
 		value := unmarked(planned)
-		diags := provider.Diagnostics(nil)
+		var diags provider.Diagnostics
 		if !same(unmarked(prior), value) {
-			value, diags = client.Apply(provider.Change{Type: i.at.Type, Address: i.at.String(), Replaces: replaces, Prior: unmarked(prior), Planned: value, Config: args.value})
+			value, diags = client.Apply(provider.Change{
+				Type:     i.at.Type,
+				Address:  i.at.String(),
+				Replaces: replaces,
+				Prior:    unmarked(prior),
+				Planned:  value,
+				Config:   args.value,
+			})
 		}
-		ok := i.heed(diags)
+		ok := i.reportProvider(diags)
 		if value == cty.NilVal || value.IsNull() {
 			return prior, false
 		}
@@ -101,21 +111,26 @@ func (a *applier) change(i *instance, change *Change, action Action, args argume
 		value = i.marked(value, args.sensitive)
 		i.publish(value)
 		if action == Update {
-			return value, i.store(record, value) && ok
+			stored := i.store(record, value)
+			return value, stored && ok
 		}
-		return value, a.created(i, record, value, ok)
+		return value, a.storeCreated(i, record, value, ok)
 	})
 }
 
-// created stores a new object and provisions it. It is tainted until that has succeeded.
-func (a *applier) created(i *instance, record state.Object, value cty.Value, ok bool) bool {
+// storeCreated stores a new object and provisions it. It is tainted until that has succeeded.
+func (a *applier) storeCreated(i *instance, record state.Object, value cty.Value, ok bool) bool {
 	if old := i.object(); old != nil {
 		key := a.Sim.Hex(8)
 		a.replaced[i.at] = key
 		a.state.Put(i.at, key, i.provider, old)
 	}
 	record.Tainted = true
-	if !i.store(record, value) || !ok || !i.provision(i.place.withSelf(value), i.block.Provisioners, i.block.Connection, false) {
+	stored := i.store(record, value)
+	if !stored || !ok {
+		return false
+	}
+	if !i.provision(i.place.withSelf(value), i.block.Provisioners, i.block.Connection, onCreate) {
 		return false
 	}
 	ready := *i.object()
@@ -128,14 +143,19 @@ func (a *applier) created(i *instance, record state.Object, value cty.Value, ok 
 func (i *instance) checkAsPlanned(configured, final cty.Value, replace []cty.Path) bool {
 	const summary = "Provider produced inconsistent final plan"
 	if len(replace) > 0 {
-		return i.errorf(hcl.Range{}, summary, "%s was planned as an update, but %s now calls for a replacement. Plan again.", i.at, state.PathString(replace[0]))
+		return i.errorf(hcl.Range{}, summary,
+			"%s was planned as an update, but %s now calls for a replacement. Plan again.",
+			i.at, state.PathString(replace[0]))
 	}
 	for _, name := range i.schema.Names() {
 		if i.schema.Attributes[name] == nil || configured.GetAttr(name).IsNull() {
 			continue
 		}
-		if was := unmarked(i.planned.GetAttr(name)); was.IsWhollyKnown() && !same(was, unmarked(final.GetAttr(name))) {
-			return i.errorf(hcl.Range{}, summary, "The %s of %s is no longer what the plan showed. Something that it reads, such as a file, has changed since. Plan again.", name, i.at)
+		was := unmarked(i.planned.GetAttr(name))
+		if was.IsWhollyKnown() && !same(was, unmarked(final.GetAttr(name))) {
+			return i.errorf(hcl.Range{}, summary,
+				"The %s of %s is no longer what the plan showed. "+
+					"Something that it reads, such as a file, has changed since. Plan again.", name, i.at)
 		}
 	}
 	return true
@@ -146,19 +166,26 @@ func (a *applier) delete(change *Change) bool {
 	if change.Action == CreateThenDelete {
 		deposed = a.replaced[change.Addr]
 	}
-	i, ok := a.leaving(change.Addr, deposed, change.Provider)
+	i, ok := a.storedInstance(change.Addr, deposed, change.Provider)
 	if !ok || i.object() == nil {
 		return ok
 	}
-	client, ok := a.deleter(i)
+	client, ok := a.deleteClient(i)
 	if !ok {
 		return false
 	}
-	return a.operate(i, Delete, change.Before, func() (cty.Value, bool) {
-		if deposed == "" && !i.object().Tainted && !a.provisionDestroy(i, change.Before) {
+	return a.runOperation(i, Delete, change.Before, func() (cty.Value, bool) {
+		runsProvisioners := deposed == "" && !i.object().Tainted
+		if runsProvisioners && !a.provisionDestroy(i, change.Before) {
 			return change.Before, false
 		}
-		_, diags := client.Apply(provider.Change{Type: i.at.Type, Address: i.at.String(), Prior: unmarked(change.Before), Planned: i.null(), Config: i.null()})
+		_, diags := client.Apply(provider.Change{
+			Type:    i.at.Type,
+			Address: i.at.String(),
+			Prior:   unmarked(change.Before),
+			Planned: i.null(),
+			Config:  i.null(),
+		})
 		if !i.reportOwn(placed(diags, nil, hcl.Range{})) {
 			return change.Before, false
 		}
@@ -167,11 +194,12 @@ func (a *applier) delete(change *Change) bool {
 	})
 }
 
-func (a *applier) deleter(i *instance) (provider.Client, bool) {
-	if _, block, _ := a.Config.ProviderBlock(i.provider); block == nil || i.mock() != nil || len(a.graph.providers[block].needs) == 0 {
+func (a *applier) deleteClient(i *instance) (provider.Client, bool) {
+	_, block, _ := a.Config.ProviderBlock(i.provider)
+	if block == nil || i.mock() != nil || len(a.graph.providers[block].needs) == 0 {
 		return i.client()
 	}
-	earlier := a.beforehand()
+	earlier := a.priorWalk()
 	client, ok := earlier.connect(i.provider)
 	if !ok {
 		a.report(earlier.diags)
@@ -179,7 +207,8 @@ func (a *applier) deleter(i *instance) (provider.Client, bool) {
 	return client, ok
 }
 
-// provisionDestroy runs the destroy-time provisioners of the object's block, or of the removed block that stands for it.
+// provisionDestroy runs the destroy-time provisioners of the object's block, or of the removed block that
+// stands for it.
 func (a *applier) provisionDestroy(i *instance, self cty.Value) bool {
 	var provisioners []*config.Provisioner
 	var connection *config.Connection
@@ -198,5 +227,6 @@ func (a *applier) provisionDestroy(i *instance, self cty.Value) bool {
 	if within == nil {
 		within = a.Config.Root
 	}
-	return i.provision(place{module: newModule(addr.Root, within), each: each{key: i.at.Key}, self: self}, provisioners, connection, true)
+	at := place{module: newModule(addr.Root, within), each: each{key: i.at.Key}, self: self}
+	return i.provision(at, provisioners, connection, onDestroy)
 }

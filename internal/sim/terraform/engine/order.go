@@ -54,7 +54,8 @@ type ordering struct {
 }
 
 func (o *ordering) add(s *step) *step {
-	s.rank, o.steps = len(o.steps), append(o.steps, s)
+	s.rank = len(o.steps)
+	o.steps = append(o.steps, s)
 	return s
 }
 
@@ -104,7 +105,10 @@ func (a *applier) order() ([]*step, bool) {
 		o.connectBlocks()
 	}
 	if _, cycle := sorted(o.steps, func(s *step) []*step { return s.needs }); cycle != nil {
-		return nil, a.report(cycleError(cycle, "These operations each wait for another, given what the objects depend on now and what they depended on before. Apply the change in two steps, for example with -target."))
+		a.report(cycleError(cycle,
+			"These operations each wait for another, given what the objects depend on now and what they depended "+
+				"on before. Apply the change in two steps, for example with -target."))
+		return nil, false
 	}
 	return o.steps, true
 }
@@ -189,7 +193,11 @@ func (o *ordering) addWrite(change *Change) {
 
 func (o *ordering) addDelete(change *Change, late bool) {
 	at := change.Addr
-	remove := o.add(&step{name: at.String() + " (destroy)", action: Delete, work: func() bool { return o.delete(change) }})
+	remove := o.add(&step{
+		name:   at.String() + " (destroy)",
+		action: Delete,
+		work:   func() bool { return o.delete(change) },
+	})
 	remove.after(o.own(mayDelete, at)...)
 	write := o.writes[at]
 	if late {
@@ -231,8 +239,9 @@ func (a *applier) lateDeletions() map[*Change]bool {
 	plain := map[addr.Resource][]*Change{}
 	for _, change := range a.plan.Changes {
 		object := a.state.Object(change.Addr, change.Deposed)
+		createdFirst := change.Deposed != "" || object != nil && object.CreateBeforeDestroy
 		switch {
-		case change.Action == CreateThenDelete || change.Action == Delete && (change.Deposed != "" || object != nil && object.CreateBeforeDestroy):
+		case change.Action == CreateThenDelete || change.Action == Delete && createdFirst:
 			queue = append(queue, change)
 		case change.Action == Delete:
 			plain[change.Addr.Static()] = append(plain[change.Addr.Static()], change)

@@ -11,8 +11,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
 )
 
-// retire plans the end of the deposed objects at an address, and of the current one unless it is declared.
-func (p *planner) retire(at addr.Instance, declared bool) bool {
+// planOrphans plans the end of the deposed objects at an address, and of the current one unless it is declared.
+func (p *planner) planOrphans(at addr.Instance, declared bool) bool {
 	if at.Mode == addr.Data {
 		if !declared {
 			p.state.Remove(at)
@@ -25,23 +25,24 @@ func (p *planner) retire(at addr.Instance, declared bool) bool {
 		keys = append(keys, "")
 	}
 	return every(keys, func(deposed string) bool {
-		i, ok := p.leaving(at, deposed, stored.Provider)
+		i, ok := p.storedInstance(at, deposed, stored.Provider)
 		if !ok {
 			return false
 		}
 		removed := p.removedBlock(at.Resource)
 		if removed != nil && !removed.Destroy && p.options.Mode == Normal {
 			value, ok := i.stored()
-			p.add(i, Change{Action: Forget, Reason: p.whyGone(i), Before: value, After: i.null()})
+			p.add(i, Change{Action: Forget, Reason: p.deleteReason(i), Before: value, After: i.null()})
 			p.report(config.Warnf(hcl.Range{}, "Some objects will no longer be managed by Terraform",
-				"If you apply this plan, %s leaves the state and goes on existing. To manage it again you would have to import it.", at))
+				"If you apply this plan, %s leaves the state and goes on existing. "+
+					"To manage it again you would have to import it.", at))
 			return ok
 		}
 		value, ok := p.refresh(i)
 		if !ok || value.IsNull() || p.options.Mode != Normal {
 			return ok
 		}
-		p.add(i, Change{Action: Delete, Reason: p.whyGone(i), Before: value, After: i.null()})
+		p.add(i, Change{Action: Delete, Reason: p.deleteReason(i), Before: value, After: i.null()})
 		return p.mayDestroy(i, Delete)
 	})
 }
@@ -50,7 +51,8 @@ func (p *planner) retire(at addr.Instance, declared bool) bool {
 func (e *Engine) removedBlock(at addr.Resource) *config.Removed {
 	at = at.Static()
 	module := e.Config.Root
-	for steps := at.Module.Steps(); module != nil; module, steps = module.Children[steps[0].Name], steps[1:] {
+	steps := at.Module.Steps()
+	for module != nil {
 		within := at.In(addr.Path(steps)).Instance(addr.NoKey)
 		for _, removed := range module.Removed {
 			if removed.From.Contains(within) {
@@ -60,11 +62,13 @@ func (e *Engine) removedBlock(at addr.Resource) *config.Removed {
 		if len(steps) == 0 {
 			break
 		}
+		module = module.Children[steps[0].Name]
+		steps = steps[1:]
 	}
 	return nil
 }
 
-func (p *planner) whyGone(i *instance) Reason {
+func (p *planner) deleteReason(i *instance) Reason {
 	_, moved := p.previous[i.at]
 	switch {
 	case i.deposed != "":
@@ -99,18 +103,18 @@ func (w *walker) moduleAt(at addr.Module) *module {
 // planDestroy refreshes, and then plans to delete the targets and whatever depends on them.
 func (p *planner) planDestroy() {
 	if len(p.state.Instances) > 0 {
-		warnings := len(p.diags)
+		earlier := len(p.diags)
 		p.walk(p.targets.choose(p.graph), p.resource)
-		p.leftovers()
-		kept := slices.DeleteFunc(p.diags[warnings:], func(diag *hcl.Diagnostic) bool { return diag.Severity == hcl.DiagWarning })
-		p.diags = p.diags[:warnings+len(kept)]
+		p.planUndeclared()
+		kept := slices.DeleteFunc(p.diags[earlier:], isWarning)
+		p.diags = p.diags[:earlier+len(kept)]
 		if p.diags.HasErrors() {
 			return
 		}
 	}
-	doomed := p.dependentsOfTargets()
+	affected := p.dependentsOfTargets()
 	for _, at := range p.state.Addresses() {
-		if p.targets.cover(at) || doomed[at] {
+		if p.targets.cover(at) || affected[at] {
 			p.destroy(at)
 		}
 	}
@@ -134,19 +138,20 @@ func (p *planner) dependentsOfTargets() map[addr.Instance]bool {
 		}
 		if stored.Current != nil {
 			for _, dependency := range stored.Current.Dependencies {
-				dependents[seenFrom(at, dependency)] = append(dependents[seenFrom(at, dependency)], at)
+				resource := seenFrom(at, dependency)
+				dependents[resource] = append(dependents[resource], at)
 			}
 		}
 	}
-	doomed := map[addr.Instance]bool{}
+	affected := map[addr.Instance]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
-		doomed[queue[0]] = true
+		affected[queue[0]] = true
 		for _, resource := range []addr.Resource{queue[0].Resource, queue[0].Static()} {
 			queue = append(queue, dependents[resource]...)
 			delete(dependents, resource)
 		}
 	}
-	return doomed
+	return affected
 }
 
 func (p *planner) destroy(at addr.Instance) {
@@ -155,7 +160,7 @@ func (p *planner) destroy(at addr.Instance) {
 	}
 	stored := p.state.Instances[at]
 	for _, deposed := range append(stored.DeposedKeys(), "") {
-		if i, ok := p.leaving(at, deposed, stored.Provider); ok && i.object() != nil {
+		if i, ok := p.storedInstance(at, deposed, stored.Provider); ok && i.object() != nil {
 			value, _ := i.stored()
 			p.add(i, Change{Action: Delete, Before: value, After: i.null()})
 			p.mayDestroy(i, Delete)

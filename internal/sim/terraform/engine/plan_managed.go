@@ -28,27 +28,27 @@ func (p *planner) managed(i *instance) bool {
 		return false
 	}
 	if p.options.Mode != Normal {
-		return p.keep(i, prior)
+		return p.planRefreshOnly(i, prior)
 	}
-	change, ok := p.decide(i, prior)
+	change, ok := p.planChange(i, prior)
 	if !ok {
 		return false
 	}
 	change.ImportID = importID
 	p.add(i, change)
-	i.restate(change.Action == NoOp)
+	i.updateDependencies(change.Action == NoOp)
 	i.publish(change.After)
 	return p.mayDestroy(i, change.Action) && i.postconditions(change.After)
 }
 
-// keep stands in for planning when only the refresh matters. Before a destroy, Terraform still works
+// planRefreshOnly stands in for planning when only the refresh matters. Before a destroy, Terraform still works
 // out the objects that do not exist, because a count or a provider may use their arguments.
-func (p *planner) keep(i *instance, prior cty.Value) bool {
+func (p *planner) planRefreshOnly(i *instance, prior cty.Value) bool {
 	if !prior.IsNull() {
 		i.publish(prior)
-		i.restate(false)
+		i.updateDependencies(false)
 	} else if p.options.Mode == Destroy {
-		change, ok := p.decide(i, prior)
+		change, ok := p.planChange(i, prior)
 		if !ok {
 			return false
 		}
@@ -57,9 +57,9 @@ func (p *planner) keep(i *instance, prior cty.Value) bool {
 	return i.postconditions(i.siblings.values[i.at.Key])
 }
 
-// restate brings what the state says of an object's ordering up to date. Until a pending change is
+// updateDependencies brings what the state says of an object's ordering up to date. Until a pending change is
 // applied, the old dependencies still count.
-func (i *instance) restate(settled bool) {
+func (i *instance) updateDependencies(settled bool) {
 	if i.object() == nil {
 		return
 	}
@@ -75,8 +75,8 @@ func (i *instance) restate(settled bool) {
 	i.put(&object)
 }
 
-// decide chooses the action for an instance, given its refreshed value.
-func (p *planner) decide(i *instance, prior cty.Value) (Change, bool) {
+// planChange chooses the action for an instance, given its refreshed value.
+func (p *planner) planChange(i *instance, prior cty.Value) (Change, bool) {
 	args, ok := i.arguments()
 	if !ok {
 		return Change{}, false
@@ -93,7 +93,10 @@ func (p *planner) decide(i *instance, prior cty.Value) (Change, bool) {
 	if !prior.IsNull() {
 		if i.object().Tainted {
 			change.Reason = cmp.Or(change.Reason, ReplaceTainted)
-		} else if change, ok = p.decideExisting(i, prior, args, triggered); !ok || change.Reason == "" {
+		} else {
+			change, ok = p.planExisting(i, prior, args, triggered)
+		}
+		if !ok || change.Reason == "" {
 			return change, ok
 		}
 		change.Action = DeleteThenCreate
@@ -105,8 +108,8 @@ func (p *planner) decide(i *instance, prior cty.Value) (Change, bool) {
 	return change, ok
 }
 
-// decideExisting gives an update, a no-op, or a change with the reason for a replacement.
-func (p *planner) decideExisting(i *instance, prior cty.Value, args arguments, triggered bool) (change Change, ok bool) {
+// planExisting gives an update, a no-op, or a change with the reason for a replacement.
+func (p *planner) planExisting(i *instance, prior cty.Value, args arguments, triggered bool) (change Change, ok bool) {
 	change = Change{Action: Update, Before: prior}
 	change.After, change.ReplacePaths, ok = i.propose(prior, i.ignoring(prior, args))
 	switch {
@@ -140,7 +143,7 @@ func (i *instance) propose(prior cty.Value, args arguments) (planned cty.Value, 
 		return i.null(), nil, false
 	}
 	answer, diags := client.Plan(i.at.Type, unmarked(prior), args.value)
-	if !i.heed(diags) {
+	if !i.reportProvider(diags) {
 		return i.null(), nil, false
 	}
 	return i.marked(answer.Planned, args.sensitive), answer.Replace, true
@@ -151,7 +154,9 @@ func (p *planner) mayDestroy(i *instance, action Action) bool {
 		return true
 	}
 	return p.errorf(i.block.Range, "Instance cannot be destroyed",
-		"%s has prevent_destroy = true, and this plan would destroy it. Undo the change that calls for that, leave the object out with -target, or remove the setting if you mean it.", i.at)
+		"%s has prevent_destroy = true, and this plan would destroy it. "+
+			"Undo the change that calls for that, leave the object out with -target, "+
+			"or remove the setting if you mean it.", i.at)
 }
 
 // triggerPath evaluates the keys in an item of replace_triggered_by.
@@ -191,8 +196,10 @@ func (p *planner) triggered(i *instance) (triggered, ok bool) {
 			if len(p.targets) > 0 {
 				continue
 			}
-			return false, p.errorf(hcl.Range{}, "no change found for "+resource.Instance(key).Local()+" in "+cmp.Or(string(i.at.Module), "the root module"),
-				"replace_triggered_by in %s names an instance that does not exist. Check its key, and the count or for_each of its resource.", i.at)
+			module := cmp.Or(string(i.at.Module), "the root module")
+			return false, p.errorf(hcl.Range{}, "no change found for "+resource.Instance(key).Local()+" in "+module,
+				"replace_triggered_by in %s names an instance that does not exist. "+
+					"Check its key, and the count or for_each of its resource.", i.at)
 		}
 		if change.Action != Update && !change.Action.IsReplace() {
 			continue

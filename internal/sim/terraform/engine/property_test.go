@@ -21,8 +21,8 @@ resource "terraform_data" "second" { input = terraform_data.first.id }
 output "id" { value = terraform_data.second.output }
 `
 
-// author writes random configurations in which a block may refer to any that comes before it.
-type author struct {
+// generator writes random configurations in which a block may refer to any that comes before it.
+type generator struct {
 	*rand.Rand
 	blocks []string
 	// values are expressions for strings that the blocks so far offer, and resources are their addresses.
@@ -31,44 +31,47 @@ type author struct {
 	triggers []string
 }
 
-func (a *author) pick(choices ...string) string { return choices[a.IntN(len(choices))] }
+func (g *generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
 
-func (a *author) sometimes(line string) string { return a.pick(line, "", "", "") }
+func (g *generator) sometimes(line string) string { return g.pick(line, "", "", "") }
 
-func (a *author) value() string {
-	value := a.pick(a.values...)
-	return a.pick(value, value, `"${`+value+`}-`+a.pick("a", "b")+`"`, "upper("+value+")")
+func (g *generator) value() string {
+	value := g.pick(g.values...)
+	return g.pick(value, value, `"${`+value+`}-`+g.pick("a", "b")+`"`, "upper("+value+")")
 }
 
 // repeat gives a block's count or for_each, and an expression for the ids of its instances.
-func (a *author) repeat(address string) (argument, ids string) {
-	switch a.IntN(4) {
+func (g *generator) repeat(address string) (argument, ids string) {
+	switch g.IntN(4) {
 	case 0:
-		return fmt.Sprintf("count = %d", a.IntN(3)), `join(",", ` + address + `[*].id)`
+		return fmt.Sprintf("count = %d", g.IntN(3)), `join(",", ` + address + `[*].id)`
 	case 1:
-		return "for_each = toset([" + a.pick(`"a"`, `"a", "b"`, `"b", "c"`) + "])", `join(",", values(` + address + `)[*].id)`
+		keys := g.pick(`"a"`, `"a", "b"`, `"b", "c"`)
+		return "for_each = toset([" + keys + "])", `join(",", values(` + address + `)[*].id)`
 	}
 	return "", address + ".id"
 }
 
-func (a *author) resource(name string, createFirst bool) {
+func (g *generator) resource(name string, createFirst bool) {
 	address := "terraform_data." + name
-	repetition, ids := a.repeat(address)
-	lines := []string{repetition, "input = " + a.pick(a.value(), "{ k = ["+a.value()+"] }", "sensitive("+a.value()+")"), a.sometimes("triggers_replace = " + a.value())}
-	lifecycle := []string{fmt.Sprint("create_before_destroy = ", createFirst), a.sometimes("ignore_changes = [input]")}
-	if len(a.resources) > 0 {
-		lines = append(lines, a.sometimes("depends_on = ["+a.pick(a.resources...)+"]"))
+	repetition, ids := g.repeat(address)
+	input := g.pick(g.value(), "{ k = ["+g.value()+"] }", "sensitive("+g.value()+")")
+	lines := []string{repetition, "input = " + input, g.sometimes("triggers_replace = " + g.value())}
+	lifecycle := []string{fmt.Sprint("create_before_destroy = ", createFirst), g.sometimes("ignore_changes = [input]")}
+	if len(g.resources) > 0 {
+		lines = append(lines, g.sometimes("depends_on = ["+g.pick(g.resources...)+"]"))
 	}
-	if len(a.triggers) > 0 {
-		lifecycle = append(lifecycle, a.sometimes("replace_triggered_by = ["+a.pick(a.triggers...)+"]"))
+	if len(g.triggers) > 0 {
+		lifecycle = append(lifecycle, g.sometimes("replace_triggered_by = ["+g.pick(g.triggers...)+"]"))
 	}
 	if repetition != "count = 0" {
-		a.triggers = append(a.triggers, address)
+		g.triggers = append(g.triggers, address)
 	}
-	lines = append(lines, "lifecycle {\n"+strings.Join(lifecycle, "\n")+"\n}", a.sometimes(`provisioner "local-exec" { command = "`+a.pick("1s", "15s")+`" }`))
-	a.blocks = append(a.blocks, resource(name, lines...))
-	a.values = append(a.values, ids)
-	a.resources = append(a.resources, address)
+	lines = append(lines, "lifecycle {\n"+strings.Join(lifecycle, "\n")+"\n}")
+	lines = append(lines, g.sometimes(sleeps(g.pick("1s", "15s"))))
+	g.blocks = append(g.blocks, resource(name, lines...))
+	g.values = append(g.values, ids)
+	g.resources = append(g.resources, address)
 }
 
 // revisions writes three versions of one configuration. A name keeps its place in the order, and the
@@ -78,22 +81,23 @@ func revisions(seed uint64) [][]string {
 	createFirst := random.IntN(6)
 	var all [][]string
 	for range 3 {
-		a := &author{Rand: random, values: []string{`"x"`, `"y"`}}
+		g := &generator{Rand: random, values: []string{`"x"`, `"y"`}}
 		for i := range 9 {
 			switch name := fmt.Sprint("n", i); {
-			case a.IntN(6) == 0:
+			case g.IntN(6) == 0:
 			case i == 3:
-				a.blocks = append(a.blocks, "locals {\n"+name+" = "+a.value()+"\n}")
-				a.values = append(a.values, "local."+name)
+				g.blocks = append(g.blocks, "locals {\n"+name+" = "+g.value()+"\n}")
+				g.values = append(g.values, "local."+name)
 			case i == 6:
-				repetition, ids := a.repeat("module." + name)
-				a.blocks = append(a.blocks, "module \""+name+"\" {\nsource = \"./child\"\n"+repetition+"\nin = "+a.value()+"\n}")
-				a.values = append(a.values, ids)
+				repetition, ids := g.repeat("module." + name)
+				call := fmt.Sprintf("module %q {\nsource = \"./child\"\n%s\nin = %s\n}", name, repetition, g.value())
+				g.blocks = append(g.blocks, call)
+				g.values = append(g.values, ids)
 			default:
-				a.resource(name, i < createFirst)
+				g.resource(name, i < createFirst)
 			}
 		}
-		all = append(all, append(a.blocks, "output \"o\" {\nvalue = "+a.value()+"\n}"))
+		all = append(all, append(g.blocks, "output \"o\" {\nvalue = "+g.value()+"\n}"))
 	}
 	return all
 }
@@ -135,7 +139,12 @@ func TestDestroyLeavesNothing(t *testing.T) {
 		}
 		alive := 0
 		for _, event := range w.sim.Events() {
-			alive += map[string]int{"create": 1, "delete": -1}[event.Kind]
+			switch event.Kind {
+			case "create":
+				alive++
+			case "delete":
+				alive--
+			}
 		}
 		if alive != 0 {
 			t.Fatalf("%d objects were created and never deleted", alive)

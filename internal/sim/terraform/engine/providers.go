@@ -42,7 +42,9 @@ func (w *walker) resourceKind(n *node) (*resourceKind, bool) {
 	at, _, found := n.module.ResolveProvider(block.Provider)
 	if !found {
 		return nil, w.errorf(hcl.Range{}, "Provider configuration not present",
-			"%s asks for the provider configuration %s, and none has that alias. Add a provider block with alias = %q, or pass one in through the module's providers argument.", n.addr, block.Provider, at.Alias)
+			"%s asks for the provider configuration %s, and none has that alias. "+
+				"Add a provider block with alias = %q, or pass one in through the module's providers argument.",
+			n.addr, block.Provider, at.Alias)
 	}
 	schema, ok := w.findSchema(at.Source, block.Addr, block.TypeRange)
 	return &resourceKind{node: n, block: block, provider: at, schema: schema}, ok
@@ -59,21 +61,20 @@ func (w *walker) findSchema(source string, at addr.Resource, where hcl.Range) (*
 	summary := "Invalid resource type"
 	noun := "resource type"
 	other := provider.Data
-	otherWord := "data"
 	if at.Mode == addr.Data {
 		summary = "Invalid data source"
 		noun = "data source"
 		other = provider.Resource
-		otherWord = "resource"
 	}
 	if !release.Provider.Complete() {
 		return nil, w.report(config.NotSimulated(where, "the %s %s", noun, at.Type))
 	}
 	advice := lang.Suggest(at.Type, slices.Values(release.Provider.Types(kindOf(at))))
 	if slices.Contains(release.Provider.Types(other), at.Type) {
-		advice = " That name works in a " + otherWord + " block."
+		advice = " That name works in a " + string(other) + " block."
 	}
-	return nil, w.errorf(where, summary, "The provider %s has no %s %q.%s", addr.ShortSource(source), noun, at.Type, advice)
+	return nil, w.errorf(where, summary,
+		"The provider %s has no %s %q.%s", addr.ShortSource(source), noun, at.Type, advice)
 }
 
 // connected is a provider configuration that has been tried. While validating it has no client.
@@ -120,7 +121,9 @@ func (w *walker) configure(at addr.Provider) (provider.Client, bool) {
 		body = block.Body
 		header = block.Range
 	}
-	if ok := w.report(placed(implementation.Validate(provider.Config, "", value), body, header)); !ok || w.phase == validating {
+	problems := implementation.Validate(provider.Config, "", value)
+	ok := w.report(placed(problems, body, header))
+	if !ok || w.phase == validating {
 		return nil, ok
 	}
 	client, diags := implementation.Configure(provider.Env{Sim: w.Sim, Files: w.Files, Dir: w.Dir, Vars: w.Vars}, value)

@@ -16,18 +16,22 @@ import (
 func (i *instance) explainRetired(diags hcl.Diagnostics) hcl.Diagnostics {
 	for index, diag := range diags {
 		quoted := strings.Split(diag.Detail, `"`)
-		if diag.Summary != "Unsupported argument" && diag.Summary != "Unsupported block type" || len(quoted) < 2 || i.at.Mode != addr.Managed {
+		unsupported := diag.Summary == "Unsupported argument" || diag.Summary == "Unsupported block type"
+		if !unsupported || len(quoted) < 2 || i.at.Mode != addr.Managed {
 			continue
 		}
-		removedIn := i.Providers[i.provider.Source].Retired[i.at.Type+"."+quoted[1]]
+		name := quoted[1]
+		removedIn := i.Providers[i.provider.Source].Retired[i.at.Type+"."+name]
 		if removedIn == 0 {
 			continue
 		}
 		version, _, _ := strings.Cut(i.Locked[i.provider.Source], ".")
 		if major, err := strconv.Atoi(version); err == nil && major < removedIn {
-			diags[index] = config.NotSimulated(*diag.Subject, "%s on %s, which version %d of the provider removed", quoted[1], i.at.Type, removedIn)[0]
+			const what = "%s on %s, which version %d of the provider removed"
+			diags[index] = config.NotSimulated(*diag.Subject, what, name, i.at.Type, removedIn)[0]
 		} else {
-			diag.Detail += fmt.Sprintf(" Version %d of the provider removed it, and its upgrade guide says what to write instead.", removedIn)
+			diag.Detail += fmt.Sprintf(
+				" Version %d of the provider removed it, and its upgrade guide says what to write instead.", removedIn)
 		}
 	}
 	return diags

@@ -50,7 +50,7 @@ type (
 func (p *Plan) Saved() *Plan {
 	kept := *p
 	kept.Scope = nil
-	kept.Variables = p.Variables.lasting()
+	kept.Variables = p.Variables.withoutEphemeral()
 	return &kept
 }
 

@@ -12,8 +12,11 @@ import (
 func TestEachActionHasItsOwnFingerprint(t *testing.T) {
 	object := cty.ObjectVal(map[string]cty.Value{"id": cty.StringVal("a")})
 	seen := map[string]engine.Action{}
-	for _, action := range []engine.Action{engine.Forget, engine.Delete, engine.Update, engine.DeleteThenCreate, engine.CreateThenDelete} {
-		fingerprint := (&engine.Change{Action: action, Before: object, After: cty.NullVal(object.Type())}).Fingerprint()
+	for _, action := range []engine.Action{
+		engine.Forget, engine.Delete, engine.Update, engine.DeleteThenCreate, engine.CreateThenDelete,
+	} {
+		change := &engine.Change{Action: action, Before: object, After: cty.NullVal(object.Type())}
+		fingerprint := change.Fingerprint()
 		if earlier, taken := seen[fingerprint]; taken {
 			t.Errorf("%s looks like %s", action, earlier)
 		}

@@ -29,7 +29,8 @@ func (s *scheduler) release(next *step) {
 		return
 	}
 	at, _ := slices.BinarySearchFunc(s.ready, next, func(a, b *step) int {
-		return cmp.Or(cmp.Compare(slices.Index(startOrder, b.action), slices.Index(startOrder, a.action)), cmp.Compare(b.rank, a.rank))
+		byAction := cmp.Compare(slices.Index(startOrder, b.action), slices.Index(startOrder, a.action))
+		return cmp.Or(byAction, cmp.Compare(b.rank, a.rank))
 	})
 	s.ready = slices.Insert(s.ready, at, next)
 }

@@ -23,7 +23,8 @@ func (e *Engine) Validate() hcl.Diagnostics {
 			return false
 		}
 		instances, ok := w.expand(n)
-		return every(instances, (*instance).validate) && ok && every(n.imports, w.validateImport)
+		valid := every(instances, (*instance).validate)
+		return ok && valid && every(n.imports, w.validateImport)
 	})
 	for _, block := range e.Config.Root.Imports {
 		if w.graph.resources[block.Resource] == nil {
@@ -36,8 +37,12 @@ func (e *Engine) Validate() hcl.Diagnostics {
 func (w *walker) checkSelfReference(block *config.Resource) bool {
 	refs := slices.Concat(block.References, config.ExprReferences(block.Count, block.ForEach))
 	return every(refs, func(ref config.Reference) bool {
-		return ref.Kind != config.RefResource || ref.Resource != block.Addr ||
-			w.errorf(ref.Range, "Self-referential block", "The arguments of %s cannot depend on the resource itself. Put the shared value in a local value or a variable.", block.Addr)
+		if ref.Kind != config.RefResource || ref.Resource != block.Addr {
+			return true
+		}
+		return w.errorf(ref.Range, "Self-referential block",
+			"The arguments of %s cannot depend on the resource itself. "+
+				"Put the shared value in a local value or a variable.", block.Addr)
 	})
 }
 
@@ -49,7 +54,8 @@ func (i *instance) validate() bool {
 	}
 	self := cty.UnknownVal(i.schema.ImpliedType())
 	_, ok := i.arguments()
-	return !slices.Contains([]bool{
+	// Every check runs, so that one mistake does not hide the next.
+	passed := []bool{
 		ok,
 		i.checkDependsOn(i.place.module, i.block.DependsOn),
 		every(i.block.IgnoreChanges, i.validateIgnored),
@@ -60,13 +66,15 @@ func (i *instance) validate() bool {
 			_, ok := i.prepare(i.place.withSelf(self), p, i.block.Connection)
 			return ok
 		}),
-	}, false)
+	}
+	return !slices.Contains(passed, false)
 }
 
 func (i *instance) validateIgnored(traversal hcl.Traversal) bool {
-	if attribute := i.schema.Attributes[addr.StepName(traversal[0])]; attribute != nil && !attribute.Optional && !attribute.Required {
+	if name := addr.StepName(traversal[0]); i.isReadOnly(name) {
 		i.report(config.Warnf(i.block.TypeRange, "Redundant ignore_changes element",
-			"Only the provider sets %s, so there is no configured value whose changes could be ignored. Remove it from the list.", addr.StepName(traversal[0])))
+			"Only the provider sets %s, so there is no configured value whose changes could be ignored. "+
+				"Remove it from the list.", name))
 	}
 	return i.report(checkTraversal(i.schema.Block, traversal, i.at.Type))
 }

@@ -57,18 +57,36 @@ type module struct {
 }
 
 func newModule(at addr.Module, block *config.Module) *module {
-	return &module{addr: at, config: block, values: map[string]cty.Value{}, resources: map[addr.Resource]*expansion{}, calls: map[string]*expansion{}}
+	return &module{
+		addr:      at,
+		config:    block,
+		values:    map[string]cty.Value{},
+		resources: map[addr.Resource]*expansion{},
+		calls:     map[string]*expansion{},
+	}
 }
 
 func (e *Engine) newWalker(phase phase, current *state.State, inputs map[string]Input, planTime time.Time) *walker {
-	host := lang.Host{Sim: e.Sim, Files: e.Files, Dir: e.Dir, Applying: phase == applying || phase == observing, PlanTime: planTime}
+	host := lang.Host{
+		Sim:      e.Sim,
+		Files:    e.Files,
+		Dir:      e.Dir,
+		Applying: phase == applying || phase == observing,
+		PlanTime: planTime,
+	}
 	root := newModule(addr.Root, e.Config.Root)
 	return &walker{
-		Engine: e, phase: phase, lenient: phase == observing, inputs: inputs, state: current,
+		Engine:    e,
+		phase:     phase,
+		lenient:   phase == observing,
+		inputs:    inputs,
+		state:     current,
 		functions: lang.Context(host),
-		root:      root, modules: map[*config.Module][]*module{e.Config.Root: {root}},
-		clients: map[addr.Provider]*connected{}, checks: newCheckResults(e.blocks()),
-		diags: slices.Clone(e.blocks().diags),
+		root:      root,
+		modules:   map[*config.Module][]*module{e.Config.Root: {root}},
+		clients:   map[addr.Provider]*connected{},
+		checks:    newCheckResults(e.blocks()),
+		diags:     slices.Clone(e.blocks().diags),
 	}
 }
 
@@ -86,6 +104,8 @@ func (w *walker) report(diags hcl.Diagnostics) bool {
 func (w *walker) errorf(at hcl.Range, summary, detail string, args ...any) bool {
 	return w.report(config.Errorf(at, summary, detail, args...))
 }
+
+func isWarning(diag *hcl.Diagnostic) bool { return diag.Severity == hcl.DiagWarning }
 
 // finish gives the walk's diagnostics. They hold an error if the simulator has halted, for whatever reason.
 func (w *walker) finish() hcl.Diagnostics {
@@ -144,35 +164,9 @@ func (w *walker) visit(n *node) bool {
 func every[T any](items []T, try func(T) bool) bool {
 	ok := true
 	for _, item := range items {
-		ok = try(item) && ok
+		if !try(item) {
+			ok = false
+		}
 	}
 	return ok
-}
-
-// Scope evaluates expressions as if they stood in the root module.
-type Scope struct{ walker *walker }
-
-// Eval returns a value that may have marks. extra adds top-level names, such as a test's run and output;
-// the attributes of an extra "var" are used for variables that the module does not declare.
-func (s *Scope) Eval(expr hcl.Expression, extra map[string]cty.Value) (cty.Value, hcl.Diagnostics) {
-	value, diags := s.walker.evaluate(place{module: s.walker.root, extra: extra}, expr)
-	config.Halt(s.walker.Sim, diags)
-	return value, config.Tidy(diags)
-}
-
-// Outputs are the root module's outputs, marked if sensitive.
-func (s *Scope) Outputs() map[string]cty.Value { return s.walker.root.outputs() }
-
-// Console evaluates the configuration against a state without calling a provider. Whatever the state
-// lacks is unknown, and so is a required variable with no value.
-func (e *Engine) Console(current *state.State, variables map[string]Input) (*Scope, hcl.Diagnostics) {
-	w := e.newWalker(observing, current.Clone(), variables, e.Sim.Now())
-	w.walk(nil, w.observe)
-	return &Scope{w}, w.finish()
-}
-
-// observe gives a resource's instances the values that the state has for them.
-func (w *walker) observe(n *node) bool {
-	instances, ok := w.expand(n)
-	return every(instances, func(i *instance) bool { return i.recall() }) && ok
 }

@@ -11,6 +11,7 @@ import (
 )
 
 func collectionFunctions() table {
+	dynamic := cty.DynamicPseudoType
 	lists := cty.Map(cty.List(cty.String))
 	measured := anything("value")
 	measured.AllowNull = false
@@ -18,7 +19,7 @@ func collectionFunctions() table {
 		"alltrue":   quantifier(false),
 		"anytrue":   quantifier(true),
 		"coalesce":  coalesceFunction(),
-		"index":     returning(cty.Number, index, param("list", cty.DynamicPseudoType), param("value", cty.DynamicPseudoType)),
+		"index":     returning(cty.Number, index, param("list", dynamic), param("value", dynamic)),
 		"length":    returning(cty.Number, length, measured),
 		"list":      retired("list", "tolist([ ... ])"),
 		"lookup":    lookupFunction(),
@@ -121,8 +122,10 @@ func length(args []cty.Value) (cty.Value, error) {
 
 func lookupFunction() function.Function {
 	collection := anything("inputMap")
+	collection.AllowNull = false
 	key := anything("key")
-	collection.AllowNull, key.AllowNull, key.Type = false, false, cty.String
+	key.AllowNull = false
+	key.Type = cty.String
 	return function.New(&function.Spec{
 		Params: []function.Parameter{collection, key}, VarParam: new(anything("default")),
 		Type: lookupType, Impl: lookup,
@@ -150,7 +153,8 @@ func lookupType(args []cty.Value) (cty.Type, error) {
 	case len(args) == 3:
 		return args[2].Type(), nil
 	}
-	return cty.NilType, function.NewArgErrorf(0, "the object has no attribute %s; give a default as the third argument", quoted(args[1]))
+	return cty.NilType, function.NewArgErrorf(0,
+		"the object has no attribute %s; give a default as the third argument", quoted(args[1]))
 }
 
 func lookup(args []cty.Value, result cty.Type) (cty.Value, error) {
@@ -195,7 +199,8 @@ func matchKeys(args []cty.Value, result cty.Type) (cty.Value, error) {
 	}
 	keys, keysErr := convert.Convert(args[1], common)
 	wanted, wantedErr := convert.Convert(args[2], common)
-	if err := errors.Join(keysErr, wantedErr); err != nil || !keys.IsWhollyKnown() || !wanted.IsWhollyKnown() {
+	err := errors.Join(keysErr, wantedErr)
+	if err != nil || !keys.IsWhollyKnown() || !wanted.IsWhollyKnown() {
 		return cty.UnknownVal(result), err
 	}
 	var matches []cty.Value

@@ -54,3 +54,38 @@ func convertFunction() function.Function {
 		},
 	})
 }
+
+func conversionFunctions() table {
+	return table{
+		"convert":  convertFunction(),
+		"tobool":   conversion(cty.Bool),
+		"tonumber": conversion(cty.Number),
+		"tostring": conversion(cty.String),
+		"tolist":   conversion(cty.List(cty.DynamicPseudoType)),
+		"tomap":    conversion(cty.Map(cty.DynamicPseudoType)),
+		"toset":    conversion(cty.Set(cty.DynamicPseudoType)),
+	}
+}
+
+// conversion differs from the library's: it keeps marks where they are, and never prints a secret.
+func conversion(want cty.Type) function.Function {
+	return function.New(&function.Spec{
+		Params: []function.Parameter{anything("v")},
+		Type:   function.StaticReturnType(want),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			result, err := convert.Convert(args[0], want)
+			if err == nil && !result.IsKnown() {
+				// Terraform forgets what was known of the value, such as that it is not null.
+				result = cty.UnknownVal(result.Type()).WithSameMarks(result)
+			}
+			if err == nil {
+				return result, nil
+			}
+			given := args[0].Type().FriendlyName()
+			if args[0].Type() == cty.String && args[0].IsKnown() && !args[0].IsNull() {
+				given = quoted(args[0])
+			}
+			return cty.NilVal, function.NewArgErrorf(0, "cannot convert %s to %s", given, want.FriendlyNameForConstraint())
+		},
+	})
+}

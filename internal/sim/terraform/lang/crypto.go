@@ -70,6 +70,6 @@ func rsaDecrypt(args ...string) (string, error) {
 	if !ok {
 		return "", function.NewArgErrorf(1, "it is not an RSA private key in PEM form")
 	}
-	text, err := rsa.DecryptPKCS1v15(nil, key, ciphertext) //nolint:staticcheck // The function is defined by this padding.
+	text, err := key.Decrypt(nil, ciphertext, nil) // no options means PKCS #1 v1.5, as in Terraform
 	return string(text), err
 }

@@ -37,12 +37,15 @@ func Reword(diags hcl.Diagnostics) hcl.Diagnostics {
 		if unknown, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallUnknownDiagExtra](diag); ok {
 			name := unknown.CalledFunctionNamespace() + unknown.CalledFunctionName()
 			if details[name] == "" {
-				details[name] = fmt.Sprintf("There is no function named %q.%s", name, Suggest(name, maps.Keys(inScope(diag.EvalContext))))
+				advice := Suggest(name, maps.Keys(inScope(diag.EvalContext)))
+				details[name] = fmt.Sprintf("There is no function named %q.%s", name, advice)
 			}
 			diag.Detail = details[name]
 		} else if call, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); ok {
 			if _, panicked := errors.AsType[function.PanicError](call.FunctionCallError()); panicked {
-				diag.Detail = fmt.Sprintf("The function %q cannot work with these arguments. Check their types and ranges.", call.CalledFunctionName())
+				diag.Detail = fmt.Sprintf(
+					"The function %q cannot work with these arguments. Check their types and ranges.",
+					call.CalledFunctionName())
 			}
 		}
 	}

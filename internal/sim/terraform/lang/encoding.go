@@ -16,13 +16,15 @@ import (
 func encodingFunctions() table {
 	return table{
 		"base64decode":     onText(base64Decode, "str"),
-		"base64encode":     mapping("str", func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }),
+		"base64encode":     mapping("str", base64Encode),
 		"base64gzip":       onText(base64Gzip, "str"),
 		"textdecodebase64": onText(textDecodeBase64, "source", "encoding"),
 		"textencodebase64": onText(textEncodeBase64, "string", "encoding"),
 		"urlencode":        mapping("str", url.QueryEscape),
 	}
 }
+
+func base64Encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 
 func base64Decode(args ...string) (string, error) {
 	data, err := base64.StdEncoding.DecodeString(args[0])

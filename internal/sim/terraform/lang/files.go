@@ -55,7 +55,8 @@ func (h Host) fromFile(spell func([]byte) string) function.Function {
 
 func unreadable(name string, err error) string {
 	if errors.Is(err, fs.ErrNotExist) {
-		return `no file exists at "` + name + `"; functions read only files that are there before the run starts, so check the path, which starts from the working folder`
+		return `no file exists at "` + name + `"; functions read only files that are there before the run starts, ` +
+			`so check the path, which starts from the working folder`
 	}
 	return `cannot read "` + name + `": ` + vfs.Reason(err)
 }

@@ -3,7 +3,6 @@
 package lang
 
 import (
-	"sync"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -34,11 +33,13 @@ type table = map[string]function.Function
 // Context offers the built-in functions, each also under its core:: name. Its own table holds those that
 // use the host, and may be changed. The rest are in a shared parent, since every walk makes one of these.
 func Context(host Host) *hcl.EvalContext {
-	ctx := (&hcl.EvalContext{Functions: pureFunctions()}).NewChild()
-	ctx.Functions = make(table, 56)
-	for _, group := range []table{host.boundedFunctions(), host.fileFunctions(), host.impureFunctions(), host.templateFunctions(ctx)} {
-		addFunctions(ctx.Functions, group)
-	}
+	parent := &hcl.EvalContext{Functions: pureFunctions}
+	ctx := parent.NewChild()
+	ctx.Functions = table{}
+	addFunctions(ctx.Functions, host.boundedFunctions())
+	addFunctions(ctx.Functions, host.fileFunctions())
+	addFunctions(ctx.Functions, host.impureFunctions())
+	addFunctions(ctx.Functions, host.templateFunctions(ctx))
 	return ctx
 }
 
@@ -46,15 +47,18 @@ func Context(host Host) *hcl.EvalContext {
 func Functions() map[string]function.Function { return inScope(Context(Host{})) }
 
 // PureFunctions returns those that need no Host. The caller must not change the map.
-func PureFunctions() map[string]function.Function { return pureFunctions() }
+func PureFunctions() map[string]function.Function { return pureFunctions }
 
 func addFunctions(all, group table) {
 	for name, fn := range group {
-		all[name], all["core::"+name] = fn, fn
+		all[name] = fn
+		all["core::"+name] = fn
 	}
 }
 
-var pureFunctions = sync.OnceValue(func() table {
+var pureFunctions = buildPureFunctions()
+
+func buildPureFunctions() table {
 	all := table{}
 	groups := []table{
 		libraryFunctions(), collectionFunctions(), stringFunctions(), numberFunctions(), conversionFunctions(),
@@ -64,28 +68,60 @@ var pureFunctions = sync.OnceValue(func() table {
 		addFunctions(all, group)
 	}
 	return all
-})
+}
 
 // libraryFunctions are those that the HCL and cty libraries have just as Terraform does.
 func libraryFunctions() table {
 	return table{
-		"abs": stdlib.AbsoluteFunc, "can": tryfunc.CanFunc, "ceil": stdlib.CeilFunc, "chomp": stdlib.ChompFunc,
-		"chunklist": stdlib.ChunklistFunc, "coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc,
-		"concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc,
-		"csvdecode": stdlib.CSVDecodeFunc, "distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc,
-		"flatten": stdlib.FlattenFunc, "floor": stdlib.FloorFunc,
-		"formatdate": stdlib.FormatDateFunc, "join": stdlib.JoinFunc,
-		"jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc, "keys": stdlib.KeysFunc,
-		"lower": stdlib.LowerFunc, "max": stdlib.MaxFunc, "merge": stdlib.MergeFunc, "min": stdlib.MinFunc,
-		"parseint": stdlib.ParseIntFunc, "range": stdlib.RangeFunc, "regex": stdlib.RegexFunc,
-		"regexall": stdlib.RegexAllFunc, "reverse": stdlib.ReverseListFunc,
-		"setintersection": stdlib.SetIntersectionFunc, "setsubtract": stdlib.SetSubtractFunc,
-		"setunion": stdlib.SetUnionFunc, "signum": stdlib.SignumFunc, "slice": stdlib.SliceFunc,
-		"sort": stdlib.SortFunc, "split": stdlib.SplitFunc, "strrev": stdlib.ReverseFunc, "substr": stdlib.SubstrFunc,
-		"timeadd": stdlib.TimeAddFunc, "title": stdlib.TitleFunc, "trim": stdlib.TrimFunc,
-		"trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc,
-		"try": tryfunc.TryFunc, "upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc,
-		"yamldecode": ctyyaml.YAMLDecodeFunc, "yamlencode": ctyyaml.YAMLEncodeFunc, "zipmap": stdlib.ZipmapFunc,
+		"abs":             stdlib.AbsoluteFunc,
+		"can":             tryfunc.CanFunc,
+		"ceil":            stdlib.CeilFunc,
+		"chomp":           stdlib.ChompFunc,
+		"chunklist":       stdlib.ChunklistFunc,
+		"coalescelist":    stdlib.CoalesceListFunc,
+		"compact":         stdlib.CompactFunc,
+		"concat":          stdlib.ConcatFunc,
+		"contains":        stdlib.ContainsFunc,
+		"csvdecode":       stdlib.CSVDecodeFunc,
+		"distinct":        stdlib.DistinctFunc,
+		"element":         stdlib.ElementFunc,
+		"flatten":         stdlib.FlattenFunc,
+		"floor":           stdlib.FloorFunc,
+		"formatdate":      stdlib.FormatDateFunc,
+		"join":            stdlib.JoinFunc,
+		"jsondecode":      stdlib.JSONDecodeFunc,
+		"jsonencode":      stdlib.JSONEncodeFunc,
+		"keys":            stdlib.KeysFunc,
+		"lower":           stdlib.LowerFunc,
+		"max":             stdlib.MaxFunc,
+		"merge":           stdlib.MergeFunc,
+		"min":             stdlib.MinFunc,
+		"parseint":        stdlib.ParseIntFunc,
+		"range":           stdlib.RangeFunc,
+		"regex":           stdlib.RegexFunc,
+		"regexall":        stdlib.RegexAllFunc,
+		"reverse":         stdlib.ReverseListFunc,
+		"setintersection": stdlib.SetIntersectionFunc,
+		"setsubtract":     stdlib.SetSubtractFunc,
+		"setunion":        stdlib.SetUnionFunc,
+		"signum":          stdlib.SignumFunc,
+		"slice":           stdlib.SliceFunc,
+		"sort":            stdlib.SortFunc,
+		"split":           stdlib.SplitFunc,
+		"strrev":          stdlib.ReverseFunc,
+		"substr":          stdlib.SubstrFunc,
+		"timeadd":         stdlib.TimeAddFunc,
+		"title":           stdlib.TitleFunc,
+		"trim":            stdlib.TrimFunc,
+		"trimprefix":      stdlib.TrimPrefixFunc,
+		"trimspace":       stdlib.TrimSpaceFunc,
+		"trimsuffix":      stdlib.TrimSuffixFunc,
+		"try":             tryfunc.TryFunc,
+		"upper":           stdlib.UpperFunc,
+		"values":          stdlib.ValuesFunc,
+		"yamldecode":      ctyyaml.YAMLDecodeFunc,
+		"yamlencode":      ctyyaml.YAMLEncodeFunc,
+		"zipmap":          stdlib.ZipmapFunc,
 	}
 }
 
@@ -103,8 +139,10 @@ func anything(name string) function.Parameter {
 
 func notNull(b *cty.RefinementBuilder) *cty.RefinementBuilder { return b.NotNull() }
 
+type implementation func(args []cty.Value) (cty.Value, error)
+
 // returning declares a function with a fixed result type that is never null.
-func returning(result cty.Type, impl func(args []cty.Value) (cty.Value, error), params ...function.Parameter) function.Function {
+func returning(result cty.Type, impl implementation, params ...function.Parameter) function.Function {
 	return function.New(&function.Spec{
 		Params: params, Type: function.StaticReturnType(result), RefineResult: notNull,
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args) },

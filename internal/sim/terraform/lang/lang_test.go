@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"encoding/pem"
 	"fmt"
+	"math/big"
 	"os"
 	"regexp"
 	"strings"
@@ -70,20 +71,25 @@ func TestRSADecrypt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ciphertext, err := rsa.EncryptPKCS1v15(rand.Reader, &key.PublicKey, []byte("hello")) //nolint:staticcheck // The function is defined by this padding.
-	if err != nil {
-		t.Fatal(err)
-	}
+	// PKCS #1 v1.5 by hand, since Go has deprecated its own: 0, 2, bytes that are not zero, 0, the message.
+	const message = "hello"
+	padded := "\x00\x02" + strings.Repeat("p", key.Size()-len(message)-3) + "\x00" + message
+	number := new(big.Int).SetBytes([]byte(padded))
+	number.Exp(number, big.NewInt(int64(key.E)), key.N)
+	ciphertext := base64.StdEncoding.EncodeToString(number.FillBytes(make([]byte, key.Size())))
 	private := pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})
-	got, diags, _ := evaluate(t, fmt.Sprintf("rsadecrypt(%q, %q)", base64.StdEncoding.EncodeToString(ciphertext), private))
-	if !got.RawEquals(cty.StringVal("hello")) {
+	got, diags, _ := evaluate(t, fmt.Sprintf("rsadecrypt(%q, %q)", ciphertext, private))
+	if !got.RawEquals(cty.StringVal(message)) {
 		t.Errorf("got %#v, %v", got, diags)
 	}
 }
 
 func TestErrorsKeepSecretsAndStacksOut(t *testing.T) {
 	for _, text := range []string{
-		`tonumber(sensitive("s3cret"))`, `lookup({}, sensitive("s3cret"))`, `base64decode(sensitive("s3cret"))`, `sum([1/0, -1/0])`,
+		`tonumber(sensitive("s3cret"))`,
+		`lookup({}, sensitive("s3cret"))`,
+		`base64decode(sensitive("s3cret"))`,
+		`sum([1/0, -1/0])`,
 	} {
 		_, diags, _ := evaluate(t, text)
 		if !diags.HasErrors() || regexp.MustCompile(`s3cret|goroutine|\.go:`).MatchString(diags.Error()) {
@@ -94,7 +100,8 @@ func TestErrorsKeepSecretsAndStacksOut(t *testing.T) {
 
 func TestHugeCallsHaltEvenInsideTry(t *testing.T) {
 	for _, text := range []string{
-		`setproduct(range(1000), range(1000), range(1000))`, `format("%100000000s", "a")`, `indent(100000000, "a\nb")`,
+		`setproduct(range(1000), range(1000), range(1000))`,
+		`format("%100000000s", "a")`, `indent(100000000, "a\nb")`,
 	} {
 		if _, _, run := evaluate(t, "try("+text+", 0)"); run.Halted() == nil {
 			t.Errorf("%s went through", text)
@@ -118,7 +125,11 @@ func TestScreen(t *testing.T) {
 		strings.Repeat("a = 1 + 1\n", 2_000) + "b = [[1], [1e3]]\n": "",
 	} {
 		diags := lang.Screen("main.tf", []byte(source))
-		if len(diags) > 0 != (want != "") || want != "" && !strings.Contains(diags[0].Detail, want) {
+		got := ""
+		if len(diags) > 0 {
+			got = diags[0].Detail
+		}
+		if !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%.30q: got %v, want %q", source, diags, want)
 		}
 	}

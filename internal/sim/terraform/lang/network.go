@@ -13,12 +13,13 @@ import (
 
 func networkFunctions() table {
 	prefix := param("prefix", cty.String)
+	newBits := param("newbits", cty.Number)
 	return table{
 		"cidrhost":    returning(cty.String, cidrHost, prefix, param("hostnum", cty.Number)),
 		"cidrnetmask": onText(cidrNetmask, "prefix"),
-		"cidrsubnet":  returning(cty.String, cidrSubnet, prefix, param("newbits", cty.Number), param("netnum", cty.Number)),
+		"cidrsubnet":  returning(cty.String, cidrSubnet, prefix, newBits, param("netnum", cty.Number)),
 		"cidrsubnets": function.New(&function.Spec{
-			Params: []function.Parameter{prefix}, VarParam: new(param("newbits", cty.Number)),
+			Params: []function.Parameter{prefix}, VarParam: new(newBits),
 			Type: function.StaticReturnType(cty.List(cty.String)), RefineResult: notNull, Impl: cidrSubnets,
 		}),
 	}
@@ -41,7 +42,9 @@ func (n network) hostBits() int { return n.Addr().BitLen() - n.Bits() }
 
 func (n network) at(offset *big.Int) netip.Addr {
 	raw := n.Addr().AsSlice()
-	addr, _ := netip.AddrFromSlice(new(big.Int).Add(new(big.Int).SetBytes(raw), offset).FillBytes(raw))
+	number := new(big.Int).SetBytes(raw)
+	number.Add(number, offset)
+	addr, _ := netip.AddrFromSlice(number.FillBytes(raw))
 	return addr
 }
 
@@ -111,9 +114,11 @@ func cidrSubnet(args []cty.Value) (cty.Value, error) {
 		return cty.NilVal, err
 	}
 	if number.Sign() < 0 || number.Cmp(powerOfTwo(bits)) >= 0 {
-		return cty.NilVal, fmt.Errorf("%d more bits make %s subnets, so there is none with the number %s", bits, powerOfTwo(bits), number)
+		return cty.NilVal, fmt.Errorf(
+			"%d more bits make %s subnets, so there is none with the number %s", bits, powerOfTwo(bits), number)
 	}
-	start := base.at(number.Lsh(number, uint(base.hostBits()-bits)))
+	offset := new(big.Int).Lsh(number, uint(base.hostBits()-bits))
+	start := base.at(offset)
 	return cty.StringVal(netip.PrefixFrom(start, base.Bits()+bits).String()), nil
 }
 
@@ -133,9 +138,12 @@ func cidrSubnets(args []cty.Value, _ cty.Type) (cty.Value, error) {
 			return cty.NilVal, function.NewArgErrorf(i+1, "each subnet must add from 1 to 32 bits")
 		}
 		size := powerOfTwo(base.hostBits() - bits)
-		next.Add(next, new(big.Int).Mod(new(big.Int).Neg(next), size)) // up to the subnet's own boundary
+		gap := new(big.Int).Neg(next)
+		gap.Mod(gap, size) // up to the subnet's own boundary
+		next.Add(next, gap)
 		if next.Cmp(powerOfTwo(base.hostBits())) >= 0 {
-			return cty.NilVal, function.NewArgErrorf(i+1, "%s has no room left for a /%d subnet", base, base.Bits()+bits)
+			return cty.NilVal, function.NewArgErrorf(i+1,
+				"%s has no room left for a /%d subnet", base, base.Bits()+bits)
 		}
 		subnets = append(subnets, netip.PrefixFrom(base.at(next), base.Bits()+bits).String())
 		next.Add(next, size)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -76,9 +75,11 @@ func tokenLimit(tokens hclsyntax.Tokens) *sim.Halt {
 	directives := 0
 	var opened []hclsyntax.TokenType
 	for i, token := range tokens {
+		at := token.Range
 		depth := len(opened)
 		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen,
+			hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
 			if token.Type == hclsyntax.TokenOBrack {
 				operators[depth]++
 			}
@@ -96,20 +97,20 @@ func tokenLimit(tokens hclsyntax.Tokens) *sim.Halt {
 			if token.Type != hclsyntax.TokenNewline || depth == 0 || opened[depth-1] == hclsyntax.TokenOBrace {
 				operators[depth] = 0
 			}
-		case hclsyntax.TokenBang, hclsyntax.TokenQuestion, hclsyntax.TokenPlus, hclsyntax.TokenMinus, hclsyntax.TokenStar,
-			hclsyntax.TokenSlash, hclsyntax.TokenPercent, hclsyntax.TokenAnd, hclsyntax.TokenOr, hclsyntax.TokenEqualOp,
-			hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenGreaterThan:
+		case hclsyntax.TokenBang, hclsyntax.TokenQuestion, hclsyntax.TokenPlus, hclsyntax.TokenMinus,
+			hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent, hclsyntax.TokenAnd, hclsyntax.TokenOr,
+			hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenGreaterThan:
 			operators[depth]++
 		case hclsyntax.TokenNumberLit:
 			if hugeExponent(token.Bytes) {
-				return limitAt(token.Range.Filename, token.Range.Start.Line, "a number with an exponent beyond %d", maxExponent)
+				return limitAt(at.Filename, at.Start.Line, "a number with an exponent beyond %d", maxExponent)
 			}
 		}
 		if len(opened)+directives > maxNesting {
-			return limitAt(token.Range.Filename, token.Range.Start.Line, "nesting more than %d deep", maxNesting)
+			return limitAt(at.Filename, at.Start.Line, "nesting more than %d deep", maxNesting)
 		}
 		if operators[len(opened)] > maxOperators {
-			return limitAt(token.Range.Filename, token.Range.Start.Line, "an expression with more than %d operators", maxOperators)
+			return limitAt(at.Filename, at.Start.Line, "an expression with more than %d operators", maxOperators)
 		}
 	}
 	return nil
@@ -154,54 +155,4 @@ func jsonLimit(name string, src []byte) *sim.Halt {
 		}
 	}
 	return nil
-}
-
-// lookalikes are what word processors and web pages put in place of plain characters.
-var lookalikes = map[rune]struct{ name, remedy string }{
-	'\u201c': {"a curly opening quote", `Type a straight quote (") in its place.`},
-	'\u201d': {"a curly closing quote", `Type a straight quote (") in its place.`},
-	'\u201e': {"a low curly quote", `Type a straight quote (") in its place.`},
-	'\u2018': {"a curly single quote", `Strings take straight double quotes (").`},
-	'\u2019': {"a curly single quote", `Strings take straight double quotes (").`},
-	'\u00a0': {"a no-break space", "Delete it and type a plain space."},
-	'\u202f': {"a narrow no-break space", "Delete it and type a plain space."},
-	'\u2002': {"an en space", "Delete it and type a plain space."},
-	'\u2003': {"an em space", "Delete it and type a plain space."},
-	'\u2009': {"a thin space", "Delete it and type a plain space."},
-	'\u3000': {"an ideographic space", "Delete it and type a plain space."},
-	'\u200b': {"a zero-width space", "It cannot be seen: retype the line."},
-	'\ufeff': {"a byte-order mark", "It cannot be seen: retype the line."},
-	'\u2013': {"an en dash", "Type a hyphen (-) in its place."},
-	'\u2014': {"an em dash", "Type a hyphen (-) in its place."},
-	'\u2212': {"a minus sign", "Type a hyphen (-) in its place."},
-}
-
-const maxPasted = 20
-
-// pastedCharacters reports the first lookalike of each line.
-func pastedCharacters(tokens hclsyntax.Tokens) hcl.Diagnostics {
-	var diags hcl.Diagnostics
-	for i, token := range tokens {
-		summary := "Invalid character"
-		char := rune(0)
-		switch {
-		case token.Type == hclsyntax.TokenInvalid:
-			char, _ = utf8.DecodeRune(token.Bytes)
-		case token.Type == hclsyntax.TokenQuotedLit && tokens[i+1].Type == hclsyntax.TokenQuotedNewline && bytes.ContainsRune(token.Bytes, '\u201d'):
-			summary = "Invalid multi-line string"
-			char = '\u201d'
-		}
-		pasted, known := lookalikes[char]
-		if !known || len(diags) > 0 && diags[len(diags)-1].Subject.Start.Line == token.Range.Start.Line {
-			continue
-		}
-		diags = append(diags, &hcl.Diagnostic{
-			Severity: hcl.DiagError, Summary: summary, Subject: token.Range.Ptr(),
-			Detail: fmt.Sprintf("This line holds %s (%U), as text copied from a web page often does. %s", pasted.name, char, pasted.remedy),
-		})
-		if len(diags) == maxPasted {
-			break
-		}
-	}
-	return diags
 }

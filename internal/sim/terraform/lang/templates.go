@@ -50,7 +50,8 @@ func (r *renderer) text(args []cty.Value, _ cty.Type) (cty.Value, error) {
 	switch closure.Expression.(type) {
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr:
 	default:
-		return cty.NilVal, function.NewArgErrorf(0, "it must be a reference to a string that is defined elsewhere, such as local.template")
+		return cty.NilVal, function.NewArgErrorf(0,
+			"it must be a reference to a string that is defined elsewhere, such as local.template")
 	}
 	value, diags := closure.Value()
 	if diags.HasErrors() {
@@ -110,7 +111,9 @@ func templateVariables(template hcl.Expression, vars cty.Value) (map[string]cty.
 	maps.Copy(variables, vars.AsValueMap())
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		if !hclsyntax.ValidIdentifier(name) {
-			return nil, fmt.Errorf("%q cannot name a template variable: start with a letter, then use letters, digits and underscores", name)
+			return nil, fmt.Errorf(
+				"%q cannot name a template variable: start with a letter, then use letters, digits and underscores",
+				name)
 		}
 	}
 	for _, use := range template.Variables() {
@@ -120,7 +123,8 @@ func templateVariables(template hcl.Expression, vars cty.Value) (map[string]cty.
 			if len(use) > 1 {
 				remedy = "A template sees only the map: pass the value in it, and use its key"
 			}
-			return nil, fmt.Errorf("vars map does not contain key %q, referenced at %s. %s", name, use[0].SourceRange(), remedy)
+			return nil, fmt.Errorf(
+				"vars map does not contain key %q, referenced at %s. %s", name, use[0].SourceRange(), remedy)
 		}
 	}
 	return variables, nil

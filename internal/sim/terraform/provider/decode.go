@@ -13,8 +13,10 @@ import (
 )
 
 // Decode evaluates a block's body, with its dynamic blocks and with the attributes that may be
-// written as blocks. Marks pass through. Unlike hcldec it works only on what is written, which is
-// a small part of an AWS schema, and always in the same order.
+// written as blocks. Marks pass through.
+//
+// hcldec cannot stand in: it has no attributes as blocks, and it evaluates in the order of a map,
+// so that calls such as uuid() would draw in another order each time.
 func (b *Block) Decode(body hcl.Body, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	return b.decode(dynblock.Expand(body, ctx), ctx)
 }
@@ -22,7 +24,7 @@ func (b *Block) Decode(body hcl.Body, ctx *hcl.EvalContext) (cty.Value, hcl.Diag
 func (b *Block) decode(body hcl.Body, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	b.once.Do(b.derive)
 	content, diags := body.Content(b.body)
-	if len(content.Attributes)+len(content.Blocks) == 0 && len(b.demanded) == 0 {
+	if len(content.Attributes)+len(content.Blocks) == 0 && len(b.requiredBlocks) == 0 {
 		return b.empty, diags
 	}
 	values := maps.Clone(b.emptyValues)
@@ -32,7 +34,7 @@ func (b *Block) decode(body hcl.Body, ctx *hcl.EvalContext) (cty.Value, hcl.Diag
 		values[name], problems = decodeAttribute(content.Attributes[name], b.Attributes[name].Type, ctx)
 		diags = append(diags, problems...)
 	}
-	for _, name := range b.demanded {
+	for _, name := range b.requiredBlocks {
 		if content.Attributes[name] == nil && blocks[name] == nil {
 			blocks[name] = hcl.Blocks{}
 		}
@@ -42,13 +44,14 @@ func (b *Block) decode(body hcl.Body, ctx *hcl.EvalContext) (cty.Value, hcl.Diag
 		values[name], problems = b.nested(name).decodeAll(name, blocks[name], content.MissingItemRange, ctx)
 		diags = append(diags, problems...)
 		if attribute := content.Attributes[name]; attribute != nil {
-			diags = append(diags, refuse(attribute.NameRange, "Unsupported argument", "%s is also written as blocks here. Use one form or the other.", name))
+			diags = append(diags, errorAt(attribute.NameRange, "Unsupported argument",
+				"%s is also written as blocks here. Use one form or the other.", name))
 		}
 	}
 	return cty.ObjectVal(values), diags
 }
 
-func refuse(at hcl.Range, summary, detail string, args ...any) *hcl.Diagnostic {
+func errorAt(at hcl.Range, summary, detail string, args ...any) *hcl.Diagnostic {
 	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &at}
 }
 
@@ -58,7 +61,8 @@ func decodeAttribute(attribute *hcl.Attribute, t cty.Type, ctx *hcl.EvalContext)
 	if err == nil {
 		return converted, diags
 	}
-	wrong := refuse(attribute.Expr.Range(), "Incorrect attribute value type", "Inappropriate value for attribute %q: %s.", attribute.Name, err)
+	wrong := errorAt(attribute.Expr.Range(), "Incorrect attribute value type",
+		"Inappropriate value for attribute %q: %s.", attribute.Name, err)
 	wrong.Context = &attribute.Range
 	wrong.Expression = attribute.Expr
 	wrong.EvalContext = ctx
@@ -66,7 +70,9 @@ func decodeAttribute(attribute *hcl.Attribute, t cty.Type, ctx *hcl.EvalContext)
 }
 
 // decodeAll evaluates the blocks of one type. missing is where one that is lacking would go.
-func (n *NestedBlock) decodeAll(name string, blocks hcl.Blocks, missing hcl.Range, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+func (n *NestedBlock) decodeAll(
+	name string, blocks hcl.Blocks, missing hcl.Range, ctx *hcl.EvalContext,
+) (cty.Value, hcl.Diagnostics) {
 	var diags hcl.Diagnostics
 	var elements []cty.Value
 	for _, block := range blocks {
@@ -81,13 +87,8 @@ func (n *NestedBlock) decodeAll(name string, blocks hcl.Blocks, missing hcl.Rang
 		}
 		elements = append(elements, element)
 	}
-	switch {
-	case len(blocks) < n.MinItems:
-		diags = append(diags, refuse(missing, "Insufficient "+name+" blocks", "At least %d %q blocks are required.", n.MinItems, name))
-	case n.Nesting == NestingSingle && len(blocks) > 1:
-		diags = append(diags, refuse(blocks[1].DefRange, "Duplicate "+name+" block", "Only one %q block is allowed.", name))
-	case n.MaxItems > 0 && len(blocks) > n.MaxItems:
-		diags = append(diags, refuse(blocks[n.MaxItems].DefRange, "Too many "+name+" blocks", "No more than %d %q blocks are allowed.", n.MaxItems, name))
+	if problem := n.checkCount(name, blocks, missing); problem != nil {
+		diags = append(diags, problem)
 	}
 	switch {
 	case len(elements) == 0:
@@ -95,11 +96,26 @@ func (n *NestedBlock) decodeAll(name string, blocks hcl.Blocks, missing hcl.Rang
 	case n.Nesting == NestingSingle:
 		return elements[0], diags
 	case len(elements) > 1 && !cty.CanListVal(elements):
-		return cty.DynamicVal, append(diags, refuse(blocks[0].DefRange, "Inconsistent argument types in "+name+" blocks", "Each argument must have one type in all of them."))
+		problem := errorAt(blocks[0].DefRange, "Inconsistent argument types in "+name+" blocks",
+			"Each argument must have one type in all of them.")
+		return cty.DynamicVal, append(diags, problem)
 	case n.Nesting == NestingSet:
 		return cty.SetVal(elements), diags
 	}
 	return cty.ListVal(elements), diags
+}
+
+func (n *NestedBlock) checkCount(name string, blocks hcl.Blocks, missing hcl.Range) *hcl.Diagnostic {
+	switch {
+	case len(blocks) < n.MinItems:
+		return errorAt(missing, "Insufficient "+name+" blocks", "At least %d %q blocks are required.", n.MinItems, name)
+	case n.Nesting == NestingSingle && len(blocks) > 1:
+		return errorAt(blocks[1].DefRange, "Duplicate "+name+" block", "Only one %q block is allowed.", name)
+	case n.MaxItems > 0 && len(blocks) > n.MaxItems:
+		return errorAt(blocks[n.MaxItems].DefRange, "Too many "+name+" blocks",
+			"No more than %d %q blocks are allowed.", n.MaxItems, name)
+	}
+	return nil
 }
 
 // Variables lists the references in a block's body, leaving out the iterators of dynamic blocks.

@@ -30,11 +30,8 @@ func Errorf(summary, detail string, args ...any) Diagnostics {
 // NotSimulated is one error that names something real with no model.
 func NotSimulated(format string, args ...any) Diagnostics {
 	what := fmt.Sprintf(format, args...)
-	return Diagnostics{{
-		Summary:     "Not simulated",
-		Detail:      fmt.Sprintf("The lab has no model of %s. This says nothing about whether real Terraform would accept it.", what),
-		Unsupported: what,
-	}}
+	detail := "The lab has no model of " + what + ". This says nothing about whether real Terraform would accept it."
+	return Diagnostics{{Summary: "Not simulated", Detail: detail, Unsupported: what}}
 }
 
 // HasErrors reports whether any is more than a warning.

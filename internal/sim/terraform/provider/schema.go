@@ -29,12 +29,12 @@ type Block struct {
 	// empty is the value of a block with nothing in it, and emptyValues its attributes.
 	empty       cty.Value
 	emptyValues map[string]cty.Value
-	// either holds the attributes that may also be written as blocks, as those blocks.
-	either map[string]*NestedBlock
-	// demanded lists the blocks of which at least one must be written.
-	demanded []string
-	// secretive lists the sensitive attributes, and the blocks that hold one at any depth.
-	secretive []string
+	// asBlocks holds the attributes that may also be written as blocks, as those blocks.
+	asBlocks map[string]*NestedBlock
+	// requiredBlocks lists the blocks of which at least one must be written.
+	requiredBlocks []string
+	// sensitive lists the sensitive attributes, and the blocks that hold one at any depth.
+	sensitive []string
 }
 
 // Attribute is an argument, a result, or both.
@@ -92,48 +92,58 @@ func (n *NestedBlock) Absent() cty.Value {
 // security group's ingress, and nil for any other name.
 func (b *Block) AsBlock(name string) *Block {
 	b.once.Do(b.derive)
-	if form := b.either[name]; form != nil {
+	if form := b.asBlocks[name]; form != nil {
 		return form.Block
 	}
 	return nil
 }
 
-func (b *Block) nested(name string) *NestedBlock { return cmp.Or(b.Blocks[name], b.either[name]) }
+func (b *Block) nested(name string) *NestedBlock { return cmp.Or(b.Blocks[name], b.asBlocks[name]) }
 
 func (b *Block) derive() {
 	b.names = slices.AppendSeq(slices.Collect(maps.Keys(b.Attributes)), maps.Keys(b.Blocks))
 	slices.Sort(b.names)
 	b.body = &hcl.BodySchema{}
-	b.either = map[string]*NestedBlock{}
+	b.asBlocks = map[string]*NestedBlock{}
 	b.emptyValues = make(map[string]cty.Value, len(b.names))
 	for _, name := range b.names {
 		if attribute := b.Attributes[name]; attribute != nil {
 			b.emptyValues[name] = cty.NullVal(attribute.Type)
 			form := blockForm(attribute)
 			if form != nil {
-				b.either[name] = form
+				b.asBlocks[name] = form
 			}
-			b.body.Attributes = append(b.body.Attributes, hcl.AttributeSchema{Name: name, Required: attribute.Required && form == nil})
+			required := attribute.Required && form == nil
+			b.body.Attributes = append(b.body.Attributes, hcl.AttributeSchema{Name: name, Required: required})
 		} else {
 			b.emptyValues[name] = b.Blocks[name].Absent()
 		}
-		if nested := b.Blocks[name]; nested == nil && b.Attributes[name].Sensitive || nested != nil && nested.secretive != nil {
-			b.secretive = append(b.secretive, name)
+		if b.holdsSensitive(name) {
+			b.sensitive = append(b.sensitive, name)
 		}
 		if nested := b.nested(name); nested != nil {
 			b.body.Blocks = append(b.body.Blocks, hcl.BlockHeaderSchema{Type: name})
 			if nested.MinItems > 0 {
-				b.demanded = append(b.demanded, name)
+				b.requiredBlocks = append(b.requiredBlocks, name)
 			}
 		}
 	}
 	b.empty = cty.ObjectVal(b.emptyValues)
 }
 
+func (b *Block) holdsSensitive(name string) bool {
+	if nested := b.Blocks[name]; nested != nil {
+		return nested.sensitive != nil
+	}
+	return b.Attributes[name].Sensitive
+}
+
 // blockForm is nil unless the attribute is an argument that holds a list or a set of objects.
 func blockForm(attribute *Attribute) *NestedBlock {
 	t := attribute.Type
-	if !attribute.Optional && !attribute.Required || !t.IsListType() && !t.IsSetType() || !t.ElementType().IsObjectType() {
+	isArgument := attribute.Optional || attribute.Required
+	holdsObjects := (t.IsListType() || t.IsSetType()) && t.ElementType().IsObjectType()
+	if !isArgument || !holdsObjects {
 		return nil
 	}
 	form := &NestedBlock{Nesting: NestingList, Block: &Block{Attributes: map[string]*Attribute{}}}
@@ -162,7 +172,7 @@ func (b *Block) sensitivePaths(value cty.Value, at cty.Path) []cty.Path {
 	}
 	var paths []cty.Path
 	b.once.Do(b.derive)
-	for _, name := range b.secretive {
+	for _, name := range b.sensitive {
 		nested := b.Blocks[name]
 		if nested == nil {
 			paths = append(paths, at.GetAttr(name))

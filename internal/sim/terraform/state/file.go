@@ -74,8 +74,13 @@ func (s *State) MarshalJSON() ([]byte, error) {
 
 func (s *State) file() (file, error) {
 	out := file{
-		Version: fileVersion, TerraformVersion: TerraformVersion, Serial: s.Serial, Lineage: s.Lineage,
-		Outputs: map[string]fileOutput{}, Resources: []fileResource{}, Checks: s.Checks,
+		Version:          fileVersion,
+		TerraformVersion: TerraformVersion,
+		Serial:           s.Serial,
+		Lineage:          s.Lineage,
+		Outputs:          map[string]fileOutput{},
+		Resources:        []fileResource{},
+		Checks:           s.Checks,
 	}
 	for name, output := range s.Outputs {
 		value, err := ctyjson.Marshal(output.Value, output.Value.Type())
@@ -90,7 +95,11 @@ func (s *State) file() (file, error) {
 		if at.Resource != previous {
 			previous = at.Resource
 			out.Resources = append(out.Resources, fileResource{
-				Module: string(at.Module), Mode: at.Mode.String(), Type: at.Type, Name: at.Name, Provider: instance.Provider.String(),
+				Module:   string(at.Module),
+				Mode:     at.Mode.String(),
+				Type:     at.Type,
+				Name:     at.Name,
+				Provider: instance.Provider.String(),
 			})
 		}
 		objects := &out.Resources[len(out.Resources)-1].Instances
@@ -106,8 +115,13 @@ func (s *State) file() (file, error) {
 
 func (o *Object) file(key addr.Key, deposed string) fileObject {
 	out := fileObject{
-		Key: key.Plain(), Deposed: deposed, SchemaVersion: o.SchemaVersion, Attributes: o.Attributes,
-		Sensitive: o.SensitivePaths, Dependencies: o.Dependencies, CreateBeforeDestroy: o.CreateBeforeDestroy,
+		Key:                 key.Plain(),
+		Deposed:             deposed,
+		SchemaVersion:       o.SchemaVersion,
+		Attributes:          o.Attributes,
+		Sensitive:           o.SensitivePaths,
+		Dependencies:        o.Dependencies,
+		CreateBeforeDestroy: o.CreateBeforeDestroy,
 	}
 	if o.Tainted {
 		out.Status = "tainted"
@@ -121,7 +135,8 @@ func Decode(data []byte) (*State, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return s, nil
 	}
-	return s, s.UnmarshalJSON(data)
+	err := s.UnmarshalJSON(data)
+	return s, err
 }
 
 // UnmarshalJSON reads the file's content.
@@ -131,7 +146,8 @@ func (s *State) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("the state file is damaged: %w", err)
 	}
 	if in.Version != fileVersion {
-		return fmt.Errorf("the state file has format version %d, and only version %d can be read", in.Version, fileVersion)
+		return fmt.Errorf(
+			"the state file has format version %d, and only version %d can be read", in.Version, fileVersion)
 	}
 	*s = *New()
 	s.Lineage = in.Lineage
@@ -177,12 +193,17 @@ func (s *State) readResource(in fileResource) error {
 			at.Key = addr.StringKey(key)
 		}
 		var attributes bytes.Buffer
-		if json.Compact(&attributes, object.Attributes) != nil || attributes.Bytes()[0] != '{' {
+		err := json.Compact(&attributes, object.Attributes)
+		if err != nil || attributes.Bytes()[0] != '{' {
 			return fmt.Errorf("%s has no attributes", at)
 		}
 		s.Put(at, object.Deposed, provider, &Object{
-			Attributes: attributes.Bytes(), SensitivePaths: object.Sensitive, SchemaVersion: object.SchemaVersion,
-			Tainted: object.Status == "tainted", Dependencies: object.Dependencies, CreateBeforeDestroy: object.CreateBeforeDestroy,
+			Attributes:          attributes.Bytes(),
+			SensitivePaths:      object.Sensitive,
+			SchemaVersion:       object.SchemaVersion,
+			Tainted:             object.Status == "tainted",
+			Dependencies:        object.Dependencies,
+			CreateBeforeDestroy: object.CreateBeforeDestroy,
 		})
 	}
 	return nil

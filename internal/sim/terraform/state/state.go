@@ -135,13 +135,12 @@ func (s *State) Put(at addr.Instance, deposed string, provider addr.Provider, ob
 	if deposed == "" {
 		instance.Current = object
 	} else {
-		others := map[string]*Object{deposed: object}
-		for key, other := range instance.Deposed {
-			if key != deposed {
-				others[key] = other
-			}
+		others := map[string]*Object{}
+		maps.Copy(others, instance.Deposed)
+		others[deposed] = object
+		if object == nil {
+			delete(others, deposed)
 		}
-		maps.DeleteFunc(others, func(_ string, o *Object) bool { return o == nil })
 		instance.Deposed = others
 	}
 	if instance.Current == nil && len(instance.Deposed) == 0 {

@@ -11,7 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
@@ -42,7 +42,8 @@ func (d *decoder) typeConstraint(expr hcl.Expression) TypeConstraint {
 	}
 	if _, quoted := expr.(*hclsyntax.TemplateExpr); quoted {
 		if name := stringLiteral(expr); name == "string" || name == "list" || name == "map" {
-			d.errorf(expr.Range(), "Invalid quoted type constraints", "The quotes are left from Terraform 0.11. Write string, list(string) or map(string) without them.")
+			d.errorf(expr.Range(), "Invalid quoted type constraints",
+				"The quotes are left from Terraform 0.11. Write string, list(string) or map(string) without them.")
 			return anything
 		}
 	}
@@ -60,16 +61,31 @@ func (d *decoder) typeConstraint(expr hcl.Expression) TypeConstraint {
 }
 
 var (
-	variableSchema = schema([]string{"description", "default", "type", "sensitive", "ephemeral", "nullable", "const", "deprecated"}, "validation")
+	variableSchema = &hcl.BodySchema{
+		Attributes: []hcl.AttributeSchema{
+			{Name: "description"},
+			{Name: "default"},
+			{Name: "type"},
+			{Name: "sensitive"},
+			{Name: "ephemeral"},
+			{Name: "nullable"},
+			{Name: "const"},
+			{Name: "deprecated"},
+		},
+		Blocks: []hcl.BlockHeaderSchema{{Type: "validation"}},
+	}
 	// reservedVariables have another meaning in a module block.
-	reservedVariables = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}
+	reservedVariables = []string{
+		"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_",
+	}
 )
 
 func (d *decoder) variable(block *hcl.Block) *Variable {
 	content := d.content(block.Body, variableSchema)
 	v := &Variable{Name: d.label(block, 0, "Invalid variable name"), Nullable: true, Range: block.DefRange}
 	if slices.Contains(reservedVariables, v.Name) {
-		d.errorf(block.LabelRanges[0], "Invalid variable name", "%q has a meaning of its own in a module block. Choose another name, such as app_%s.", v.Name, v.Name)
+		d.errorf(block.LabelRanges[0], "Invalid variable name",
+			"%q has a meaning of its own in a module block. Choose another name, such as app_%s.", v.Name, v.Name)
 	}
 	v.TypeConstraint = d.typeConstraint(expression(content, "type"))
 	d.literal(content, "description", &v.Description)
@@ -86,7 +102,8 @@ func (d *decoder) variable(block *hcl.Block) *Variable {
 		v.Validations = append(v.Validations, validation)
 		itself := func(ref Reference) bool { return ref.Kind == RefVariable && ref.Name == v.Name }
 		if validation.Condition != nil && !slices.ContainsFunc(ExprReferences(validation.Condition), itself) {
-			d.errorf(validation.Condition.Range(), "Invalid variable validation condition", "The condition must test the variable itself: refer to var.%s in it.", v.Name)
+			d.errorf(validation.Condition.Range(), "Invalid variable validation condition",
+				"The condition must test the variable itself: refer to var.%s in it.", v.Name)
 		}
 	}
 	return v
@@ -104,7 +121,8 @@ func (d *decoder) variableDefault(v *Variable, expr hcl.Expression) cty.Value {
 		return cty.DynamicVal
 	}
 	if value.IsNull() && !v.Nullable {
-		d.errorf(expr.Range(), summary, "With nullable = false the default cannot be null. Give it a value, or remove it.")
+		d.errorf(expr.Range(), summary,
+			"With nullable = false the default cannot be null. Give it a value, or remove it.")
 	}
 	return value
 }
@@ -122,13 +140,27 @@ func (d *decoder) locals(block *hcl.Block) []*Local {
 	return locals
 }
 
-var outputSchema = schema([]string{"description", "value!", "type", "depends_on", "sensitive", "ephemeral", "deprecated"}, "precondition", "postcondition")
+var outputSchema = &hcl.BodySchema{
+	Attributes: []hcl.AttributeSchema{
+		{Name: "description"},
+		{Name: "value", Required: true},
+		{Name: "type"},
+		{Name: "depends_on"},
+		{Name: "sensitive"},
+		{Name: "ephemeral"},
+		{Name: "deprecated"},
+	},
+	Blocks: []hcl.BlockHeaderSchema{{Type: "precondition"}, {Type: "postcondition"}},
+}
 
 func (d *decoder) output(block *hcl.Block) *Output {
 	content := d.content(block.Body, outputSchema)
 	output := &Output{
-		Name: d.label(block, 0, "Invalid output name"), Expr: expression(content, "value"), Range: block.DefRange,
-		TypeConstraint: d.typeConstraint(expression(content, "type")), DependsOn: d.dependsOn(content),
+		Name:           d.label(block, 0, "Invalid output name"),
+		Expr:           expression(content, "value"),
+		Range:          block.DefRange,
+		TypeConstraint: d.typeConstraint(expression(content, "type")),
+		DependsOn:      d.dependsOn(content),
 	}
 	d.literal(content, "description", &output.Description)
 	d.literal(content, "sensitive", &output.Sensitive)
@@ -147,63 +179,22 @@ func (d *decoder) output(block *hcl.Block) *Output {
 	return output
 }
 
-var callSchema = schema([]string{"source!", "version", "count", "for_each", "depends_on", "providers", "ignore_nested_deprecations"}, "lifecycle", "locals", "provider type")
+// Required reports whether the variable has no default.
+func (v *Variable) Required() bool { return v.Default == cty.NilVal }
 
-func (d *decoder) moduleCall(block *hcl.Block) *ModuleCall {
-	content, rest := d.partial(block.Body, callSchema)
-	call := &ModuleCall{
-		Name: d.label(block, 0, "Invalid module instance name"), Range: block.DefRange, BodyRange: block.Body.MissingItemRange(),
-		Repetition: d.repetition(content), DependsOn: d.dependsOn(content),
-		source: expression(content, "source"), version: content.Attributes["version"],
+// Parse reads the text of a -var flag, a TF_VAR_ setting or a typed answer. It is a plain string
+// unless the variable is declared with a type that is not primitive.
+func (v *Variable) Parse(text string) (cty.Value, hcl.Diagnostics) {
+	if !v.HasType || v.Type.IsPrimitiveType() {
+		return cty.StringVal(text), nil
 	}
-	for _, inner := range content.Blocks {
-		d.errorf(inner.TypeRange, "Reserved block type name in module block", "A module block cannot hold a %s block. Put it in the module's own files.", inner.Type)
+	name := "<value for var." + v.Name + ">"
+	if diags := lang.Screen(name, []byte(text)); diags.HasErrors() {
+		return cty.DynamicVal, diags
 	}
-	inputs, diags := rest.JustAttributes()
-	call.Inputs = inputs
-	if len(content.Blocks) == 0 {
-		d.add(diags)
+	expr, diags := hclsyntax.ParseExpression([]byte(text), name, hcl.InitialPos)
+	if diags.HasErrors() {
+		return cty.DynamicVal, diags
 	}
-	if expr := expression(content, "providers"); expr != nil {
-		call.Providers = d.passedProviders(expr)
-	}
-	return call
-}
-
-func (d *decoder) passedProviders(expr hcl.Expression) []PassedProvider {
-	pairs, diags := hcl.ExprMap(expr)
-	d.add(diags)
-	passed := []PassedProvider{}
-	for _, pair := range pairs {
-		entry := PassedProvider{InChild: d.providerRef(pair.Key), InParent: d.providerRef(pair.Value), Range: pair.Key.Range()}
-		if slices.ContainsFunc(passed, func(other PassedProvider) bool { return other.InChild == entry.InChild }) {
-			d.errorf(pair.Value.Range(), "Duplicate provider address", "%s is already passed to this module. Remove one of the entries.", entry.InChild)
-		}
-		passed = append(passed, entry)
-	}
-	return passed
-}
-
-var checkSchema = schema(nil, "data type name", "assert")
-
-func (d *decoder) check(block *hcl.Block) *Check {
-	check := &Check{Name: d.label(block, 0, "Invalid check block name"), Range: block.DefRange}
-	for _, inner := range d.content(block.Body, checkSchema).Blocks {
-		switch {
-		case inner.Type == "assert":
-			check.Asserts = append(check.Asserts, d.condition(inner))
-		case check.Data != nil:
-			d.errorf(inner.DefRange, "Multiple data resource blocks", "A check block holds at most one data block. Write another check block.")
-		default:
-			check.Data = d.resource(inner)
-			check.Data.Check = check.Name
-			if check.Data.KeyKind() != addr.Single {
-				d.errorf(inner.DefRange, `Invalid "count" attribute`, "A data block inside a check block cannot be repeated.")
-			}
-		}
-	}
-	if len(check.Asserts) == 0 {
-		d.errorf(block.DefRange, "Zero assert blocks", "Add an assert block with a condition and an error_message.")
-	}
-	return check
+	return expr.Value(nil)
 }

@@ -182,7 +182,7 @@ func restoreMapping(parts map[string]any, ty cty.Type) (cty.Value, error) {
 // Values are named values that keep their unknown parts and marks when saved as JSON.
 type Values map[string]cty.Value
 
-func (v Values) lasting() Values {
+func (v Values) withoutEphemeral() Values {
 	kept := maps.Clone(v)
 	maps.DeleteFunc(kept, func(_ string, value cty.Value) bool { return value.HasMarkDeep(lang.Ephemeral) })
 	return kept
@@ -191,7 +191,7 @@ func (v Values) lasting() Values {
 // MarshalJSON leaves out ephemeral values.
 func (v Values) MarshalJSON() ([]byte, error) {
 	out := map[string]saved{}
-	for name, value := range v.lasting() {
+	for name, value := range v.withoutEphemeral() {
 		entry := saveUntyped(value)
 		entry.Type = typeText(value.Type())
 		out[name] = entry
