@@ -43,7 +43,12 @@ const (
 func (t *Traffic) Commands() shell.Commands { return shell.Commands{"traffic": t.command} }
 
 func (t *Traffic) command(p *shell.Process) int {
-	action, options, exit := machine.Subcommand(p, help, "new= returning= version= max-failed=")
+	action, options, exit := machine.ParseSubcommand(p, help,
+		shell.Valued("new"),
+		shell.Valued("returning"),
+		shell.Valued("version"),
+		shell.Valued("max-failed"),
+	)
 	t.flush()
 	switch {
 	case action == "":
