@@ -20,6 +20,9 @@ type Exercise struct {
 	AddCourse []string
 	// ReadOnly holds the originals of the files that the learner cannot change, by name.
 	ReadOnly map[string]string
+
+	// registry holds the files of the exercise's registry/, so that the lab needs no course to run.
+	registry map[string]string
 }
 
 // ErrNoExercise means that the file that should name the exercise is damaged.
@@ -41,16 +44,18 @@ func (f Folder) Exercise() (*Exercise, error) {
 		Course:    saved.Course,
 		AddCourse: saved.AddCourse,
 		ReadOnly:  saved.ReadOnly,
+		registry:  saved.Registry,
 	}, nil
 }
 
 // writeExercise needs the lock.
-func (f Folder) writeExercise(exercise *Exercise) error {
+func (f Folder) writeExercise(exercise *Exercise, registry map[string]string) error {
 	encoded, err := json.MarshalIndent(stored.Exercise{
 		ID:        exercise.ID,
 		Course:    exercise.Course,
 		AddCourse: exercise.AddCourse,
 		ReadOnly:  exercise.ReadOnly,
+		Registry:  registry,
 	}, "", "  ")
 	if err != nil {
 		return err
@@ -58,8 +63,16 @@ func (f Folder) writeExercise(exercise *Exercise) error {
 	return f.writeData(exerciseFile, append(encoded, '\n'))
 }
 
-// Seed returns the lab's file for a folder that holds starter, and whose lab is world. It uses world up.
-func Seed(world *lab.World, starter map[string]string) ([]byte, error) {
+// Seed is the lab in which an exercise starts.
+type Seed struct {
+	// Lab is the content of the lab's file.
+	Lab []byte
+	// Registry holds the files of the base of its registry.
+	Registry map[string]string
+}
+
+// NewSeed is for a folder that holds starter, and whose lab is world, over a base of the files in registry. It uses world up.
+func NewSeed(world *lab.World, starter, registry map[string]string) (*Seed, error) {
 	if err := world.SetFiles(starter); err != nil {
 		return nil, err
 	}
@@ -69,7 +82,11 @@ func Seed(world *lab.World, starter map[string]string) ([]byte, error) {
 			copies = append(copies, labCopy{Change: change, Given: true})
 		}
 	}
-	return encode(world, copies)
+	encoded, err := encode(world, copies)
+	if err != nil {
+		return nil, err
+	}
+	return &Seed{Lab: encoded, Registry: registry}, nil
 }
 
 // learnersCopies is nil for a damaged lab.
@@ -87,10 +104,10 @@ func (f Folder) learnersCopies() []vfs.Change {
 	return changes
 }
 
-// Reset gives the folder the lab of an exercise, from Seed, or an empty one if both are nil. It changes
+// Reset gives the folder the lab of an exercise, or an empty one if both are nil. It changes
 // nothing outside .tfdojo. The old lab, sound or not, is kept in the folder backup, which is "" if there was none.
 // The files that the learner had only in that lab are in its folder "files".
-func (f Folder) Reset(exercise *Exercise, seed []byte) (backup string, err error) {
+func (f Folder) Reset(exercise *Exercise, seed *Seed) (backup string, err error) {
 	var old []string
 	if _, err := os.Lstat(f.Path(dataDir)); err == nil && !f.hasDataDir() {
 		aside := f.Path(dataDir + "-" + rand.Text())
@@ -116,10 +133,10 @@ func (f Folder) Reset(exercise *Exercise, seed []byte) (backup string, err error
 		return backup, err
 	}
 	// In this order a failure half-way is seen as damage, and not as an empty account.
-	if err := f.writeExercise(exercise); err != nil {
+	if err := f.writeExercise(exercise, seed.Registry); err != nil {
 		return backup, err
 	}
-	return backup, f.writeData(labFile, seed)
+	return backup, f.writeData(labFile, seed.Lab)
 }
 
 // setLabAside moves the files of a lab, given by their real paths, to a new backup. The caller holds the lock.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/lab/stored"
+	"github.com/tfdojo/tfdojo/internal/sim/registry"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
@@ -103,7 +104,7 @@ func (s *savedData) decode() error {
 	if file.World == nil {
 		return stored.ErrNoLab
 	}
-	world, err := lab.Decode(file.World)
+	world, err := lab.DecodeOver(s.base(), file.World)
 	switch {
 	case errors.Is(err, stored.ErrNoLab):
 		return stored.ErrNoLab
@@ -121,6 +122,14 @@ func (s *savedData) decode() error {
 	s.world = world
 	s.encodedWorld = file.World
 	return nil
+}
+
+// base is what lies under the lab's registry.
+func (s *savedData) base() registry.Base {
+	if s.exercise == nil {
+		return registry.Base{}
+	}
+	return lab.ExerciseRegistry(s.exercise.registry)
 }
 
 // HasLab reports whether the folder has a lab of its own. It fails if that is damaged.

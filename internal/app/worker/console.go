@@ -118,22 +118,28 @@ func (in consoleInput) run(exercise *grade.Exercise, world *lab.World) (*Outcome
 }
 
 // open returns a nil exercise in the playground.
-func (in consoleInput) open(c *child) (exercise *grade.Exercise, world *lab.World, err error) {
-	if in.Exercise.ID != "" {
-		exercise, err = c.exercise(in.Exercise)
-		if err != nil {
-			return nil, nil, err
-		}
+func (in consoleInput) open(c *child) (*grade.Exercise, *lab.World, error) {
+	if in.Exercise.ID == "" {
+		world, err := in.playground()
+		return nil, world, err
 	}
-	switch {
-	case in.World != nil:
-		world, err = lab.Decode(in.World)
-	case exercise != nil:
-		world, err = exercise.World()
-	default:
-		world = lab.New()
+	exercise, err := c.exercise(in.Exercise)
+	if err != nil {
+		return nil, nil, err
 	}
+	if in.World == nil {
+		world, err := exercise.World()
+		return exercise, world, err
+	}
+	world, err := lab.DecodeOver(exercise.Registry(), in.World)
 	return exercise, world, err
+}
+
+func (in consoleInput) playground() (*lab.World, error) {
+	if in.World == nil {
+		return lab.New(), nil
+	}
+	return lab.Decode(in.World)
 }
 
 // filesFor returns the files that the command is to find, with what the learner should know of them.

@@ -21,7 +21,7 @@ func (p *Pool) InFolder(ctx context.Context, place folder.Folder, request folder
 	return folderJob.run(ctx, p, "", folderInput{place, request})
 }
 
-var seedJob = define("seed", func(c *child, bundle course.Bundle) ([]byte, error) {
+var seedJob = define("seed", func(c *child, bundle course.Bundle) (*folder.Seed, error) {
 	exercise, err := c.exercise(bundle)
 	if err != nil {
 		return nil, err
@@ -30,10 +30,10 @@ var seedJob = define("seed", func(c *child, bundle course.Bundle) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	return folder.Seed(world, course.Below(bundle.Files, "start"))
+	return folder.NewSeed(world, course.Below(bundle.Files, "start"), course.Below(bundle.Files, "registry"))
 })
 
 // Seed returns the lab in which an exercise's console starts, for folder.Folder.Reset.
-func (p *Pool) Seed(ctx context.Context, exercise *course.Exercise) ([]byte, error) {
+func (p *Pool) Seed(ctx context.Context, exercise *course.Exercise) (*folder.Seed, error) {
 	return seedJob.run(ctx, p, "", exercise.Bundle())
 }

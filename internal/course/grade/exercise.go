@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
+	"github.com/tfdojo/tfdojo/internal/sim/registry"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
@@ -18,6 +19,7 @@ import (
 type Exercise struct {
 	spec           *course.Spec
 	files, starter course.Files
+	registry       registry.Base
 	// decides and explains are what each check's condition, and its failure, refer to.
 	decides, explains []*uses
 	want              wanted
@@ -58,7 +60,8 @@ func Prepare(bundle course.Bundle) (*Exercise, error) {
 func newExercise(spec *course.Spec, files course.Files) *Exercise {
 	e := &Exercise{
 		spec: spec, files: files, starter: course.Below(files, "start"),
-		want: wanted{}, starts: map[*course.Scenario][]func() (*scenarioState, error){},
+		registry: lab.ExerciseRegistry(course.Below(files, "registry")),
+		want:     wanted{}, starts: map[*course.Scenario][]func() (*scenarioState, error){},
 	}
 	for _, check := range spec.Checks {
 		decides := usesOf(spec, check.Condition)
@@ -81,11 +84,9 @@ func newExercise(spec *course.Spec, files course.Files) *Exercise {
 }
 
 func (e *Exercise) buildBase() (*scenarioState, error) {
-	base := &scenarioState{world: lab.New()}
-	for dir, mount := range map[string]string{"home": lab.Home, "registry": "/registry"} {
-		if err := base.world.Disk().PutTree(mount, course.Below(e.files, dir)); err != nil {
-			return nil, e.faultf(e.spec.Setup.Range, "%s/: %v", dir, err)
-		}
+	base := &scenarioState{world: lab.NewOver(e.registry)}
+	if err := base.world.Disk().PutTree(lab.Home, course.Below(e.files, "home")); err != nil {
+		return nil, e.faultf(e.spec.Setup.Range, "home/: %v", err)
 	}
 	if err := base.world.SetFiles(course.Overlay(e.starter, course.Below(e.files, "before"))); err != nil {
 		return nil, e.faultf(e.spec.Setup.Range, "start/ and before/: %v", err)
@@ -128,6 +129,9 @@ func (e *Exercise) World() (*lab.World, error) {
 	}
 	return base.world.Clone(), nil
 }
+
+// Registry returns the base that lies under the registry of each of the exercise's labs.
+func (e *Exercise) Registry() registry.Base { return e.registry }
 
 // faultf reports a mistake of the exercise's author.
 func (e *Exercise) faultf(at hcl.Range, format string, args ...any) error {

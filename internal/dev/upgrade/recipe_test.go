@@ -32,6 +32,8 @@ func TestRecord(t *testing.T) {
 	recordData(t, r)
 	recordWorkshop(t, r)
 	recordFolder(t, r)
+	recordRegistry(t, r)
+	recordPlan(t, r)
 }
 
 func recordData(t *testing.T, r release) {

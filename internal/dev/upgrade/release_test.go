@@ -4,6 +4,8 @@ package upgrade
 
 import (
 	"archive/zip"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,6 +14,8 @@ import (
 // release is a folder of testdata. Its trees are zipped, since git would ignore a .tfdojo folder.
 type release string
 
+const firstRelease release = "c687944"
+
 const (
 	dataZip      = "data.zip"
 	consolesFile = "consoles.json"
@@ -19,6 +23,9 @@ const (
 	workshopZip  = "workshop.zip"
 	keysFile     = "workshop.json"
 	folderZip    = "folder.zip"
+	registryZip  = "registry.zip"
+	startedZip   = "started.zip"
+	planZip      = "plan.zip"
 )
 
 // roomKeys is what the people in the room hold.
@@ -43,6 +50,14 @@ func eachRelease(t *testing.T, test func(*testing.T, release)) {
 }
 
 func (r release) path(name string) string { return filepath.Join("testdata", string(r), name) }
+
+// needs skips the test for a release that was recorded before the recipe made this file.
+func (r release) needs(t *testing.T, name string) {
+	t.Helper()
+	if _, err := os.Stat(r.path(name)); errors.Is(err, fs.ErrNotExist) && r == firstRelease {
+		t.Skipf("%s has no %s", r, name)
+	}
+}
 
 func (r release) read(t *testing.T, name string) string {
 	t.Helper()

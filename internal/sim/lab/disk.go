@@ -1,20 +1,26 @@
 package lab
 
 import (
-	"sync"
+	"io/fs"
+	"path"
 
+	"github.com/tfdojo/tfdojo/internal/sim/registry"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-var freshDisk = sync.OnceValue(func() *vfs.FS {
-	disk := vfs.New()
-	for _, err := range []error{
-		disk.Mkdir("/tmp", 0o777), disk.MkdirAll(Home, 0o755), disk.Chown(Home, User), disk.As(User).Mkdir(Work, 0o755),
-		disk.Mkdir("/registry", 0o777),
-	} {
-		if err != nil {
-			panic(err) // an empty disk refuses none of these
-		}
+// emptyDisk is the disk of a new workstation.
+func emptyDisk() vfs.File {
+	type entries = map[string]vfs.File
+	folder := func(owner string, rights fs.FileMode, children entries) vfs.File {
+		return vfs.File{Mode: fs.ModeDir | rights, Owner: owner, Children: children}
 	}
-	return disk
-})
+	home := folder(User, 0o755, entries{path.Base(Work): folder(User, 0o755, nil)})
+	return folder(vfs.Root, 0o755, entries{
+		"home":                  folder(vfs.Root, 0o755, entries{User: home}),
+		"tmp":                   folder(vfs.Root, 0o777, nil),
+		path.Base(registry.Dir): folder(vfs.Root, 0o777, nil),
+	})
+}
+
+// ExerciseRegistry returns the base of the registry for the labs of an exercise, from the files of its registry/.
+func ExerciseRegistry(files map[string]string) registry.Base { return registry.NewBase(User, files) }

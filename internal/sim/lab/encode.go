@@ -3,16 +3,16 @@ package lab
 import (
 	"github.com/tfdojo/tfdojo/internal/sim/lab/convert"
 	"github.com/tfdojo/tfdojo/internal/sim/lab/stored"
-	"github.com/tfdojo/tfdojo/internal/sim/vfs"
+	"github.com/tfdojo/tfdojo/internal/sim/registry"
 )
 
-const format = stored.Version
-
-// Encode returns the world as bytes to store.
+// Encode returns the world as bytes to store. They leave out what the registry shares with its base.
 func (w *World) Encode() ([]byte, error) {
+	disk, removed := w.Registry.Split(w.Workstation.Snapshot())
 	return stored.Encode(stored.World{
 		Clock:       convert.StoreClock(w.Clock),
-		Workstation: convert.StoreFiles(w.Workstation.Snapshot()),
+		Workstation: convert.StoreFiles(disk),
+		Registry:    stored.Registry{Removed: removed, CopiedExercise: w.Registry.CopiedExercise},
 		Session:     convert.StoreSession(w.Session),
 		Draft:       w.Draft,
 		Generated:   w.Generated,
@@ -24,15 +24,19 @@ func (w *World) Encode() ([]byte, error) {
 	})
 }
 
-// Decode reads what Encode wrote, in this version or an earlier one.
-func Decode(data []byte) (*World, error) {
+// Decode is DecodeOver with an empty base.
+func Decode(data []byte) (*World, error) { return DecodeOver(registry.Base{}, data) }
+
+// DecodeOver reads what Encode wrote, in this version or an earlier one. The base need not be the one that the world had.
+func DecodeOver(base registry.Base, data []byte) (*World, error) {
 	saved, err := stored.Decode(data)
 	if err != nil {
 		return nil, err
 	}
 	world := New()
 	world.Clock = convert.LoadClock(saved.Clock)
-	world.Workstation = vfs.Restore(convert.LoadFiles(saved.Workstation))
+	world.Registry = registry.Overlay{Removed: saved.Registry.Removed, CopiedExercise: saved.Registry.CopiedExercise}
+	world.setDisk(base, convert.LoadFiles(saved.Workstation))
 	world.Session = convert.LoadSession(saved.Session)
 	world.Draft = saved.Draft
 	world.Generated = saved.Generated

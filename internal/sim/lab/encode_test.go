@@ -16,6 +16,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/lab/stored"
+	"github.com/tfdojo/tfdojo/internal/sim/registry"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
@@ -47,6 +48,7 @@ func TestEveryLiveFieldIsStored(t *testing.T) {
 	options := []cmp.Option{
 		cmp.Transformer("Snapshot", (*vfs.FS).Snapshot),
 		cmpopts.IgnoreTypes(command.Cache{}),
+		cmpopts.IgnoreUnexported(registry.Overlay{}),
 		cmp.Exporter(func(reflect.Type) bool { return true }),
 	}
 	for seed := range uint64(20) {

@@ -8,6 +8,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/ci/github"
 	"github.com/tfdojo/tfdojo/internal/sim/hcp"
 	"github.com/tfdojo/tfdojo/internal/sim/machine"
+	"github.com/tfdojo/tfdojo/internal/sim/registry"
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
@@ -21,29 +22,41 @@ const (
 )
 
 // World is everything that outlives a command. One goroutine at a time may change it; any number may clone it.
+// What is added here, or to any part, must be added to its stored form: see docs/data.md.
 type World struct {
-	Format      int           `json:"format"`
-	Clock       sim.State     `json:"clock"`
-	Workstation *vfs.FS       `json:"workstation"`
-	Session     shell.Session `json:"session"`
+	Clock       sim.State
+	Workstation *vfs.FS
+	// Registry tells the lab's own part of the workstation's /registry from the shared one.
+	Registry registry.Overlay
+	Session  shell.Session
 	// Draft names the files that SetFiles put in Work.
-	Draft []string `json:"draft,omitempty"`
+	Draft []string
 	// Generated names the files in Work that are not the learner's, in order.
-	Generated []string  `json:"generated,omitempty"`
-	Cloud     aws.State `json:"cloud"`
+	Generated []string
 
-	Pipelines github.State  `json:"pipelines,omitzero"`
-	HCP       hcp.State     `json:"hcp,omitzero"`
-	Machines  machine.State `json:"machines"`
-	Traffic   traffic.State `json:"traffic"`
+	Cloud     aws.State
+	Pipelines github.State
+	HCP       hcp.State
+	Machines  machine.State
+	Traffic   traffic.State
 
 	// cache is not stored. A clone has a copy, so a world that many learners start from keeps nothing of theirs.
 	cache command.Cache
 }
 
 // New returns a new account and an empty workstation.
-func New() *World {
-	return &World{Format: format, Workstation: freshDisk().Clone(), cache: command.NewCache()}
+func New() *World { return NewOver(registry.Base{}) }
+
+// NewOver is New, with base in the workstation's registry.
+func NewOver(base registry.Base) *World {
+	world := &World{cache: command.NewCache()}
+	world.setDisk(base, emptyDisk())
+	return world
+}
+
+// setDisk gives the workstation the lab's own files, with base under them.
+func (w *World) setDisk(base registry.Base, own vfs.File) {
+	w.Workstation = vfs.Restore(w.Registry.Lay(base, own))
 }
 
 // Clone returns a world that changes apart from this one.

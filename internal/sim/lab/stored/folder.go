@@ -29,4 +29,5 @@ type Exercise struct {
 	Course    string            `json:"course,omitempty"`
 	AddCourse []string          `json:"add_course,omitempty"`
 	ReadOnly  map[string]string `json:"read_only,omitempty"`
+	Registry  map[string]string `json:"registry,omitempty"`
 }

@@ -69,6 +69,8 @@ func (s *shape) addFields(path string, of reflect.Type) {
 func TestTheShapeChangesOnlyWithTheVersion(t *testing.T) {
 	found := &shape{t: t}
 	found.add("world", reflect.TypeFor[World]())
+	found.add("folder", reflect.TypeFor[Folder]())
+	found.add("exercise", reflect.TypeFor[Exercise]())
 	slices.Sort(found.lines)
 	got := strings.Join(found.lines, "\n") + "\n"
 

@@ -10,7 +10,15 @@ import (
 type document = map[string]any
 
 // upgrades holds, for each earlier version, the step that makes it the next one. Never edit a released step.
-var upgrades = map[int]func(world document){}
+var upgrades = map[int]func(world document){
+	1: upgradeFrom1,
+}
+
+// upgradeFrom1 leaves a lab the copy of its exercise's modules that version 1 gave it. Nothing says which of those files
+// the learner has changed or removed, so all of them stay the lab's own, and the exercise's are not laid under them.
+func upgradeFrom1(world document) {
+	world["registry"] = document{"copied_exercise": true}
+}
 
 // upgrade brings a world from its version to the current one.
 func upgrade(data []byte, version int) ([]byte, error) {

@@ -9,7 +9,7 @@ import (
 )
 
 // Version is the format that Encode writes. Any change to the types of this package needs the next one, and a step in upgrades.
-const Version = 1
+const Version = 2
 
 // World is everything of a lab that outlives a command.
 type World struct {
@@ -17,6 +17,7 @@ type World struct {
 	Format      int       `json:"format"`
 	Clock       Clock     `json:"clock"`
 	Workstation *Disk     `json:"workstation"`
+	Registry    Registry  `json:"registry,omitzero"`
 	Session     Session   `json:"session"`
 	Draft       []string  `json:"draft,omitempty"`
 	Generated   []string  `json:"generated,omitempty"`
@@ -25,6 +26,12 @@ type World struct {
 	HCP         HCP       `json:"hcp,omitzero"`
 	Machines    Machines  `json:"machines"`
 	Traffic     Traffic   `json:"traffic"`
+}
+
+// Registry says how the folder /registry of the Workstation, which holds only the lab's own files, lies over the shared base.
+type Registry struct {
+	Removed        []string `json:"removed,omitempty"`
+	CopiedExercise bool     `json:"copied_exercise,omitempty"`
 }
 
 // ErrNoLab means that data lacks what every version has. To fill that in would pass off an empty account as the learner's.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfdojo/tfdojo/internal/sim/registry"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
 )
@@ -72,7 +73,7 @@ func unknownModule(call *config.ModuleCall) hcl.Diagnostics {
 }
 
 func (m *Modules) locateRelease(origin string, call *config.ModuleCall) (dir, version string, diags hcl.Diagnostics) {
-	dir = path.Join(registryRoot, "modules", confined(origin))
+	dir = path.Join(registry.Dir, "modules", confined(origin))
 	if !m.Registry.IsDir(dir) {
 		return "", "", unknownModule(call)
 	}
@@ -120,7 +121,7 @@ func gitFolder(repository string) (dir, ref string) {
 	if ref == "" {
 		ref = "main"
 	}
-	return path.Join(registryRoot, "git", confined(strings.TrimSuffix(address, ".git"))), ref
+	return path.Join(registry.Dir, "git", confined(strings.TrimSuffix(address, ".git"))), ref
 }
 
 func (m *Modules) folders(dir string) []string {

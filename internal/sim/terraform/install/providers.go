@@ -12,9 +12,6 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-// registryRoot holds what remote hosts serve: modules/, git/ and mirrors/.
-const registryRoot = "/registry"
-
 // Host is the computer on which init runs.
 type Host struct {
 	Sim   *sim.Sim

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfdojo/tfdojo/internal/sim/registry"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
@@ -83,12 +84,12 @@ func unreachable(source string) error {
 // served reads a network mirror, which is the folder /registry/mirrors/HOST/PATH.
 func (p *Providers) served(source string, method Method) ([]offer, error) {
 	host, folder, _ := strings.Cut(strings.TrimPrefix(method.Location, "https://"), "/")
-	if !p.Registry.IsDir(path.Join(registryRoot, "mirrors", host)) {
+	if !p.Registry.IsDir(path.Join(registry.Dir, "mirrors", host)) {
 		return nil, fmt.Errorf("failed to query provider mirror %s for %s: no such host", method.Location, source)
 	}
 	// Addresses are resolved against the URL, so without a final slash its last part is lost.
 	folder, _ = path.Split(folder)
-	offers := mirrored(p.Registry, path.Join(registryRoot, "mirrors", host, folder), source, method)
+	offers := mirrored(p.Registry, path.Join(registry.Dir, "mirrors", host, folder), source, method)
 	return slices.DeleteFunc(offers, func(o offer) bool { return !o.packed }), nil
 }
 
