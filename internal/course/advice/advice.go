@@ -9,9 +9,9 @@ import (
 	"github.com/tfdojo/tfdojo/internal/course/outline"
 )
 
-// Rule is one habit, and the lesson that says what to do in its place.
+// Rule is one habit. A lesson lists the rules that it explains, by ID, in its front matter.
 type Rule struct {
-	ID, Lesson string
+	ID string
 	// Message is plain text, in which `backticks` mark code.
 	Message string
 	// A rule has one of these. block returns the line to point at, or 0.
@@ -31,20 +31,26 @@ func Rules() []*Rule { return slices.Concat(provisionerRules, resourceRules, wor
 
 // Find applies every rule to the files, and sorts what it finds by place.
 func Find(files *outline.Outline) []Finding {
+	found := slices.Concat(findInBlocks(files.Blocks, slices.Concat(provisionerRules, resourceRules)), findInWorkflows(files))
+	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	return found
+}
+
+func findInBlocks(blocks []*outline.Block, rules []*Rule) []Finding {
 	var found []Finding
-	blockRules := slices.Concat(provisionerRules, resourceRules)
-	var visit func(blocks []*outline.Block)
-	visit = func(blocks []*outline.Block) {
-		for _, block := range blocks {
-			for _, rule := range blockRules {
-				if line := rule.block(block); line > 0 {
-					found = append(found, Finding{rule, block.File, line})
-				}
+	for _, block := range blocks {
+		for _, rule := range rules {
+			if line := rule.block(block); line > 0 {
+				found = append(found, Finding{Rule: rule, File: block.File, Line: line})
 			}
-			visit(block.Blocks)
 		}
+		found = append(found, findInBlocks(block.Blocks, rules)...)
 	}
-	visit(files.Blocks)
+	return found
+}
+
+func findInWorkflows(files *outline.Outline) []Finding {
+	var found []Finding
 	for _, document := range files.YAML() {
 		if !strings.HasPrefix(document.File, ".github/workflows/") {
 			continue
@@ -52,12 +58,11 @@ func Find(files *outline.Outline) []Finding {
 		document.Pairs(func(key, value string, line int) {
 			for _, rule := range workflowRules {
 				if rule.workflow(key, value) {
-					found = append(found, Finding{rule, document.File, line})
+					found = append(found, Finding{Rule: rule, File: document.File, Line: line})
 				}
 			}
 		})
 	}
-	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	return found
 }
 
@@ -71,12 +76,12 @@ func lineIf(block *outline.Block, matches func(*outline.Argument) bool, names ..
 	return 0
 }
 
-func only(applies bool, line int) int {
-	if applies {
-		return line
-	}
-	return 0
+// has reports whether one of the named arguments matches.
+func has(block *outline.Block, matches func(*outline.Argument) bool, names ...string) bool {
+	return lineIf(block, matches, names...) > 0
 }
+
+func isVariable(reference string) bool { return strings.HasPrefix(reference, "var.") }
 
 func isResource(block *outline.Block, types ...string) bool {
 	return block.Type == "resource" && slices.Contains(types, block.Label(0))

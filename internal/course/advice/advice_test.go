@@ -9,9 +9,23 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/advice"
 	"github.com/tfdojo/tfdojo/internal/course/outline"
 )
+
+func TestALessonExplainsEveryRule(t *testing.T) {
+	builtin, err := course.Load(course.Builtin())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, rule := range advice.Rules() {
+		found := builtin.ExplainAdvice(rule.ID, nil)
+		if lesson := builtin.Lesson(found.Lesson); lesson == nil || !lesson.Page().HasAnchor(found.Anchor) {
+			t.Errorf("no lesson explains %s: list it, with a heading, under `advice` in a lesson's front matter", rule.ID)
+		}
+	}
+}
 
 // A rule must fire on each line that ends "# want ID", and on no other.
 func TestRules(t *testing.T) {

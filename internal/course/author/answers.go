@@ -32,36 +32,49 @@ func Answers(exercise *course.Exercise) (answers []*Answer, problems []course.Pr
 	for _, file := range txtar.Parse([]byte(text)).Files {
 		line := course.LineOf(text, "-- "+file.Name+" --")
 		report := func(format string, args ...any) {
-			problems = append(problems, course.Problem{File: exercise.Path(course.AnswersFile), Line: line, Message: fmt.Sprintf(format, args...)})
+			message := fmt.Sprintf(format, args...)
+			problems = append(problems, course.Problem{File: exercise.Path(course.AnswersFile), Line: line, Message: message})
 		}
-		parts := strings.Split(file.Name, "/")
-		length := map[string]int{"accept": 2, "reject": 3}[parts[0]]
-		if length == 0 || len(parts) <= length {
+		entry, valid := parseEntryName(file.Name)
+		if !valid {
 			report("name a file accept/NAME/FILE or reject/CHECK/NAME/FILE")
 			continue
 		}
-		name := strings.Join(parts[:length], "/")
-		fileName := strings.Join(parts[length:], "/")
-		index := slices.IndexFunc(answers, func(answer *Answer) bool { return answer.Name == name })
+		index := slices.IndexFunc(answers, func(answer *Answer) bool { return answer.Name == entry.answer })
 		if index < 0 {
 			index = len(answers)
-			answers = append(answers, &Answer{Name: name, Fails: strings.Join(parts[1:length-1], ""), Layer: course.Files{}, Line: line})
+			answers = append(answers, &Answer{Name: entry.answer, Fails: entry.fails, Layer: course.Files{}, Line: line})
 		}
+		layer := answers[index].Layer
 		content := blankLinesAtEnd.ReplaceAllString(string(file.Data), "") + "\n"
-		if patched, isDiff := strings.CutSuffix(fileName, ".diff"); isDiff {
+		name, isDiff := strings.CutSuffix(entry.file, ".diff")
+		if isDiff {
 			var err error
-			content, err = course.Patch(course.Overlay(exercise.Solution(), answers[index].Layer)[patched], content)
+			content, err = course.Patch(course.Overlay(exercise.Solution(), layer)[name], content)
 			if err != nil {
 				report("%v", err)
 			}
-			fileName = patched
 		}
-		answers[index].Layer[fileName] = content
-		if exercise.ReadOnly(fileName) {
-			report("%s is read-only, so grading ignores this", fileName)
+		layer[name] = content
+		if exercise.ReadOnly(name) {
+			report("%s is read-only, so grading ignores this", name)
 		}
 	}
 	return answers, problems
+}
+
+// entryName is the name of a file in answers.txtar: accept/NAME/FILE or reject/CHECK/NAME/FILE.
+type entryName struct{ answer, fails, file string }
+
+func parseEntryName(name string) (entry entryName, valid bool) {
+	parts := strings.Split(name, "/")
+	switch {
+	case parts[0] == "accept" && len(parts) > 2:
+		return entryName{answer: strings.Join(parts[:2], "/"), file: strings.Join(parts[2:], "/")}, true
+	case parts[0] == "reject" && len(parts) > 3:
+		return entryName{answer: strings.Join(parts[:3], "/"), fails: parts[1], file: strings.Join(parts[3:], "/")}, true
+	}
+	return entryName{}, false
 }
 
 // NamedAnswer returns the files of "starter", "solution", or an answer by its name or the end of it.

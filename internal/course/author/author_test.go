@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/course/advice"
 	"github.com/tfdojo/tfdojo/internal/course/author"
 )
 
@@ -36,10 +35,5 @@ func TestBuiltinCourse(t *testing.T) {
 	}
 	if report.Exercises == 0 {
 		t.Error("no exercise was checked")
-	}
-	for _, rule := range advice.Rules() {
-		if found := builtin.ExplainAdvice(rule.ID, nil); found.Lesson != rule.Lesson {
-			t.Errorf("the advice %s needs a section in the lesson %s, and leads to %q", rule.ID, rule.Lesson, found.Lesson)
-		}
 	}
 }

@@ -53,7 +53,12 @@ func Check(ctx context.Context, pool *worker.Pool, loaded *course.Course, option
 	}
 	var jobs errgroup.Group
 	jobs.SetLimit(parallel)
-	run := func(job func()) { jobs.Go(func() error { job(); return nil }) }
+	run := func(job func()) {
+		jobs.Go(func() error {
+			job()
+			return nil
+		})
+	}
 	for _, lesson := range lessons {
 		run(func() { c.checkLesson(ctx, lesson) })
 	}
@@ -93,42 +98,63 @@ func (c *checker) require(met bool, file string, line int, format string, args .
 
 // choose finds what to check, and reports the faults that loading found in it.
 func (c *checker) choose() (lessons []*course.Lesson, exercises []*course.Exercise, err error) {
-	targets := c.Targets
-	if len(targets) == 0 {
-		c.add(c.course.Problems...)
-		_, problems := c.course.Agendas()
-		c.add(problems...)
-		folders, pages := c.course.Unlisted()
-		for _, page := range pages {
-			c.require(false, page, 1, "list this lesson in %s", course.ManifestFile)
-		}
+	if len(c.Targets) == 0 {
 		lessons = c.course.Lessons
-		targets = folders
+		exercises = c.checkLayout()
 	}
-	for _, id := range targets {
-		if track := c.course.Track(id); track != nil {
+	for _, id := range c.Targets {
+		track := c.course.Track(id)
+		lesson := c.course.Lesson(id)
+		switch {
+		case track != nil:
 			lessons = append(lessons, track.Lessons...)
 			c.addLoading(func(file string) bool { return path.Dir(file) == "content/"+id })
-		} else if lesson := c.course.Lesson(id); lesson != nil || c.course.Planned(id) {
+		case lesson != nil || c.course.Planned(id):
 			lessons = append(lessons, lesson)
 			c.addLoading(func(file string) bool { return path.Base(file) == id+".md" })
-		} else if exercise, problems := c.course.Draft(id); exercise != nil || problems != nil {
+		default:
+			exercise, found := c.readExercise(id)
+			if !found {
+				return nil, nil, fmt.Errorf("the course has no exercise, lesson or track %q (is --course missing?)", id)
+			}
 			exercises = append(exercises, exercise)
-			c.add(problems...)
-		} else if len(c.Targets) == 0 {
-			c.reportf(path.Join("exercises", id, course.SpecFile), 1, "this file is missing")
-		} else {
-			return nil, nil, fmt.Errorf("the course has no exercise, lesson or track %q (is --course missing?)", id)
 		}
 	}
 	lessons = distinct(lessons)
 	for _, lesson := range lessons {
 		exercises = append(exercises, lesson.Exercises...)
 		for _, id := range lesson.Listed() {
-			c.addLoading(func(file string) bool { return strings.HasPrefix(file, "exercises/"+id+"/") })
+			c.readExercise(id) // for the faults of one that was left out, which may be in a shared piece
 		}
 	}
 	return lessons, distinct(exercises), nil
+}
+
+// checkLayout reports the faults of the course as a whole, and returns the exercises that no lesson lists.
+func (c *checker) checkLayout() (drafts []*course.Exercise) {
+	c.add(c.course.Problems...)
+	c.add(c.course.UnusedPieces()...)
+	_, problems := c.course.Agendas()
+	c.add(problems...)
+	folders, pages := c.course.Unlisted()
+	for _, page := range pages {
+		c.require(false, page, 1, "list this lesson in %s", course.ManifestFile)
+	}
+	for _, id := range folders {
+		exercise, found := c.readExercise(id)
+		if !found {
+			c.reportf(path.Join("exercises", id, course.SpecFile), 1, "this file is missing")
+		}
+		drafts = append(drafts, exercise)
+	}
+	return drafts
+}
+
+// readExercise returns nil, after reporting why, for an exercise that is found but cannot be loaded.
+func (c *checker) readExercise(id string) (exercise *course.Exercise, found bool) {
+	exercise, problems := c.course.Draft(id)
+	c.add(problems...)
+	return exercise, exercise != nil || problems != nil
 }
 
 func (c *checker) addLoading(concerns func(file string) bool) {
@@ -151,7 +177,8 @@ func distinct[T any](items []*T) (kept []*T) {
 
 func (c *checker) checkTemplates(ctx context.Context) {
 	for _, template := range c.course.Templates {
-		outcome, err := c.pool.Console(ctx, "template", nil, worker.Line{Files: template.Files, Command: "terraform init -backend=false >/dev/null && terraform validate"})
+		line := worker.Line{Files: template.Files, Command: "terraform init -backend=false >/dev/null && terraform validate"}
+		outcome, err := c.pool.Console(ctx, "template", nil, line)
 		file := path.Join("content/playground", template.ID, "main.tf")
 		if err != nil {
 			c.reportf(file, 1, "%v", err)

@@ -20,27 +20,41 @@ type disguise struct {
 
 func disguises(exercise *course.Exercise) []disguise {
 	// Where an exercise runs `terraform fmt`, layout is part of the answer.
-	formatted := false
-	for _, content := range exercise.Files() {
-		formatted = formatted || slices.Contains(strings.Fields(strings.ReplaceAll(content, `"`, " ")), "fmt")
-	}
+	formatted := mentionsFmt(exercise.Files())
 	inHCL := func(change func(source []byte) []byte) func(name, content string) string {
 		return func(name, content string) string {
-			switch {
-			case path.Ext(name) != ".tf", formatted && string(hclwrite.Format([]byte(content))) != content:
+			if path.Ext(name) != ".tf" || formatted && formatHCL(content) != content {
 				return content
-			case formatted:
-				return string(hclwrite.Format(change([]byte(content))))
 			}
-			return string(change([]byte(content)))
+			changed := string(change([]byte(content)))
+			if formatted {
+				return formatHCL(changed)
+			}
+			return changed
 		}
 	}
 	return []disguise{
 		{"with comments added", inHCL(comment)},
 		{"with its blocks reversed", inHCL(reorder)},
 		{"reformatted", inHCL(reformat)},
-		{"saved with CRLF and a BOM", func(_, content string) string { return "\uFEFF" + strings.ReplaceAll(content, "\n", "\r\n") }},
+		{"saved with CRLF and a BOM", savedOnWindows},
 	}
+}
+
+func mentionsFmt(files course.Files) bool {
+	for _, content := range files {
+		words := strings.Fields(strings.ReplaceAll(content, `"`, " "))
+		if slices.Contains(words, "fmt") {
+			return true
+		}
+	}
+	return false
+}
+
+func formatHCL(content string) string { return string(hclwrite.Format([]byte(content))) }
+
+func savedOnWindows(_, content string) string {
+	return "\uFEFF" + strings.ReplaceAll(content, "\n", "\r\n")
 }
 
 func (d disguise) on(files course.Files) course.Files {
@@ -62,7 +76,9 @@ func nonAnswers(exercise *course.Exercise) map[string]course.Files {
 		}
 	}
 	return map[string]course.Files{
-		"an empty answer": {}, "`hello` in every file": hello, "the starter, with the solution pasted in as comments,": pasted,
+		"an empty answer":       {},
+		"`hello` in every file": hello,
+		"the starter, with the solution pasted in as comments,": pasted,
 	}
 }
 
@@ -109,14 +125,14 @@ func reorder(source []byte) []byte {
 	}
 	lines := strings.SplitAfter(string(source), "\n")
 	start := 0
-	var pieces []string
+	var blocks []string
 	for _, block := range body.Blocks {
 		end := block.Range().End.Line
-		pieces = append(pieces, strings.TrimSpace(strings.Join(lines[start:end], ""))+"\n")
+		blocks = append(blocks, strings.TrimSpace(strings.Join(lines[start:end], ""))+"\n")
 		start = end
 	}
-	slices.Reverse(pieces)
-	return []byte(strings.Join(pieces, "\n") + strings.Join(lines[start:], ""))
+	slices.Reverse(blocks)
+	return []byte(strings.Join(blocks, "\n") + strings.Join(lines[start:], ""))
 }
 
 // essence is what is left of files without their layout and their HCL comments.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfdojo/tfdojo/internal/course"
@@ -33,7 +32,14 @@ func (c *checker) checkExercise(ctx context.Context, exercise *course.Exercise) 
 	if problems != nil {
 		return
 	}
-	r := &review{checker: c, exercise: exercise, spec: spec, failed: map[string]bool{}, worded: map[string]bool{}, unworded: map[string]string{}}
+	r := &review{
+		checker:  c,
+		exercise: exercise,
+		spec:     spec,
+		failed:   map[string]bool{},
+		worded:   map[string]bool{},
+		unworded: map[string]string{},
+	}
 	r.checkTask()
 	r.checkFiles()
 	r.checkHeading()
@@ -72,7 +78,7 @@ func (r *review) checkFiles() {
 		case top == "solution" && r.exercise.ReadOnly(rest):
 			r.reportf(r.exercise.Path(name), 1, "the solution cannot change a read-only file")
 		case top == "solution" && path.Ext(name) == ".tf" && !course.IsDeleted(content):
-			r.require(string(hclwrite.Format([]byte(content))) == content, r.exercise.Path(name), 1, "format this file: tfdojo tf fmt")
+			r.require(formatHCL(content) == content, r.exercise.Path(name), 1, "format this file: tfdojo tf fmt")
 		}
 	}
 }
@@ -118,8 +124,10 @@ func (r *review) checkReferences(check *course.Check) {
 		}
 	}
 	for _, reference := range grade.References(r.spec, check.Condition) {
-		if field := slices.IndexFunc(reference, func(key string) bool { return slices.Contains(namedFields, key) }); field > 0 && field+1 < len(reference) {
-			r.require(r.told(reference[field+1]), r.spec.File, line, "the condition relies on the name %s: put it in the starter or the task", reference[field+1])
+		field := slices.IndexFunc(reference, func(key string) bool { return slices.Contains(namedFields, key) })
+		if field > 0 && field+1 < len(reference) {
+			name := reference[field+1]
+			r.require(r.told(name), r.spec.File, line, "the condition relies on the name %s: put it in the starter or the task", name)
 		}
 	}
 	observes := slices.ContainsFunc(grade.References(r.spec, check.Failure), func(reference []string) bool {

@@ -16,12 +16,27 @@ func (c *checker) checkLesson(ctx context.Context, lesson *course.Lesson) {
 	c.checkLinks(lesson.File, page.Links, lesson)
 	c.checkPassages(lesson)
 	c.checkAdvice(lesson)
-	has := func(met bool, what string) { c.require(met, lesson.File, 1, "a lesson needs %s", what) }
-	has(slices.ContainsFunc(page.Examples, func(example *course.Example) bool { return !example.Hidden }), "an example: a ```sh run block")
-	has(slices.ContainsFunc(page.Parts, func(part course.Part) bool { return part.Question != nil }), "a ```question block")
-	has(page.Recap != "", `a section "## Recap"`)
-	has(slices.ContainsFunc(page.Links, func(link course.Link) bool { return strings.HasPrefix(link.To, "https://") }), "a link to an official page")
-	has(slices.ContainsFunc(lesson.Exercises, answeredInHCL), "an exercise whose answer is HCL")
+	c.checkParts(lesson)
+	c.checkTerms(lesson)
+	c.checkExamples(ctx, lesson)
+}
+
+// checkParts asks for what every finished lesson has.
+func (c *checker) checkParts(lesson *course.Lesson) {
+	page := lesson.Page()
+	isShown := func(example *course.Example) bool { return !example.Hidden }
+	isQuestion := func(part course.Part) bool { return part.Question != nil }
+	isOfficial := func(link course.Link) bool { return strings.HasPrefix(link.To, "https://") }
+	need := func(met bool, what string) { c.require(met, lesson.File, 1, "a lesson needs %s", what) }
+
+	need(slices.ContainsFunc(page.Examples, isShown), "an example: a ```sh run block")
+	need(slices.ContainsFunc(page.Parts, isQuestion), "a ```question block")
+	need(page.Recap != "", `a section "## Recap"`)
+	need(slices.ContainsFunc(page.Links, isOfficial), "a link to an official page")
+	need(slices.ContainsFunc(lesson.Exercises, answeredInHCL), "an exercise whose answer is HCL")
+}
+
+func (c *checker) checkTerms(lesson *course.Lesson) {
 	for _, term := range lesson.Terms() {
 		for _, first := range c.glossary() {
 			if first.ID == term.ID && first.Lesson != lesson {
@@ -29,13 +44,16 @@ func (c *checker) checkLesson(ctx context.Context, lesson *course.Lesson) {
 			}
 		}
 	}
+}
+
+func (c *checker) checkExamples(ctx context.Context, lesson *course.Lesson) {
 	all, err := c.pool.Examples(ctx, lesson)
 	if err != nil {
 		c.reportf(lesson.File, 1, "the examples could not be run: %v", err)
 	}
 	for index, shown := range all {
 		for _, fault := range shown.Faults {
-			c.reportf(lesson.File, page.Examples[index].Line, "%s", fault)
+			c.reportf(lesson.File, lesson.Page().Examples[index].Line, "%s", fault)
 		}
 		if shown.Faults != nil {
 			break // those after it continue a lab that has gone wrong
@@ -54,7 +72,8 @@ func (c *checker) checkLinks(file string, links []course.Link, here *course.Less
 	for _, link := range links {
 		target, err := url.Parse(link.To)
 		if err != nil || target.Scheme != "https" && (target.Host != "" || !c.exists(target, here)) {
-			c.reportf(file, link.Line, "the link %s leads nowhere: use https://…, /lessons/ID, /exercises/ID, /glossary#TERM or #HEADING", link.To)
+			c.reportf(file, link.Line,
+				"the link %s leads nowhere: use https://…, /lessons/ID, /exercises/ID, /glossary#TERM or #HEADING", link.To)
 		}
 	}
 }

@@ -23,7 +23,8 @@ func (c *checker) checkPassages(lesson *course.Lesson) {
 			continue
 		}
 		c.require(explains(passage, passages), lesson.File, passage.Line,
-			"this passage only names the error %q: give its cause and its remedy here, or put **%s** in the paragraph that does", heading, heading)
+			"this passage only names the error %q: give its cause and its remedy here, or put **%s** in the paragraph that does",
+			heading, heading)
 	}
 }
 

@@ -40,12 +40,14 @@ func NewCourse(exercise string) course.Files {
 	return unpack(strings.ReplaceAll(sampleCourse, "EXERCISE", exercise))
 }
 
+var courseLink = regexp.MustCompile(`\[([^\]]*)\]\(/[^)]*\)`)
+
 // NewExercise copies an exercise's folder under a new id. Links to the rest of its course become plain words.
 func NewExercise(id string, model course.Files) course.Files {
 	files := course.Files{}
 	for name, content := range model {
 		if name == course.TaskFile {
-			content = regexp.MustCompile(`\[([^\]]*)\]\(/[^)]*\)`).ReplaceAllString(content, "$1")
+			content = courseLink.ReplaceAllString(content, "$1")
 		}
 		files[path.Join("exercises", id, name)] = content
 	}

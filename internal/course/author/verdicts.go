@@ -24,7 +24,7 @@ func (r *review) checkVerdicts(ctx context.Context) {
 		return
 	}
 	r.note(starter)
-	if starter.Status != verdict.Failed && starter.Status != verdict.Invalid {
+	if !isRejected(starter) {
 		r.reportf(r.spec.File, 1, "the starter must fail, and %s", describe(starter))
 	}
 	r.checkHints(starter)
@@ -39,9 +39,11 @@ func (r *review) checkVerdicts(ctx context.Context) {
 	r.checkAnswers(ctx)
 	for _, check := range r.spec.Checks {
 		line := check.Range.Start.Line
-		r.require(r.failed[check.ID], r.spec.File, line, "nothing fails the check %s: add reject/%[1]s/NAME/FILE to %s", check.ID, course.AnswersFile)
+		r.require(r.failed[check.ID], r.spec.File, line,
+			"nothing fails the check %s: add reject/%[1]s/NAME/FILE to %s", check.ID, course.AnswersFile)
 		if r.failed[check.ID] && !r.worded[check.ID] {
-			r.reportf(r.spec.File, line, "the failure of %s could not be evaluated for any answer (try(…, null) helps): %s", check.ID, r.unworded[check.ID])
+			r.reportf(r.spec.File, line,
+				"the failure of %s could not be evaluated for any answer (try(…, null) helps): %s", check.ID, r.unworded[check.ID])
 		}
 	}
 	if !r.Draft {
@@ -64,6 +66,12 @@ func (r *review) grade(ctx context.Context, files course.Files) *verdict.Verdict
 	return graded
 }
 
+// isRejected reports whether an answer was judged, and found wrong.
+func isRejected(graded *verdict.Verdict) bool {
+	return graded.Status == verdict.Failed || graded.Status == verdict.Invalid
+}
+
+// note records which checks a verdict fails, and in whose words.
 func (r *review) note(graded *verdict.Verdict) {
 	for _, check := range graded.Checks {
 		if graded.Status != verdict.Failed || check.Passed {
@@ -113,7 +121,8 @@ func (r *review) checkHints(starter *verdict.Verdict) {
 		r.require(count == 2 || count == 3 || count == 0 && !needed, r.spec.File, check.Range.Start.Line,
 			"give %s two or three hints, from a question to nearly the answer", check.ID)
 	}
-	r.require(slices.ContainsFunc(r.spec.Checks, func(check *course.Check) bool { return len(check.Hints) > 0 }), r.spec.File, 1, "no check has hints")
+	hasHints := func(check *course.Check) bool { return len(check.Hints) > 0 }
+	r.require(slices.ContainsFunc(r.spec.Checks, hasHints), r.spec.File, 1, "no check has hints")
 }
 
 func (r *review) checkAnswers(ctx context.Context) {
@@ -143,7 +152,8 @@ func (r *review) checkAnswers(ctx context.Context) {
 		}
 	}
 	r.require(accepts >= minAccepts, file, 1, "an exercise needs %d accept answers, and this has %d", minAccepts, accepts)
-	r.require(len(answers)-accepts >= minRejects, file, 1, "an exercise needs %d reject answers, and this has %d", minRejects, len(answers)-accepts)
+	rejects := len(answers) - accepts
+	r.require(rejects >= minRejects, file, 1, "an exercise needs %d reject answers, and this has %d", minRejects, rejects)
 }
 
 func (a *Answer) fits(graded *verdict.Verdict) bool {
@@ -171,14 +181,15 @@ func (r *review) expectation(answer *Answer) string {
 // checkDisguises grades the solution in all its disguises at once, and in fewer only to find the one at fault.
 func (r *review) checkDisguises(ctx context.Context) {
 	all := disguises(r.exercise)
-	stages := []course.Files{r.exercise.Solution()}
+	// disguised[n] is the solution in the first n disguises.
+	disguised := []course.Files{r.exercise.Solution()}
 	for index, disguise := range all {
-		stages = append(stages, disguise.on(stages[index]))
+		disguised = append(disguised, disguise.on(disguised[index]))
 	}
 	var failed *verdict.Verdict
 	culprit := len(all)
 	for ; culprit > 0; culprit-- {
-		graded := r.grade(ctx, stages[culprit])
+		graded := r.grade(ctx, disguised[culprit])
 		if graded == nil || graded.Status == verdict.Passed {
 			break
 		}
@@ -191,7 +202,8 @@ func (r *review) checkDisguises(ctx context.Context) {
 
 func (r *review) checkNonAnswers(ctx context.Context) {
 	for name, files := range nonAnswers(r.exercise) {
-		if graded := r.grade(ctx, files); graded != nil && graded.Status != verdict.Failed && graded.Status != verdict.Invalid {
+		graded := r.grade(ctx, files)
+		if graded != nil && !isRejected(graded) {
 			r.reportf(r.spec.File, 1, "%s must fail, and %s", name, describe(graded))
 		}
 	}
