@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
@@ -15,8 +14,6 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
 )
-
-var providers = sync.OnceValue(lab.Providers)
 
 // contentsOf lists the arguments and blocks that a block can hold.
 func contentsOf(request protocol.Request, within *block) []symbol {
@@ -31,7 +28,7 @@ func contentsOf(request protocol.Request, within *block) []symbol {
 	symbols = append(symbols, builtIn(within)...)
 	if within.kind == "module" {
 		for _, input := range declared(calledBy(request, within), "variable") {
-			input.Kind = "argument"
+			input.Kind = kindArgument
 			symbols = append(symbols, input)
 		}
 	}
@@ -43,16 +40,17 @@ func labelsOf(keyword string, within *block) []symbol {
 	var symbols []symbol
 	switch keyword {
 	case "resource", "data":
-		for _, source := range slices.Sorted(maps.Keys(providers())) {
-			for _, name := range providers()[source].Provider.Types(provider.Kind(keyword)) {
-				symbols = append(symbols, symbol{Option: protocol.Option{Label: name, Kind: "type", Detail: path.Base(source) + " provider"}})
+		providers := lab.Providers()
+		for _, source := range slices.Sorted(maps.Keys(providers)) {
+			for _, name := range providers[source].Provider.Types(provider.Kind(keyword)) {
+				symbols = append(symbols, newSymbol(name, kindType, path.Base(source)+" provider"))
 			}
 		}
 	case "provisioner":
-		symbols = words("type", "", "file", "local-exec", "remote-exec")
+		symbols = words(kindType, "", "file", "local-exec", "remote-exec")
 	case "dynamic":
 		if schema := schemaOf(within); schema != nil {
-			symbols = words("block", "", slices.Sorted(maps.Keys(schema.Blocks))...)
+			symbols = words(kindBlock, "", slices.Sorted(maps.Keys(schema.Blocks))...)
 		}
 	}
 	return symbols
@@ -91,7 +89,7 @@ func schemaOf(b *block) *provider.Block {
 // typeSchema asks the provider whose name begins owner.
 func typeSchema(kind provider.Kind, owner, typeName string) *provider.Block {
 	name, _, _ := strings.Cut(owner, "_")
-	for source, release := range providers() {
+	for source, release := range lab.Providers() {
 		if path.Base(source) != name {
 			continue
 		}
@@ -106,13 +104,13 @@ func typeSchema(kind provider.Kind, owner, typeName string) *provider.Block {
 func member(schema *provider.Block, name string) symbol {
 	if nested := schema.Blocks[name]; nested != nil {
 		return symbol{
-			Option:  protocol.Option{Label: name, Kind: "block", Detail: "block", Required: nested.MinItems > 0},
+			Option:  protocol.Option{Label: name, Kind: kindBlock, Detail: "block", Required: nested.MinItems > 0},
 			members: func() []symbol { return membersOf(nested.Block) },
 		}
 	}
 	attribute := schema.Attributes[name]
 	return symbol{
-		Option:      protocol.Option{Label: name, Kind: "argument", Detail: typeName(attribute.Type), Required: attribute.Required},
+		Option:      protocol.Option{Label: name, Kind: kindArgument, Detail: typeName(attribute.Type), Required: attribute.Required},
 		description: describe(attribute),
 	}
 }
@@ -124,7 +122,7 @@ func membersOf(schema *provider.Block) []symbol {
 	var symbols []symbol
 	for _, name := range schema.Names() {
 		found := member(schema, name)
-		found.Kind = "reference"
+		found.Kind = kindReference
 		found.Required = false
 		symbols = append(symbols, found)
 	}

@@ -10,11 +10,25 @@ import (
 	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 )
 
+// The kinds of word, as protocol.Option names them.
+const (
+	kindType      = "type"
+	kindArgument  = "argument"
+	kindBlock     = "block"
+	kindReference = "reference"
+	kindFunction  = "function"
+	kindKeyword   = "keyword"
+)
+
 // symbol is a word that can stand at some position, and what can follow it after a dot.
 type symbol struct {
 	protocol.Option
 	description string
 	members     func() []symbol
+}
+
+func newSymbol(label, kind, detail string) symbol {
+	return symbol{Option: protocol.Option{Label: label, Kind: kind, Detail: detail}}
 }
 
 // Complete offers the words that can stand at the cursor. The editor narrows them to what is typed.
@@ -33,11 +47,11 @@ func Hover(request protocol.Request) protocol.Explanation {
 	text := request.Files[request.File]
 	from, to := wordAround(text, toBytes(text, request.Offset))
 	found, ok := named(candidates(request, from), text[from:to])
-	if !ok || found.Detail == "" || found.Kind == "keyword" {
+	if !ok || found.Detail == "" || found.Kind == kindKeyword {
 		return protocol.Explanation{}
 	}
 	title := found.Label + ": " + found.Detail
-	if found.Kind == "function" {
+	if found.Kind == kindFunction {
 		title = found.Label + found.Detail
 	}
 	return protocol.Explanation{From: toUnits(text, from), To: toUnits(text, to), Title: title, Text: found.description}
@@ -93,7 +107,7 @@ func inValue(request protocol.Request, within *block, value *argument, p positio
 	}
 	symbols, takesName := grammar(p)
 	if takesName && isConfiguration(request.File) {
-		symbols = slices.Concat(words("reference", "loop variable", p.loopVariables()...), symbols, scope(request, within, value))
+		symbols = slices.Concat(words(kindReference, "loop variable", p.loopVariables()...), symbols, scope(request, within, value))
 	}
 	return follow(symbols, path)
 }

@@ -11,26 +11,32 @@ import (
 )
 
 // terraformFlags lists the flags that subcommands are commonly given.
-var terraformFlags = map[string]string{
-	"init":     "-upgrade -reconfigure -migrate-state -backend=false -lockfile=readonly -plugin-dir= -input=false",
-	"plan":     planFlags + " -out= -destroy -detailed-exitcode",
-	"apply":    planFlags + " -auto-approve -destroy",
-	"destroy":  "-auto-approve -target= -var -var-file=",
-	"validate": "-json",
-	"fmt":      "-check -diff -recursive -write=false",
-	"output":   "-raw -json",
-	"show":     "-json",
-	"test":     "-filter= -verbose",
+var terraformFlags = map[string][]string{
+	"init":     {"-upgrade", "-reconfigure", "-migrate-state", "-backend=false", "-lockfile=readonly", "-plugin-dir=", "-input=false"},
+	"plan":     slices.Concat(planFlags, []string{"-out=", "-destroy", "-detailed-exitcode"}),
+	"apply":    slices.Concat(planFlags, []string{"-auto-approve", "-destroy"}),
+	"destroy":  {"-auto-approve", "-target=", "-var", "-var-file="},
+	"validate": {"-json"},
+	"fmt":      {"-check", "-diff", "-recursive", "-write=false"},
+	"output":   {"-raw", "-json"},
+	"show":     {"-json"},
+	"test":     {"-filter=", "-verbose"},
 }
 
-const planFlags = "-replace= -target= -var -var-file= -refresh-only -refresh=false -input=false -no-color"
+var planFlags = []string{"-replace=", "-target=", "-var", "-var-file=", "-refresh-only", "-refresh=false", "-input=false", "-no-color"}
 
 // CompleteCommand offers the words that the last word of a console line could become.
 func CompleteCommand(request protocol.Request) protocol.Completions {
 	from := strings.LastIndexAny(request.Line, " \t\n") + 1
 	word := request.Line[from:]
-	before := strings.Fields(request.Line[strings.LastIndexAny(request.Line[:from], "|;&(\n")+1 : from])
-	offered := slices.DeleteFunc(wordsAfter(request.Files, before, word), func(other string) bool { return !strings.HasPrefix(other, word) })
+	commandStart := strings.LastIndexAny(request.Line[:from], "|;&(\n") + 1
+	before := strings.Fields(request.Line[commandStart:from])
+	var offered []string
+	for _, candidate := range wordsAfter(request.Files, before, word) {
+		if strings.HasPrefix(candidate, word) {
+			offered = append(offered, candidate)
+		}
+	}
 	slices.Sort(offered)
 	answer := protocol.Completions{From: toUnits(request.Line, from), Options: []protocol.Option{}}
 	for _, label := range slices.Compact(offered) {
@@ -56,7 +62,7 @@ func wordsAfter(files map[string]string, before []string, word string) []string 
 	case assigned:
 		return prefixed(flag+"=", addresses(files))
 	case strings.HasPrefix(word, "-"):
-		return strings.Fields(terraformFlags[before[1]])
+		return terraformFlags[before[1]]
 	case before[1] == "output":
 		var names []string
 		for _, output := range declared(module(files, "."), "output") {

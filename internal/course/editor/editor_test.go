@@ -43,6 +43,11 @@ func TestComplete(t *testing.T) {
 	const instance = "resource \"aws_instance\" \"a\" {\n"
 	for _, test := range []struct{ text, offered, withheld string }{
 		{"res‸", "resource", "ami"},
+		{instance + "  provisioner \"l‸", "local-exec", "aws_instance"},
+		{instance + "  dynamic \"e‸", "ebs_block_device", "ami"},
+		{instance + "  dynamic \"ebs_block_device\" {\n content {\n device_name = ebs_block_device.‸", "value", "var"},
+		{"provider \"aws\" {\n r‸", "region", "ami"},
+		{"removed {\n lifecycle {\n d‸", "destroy", "prevent_destroy"},
 		{`resource "aws_i‸`, "aws_instance", "resource"},
 		{`data "aws_‸"`, "aws_ami", "aws_lb_target_group_attachment"},
 		{instance + "  u‸\n}", "user_data", "public_ip"},
@@ -102,6 +107,8 @@ func TestCompleteCommand(t *testing.T) {
 		"terraform apply -replace=aws":      "-replace=aws_instance.web",
 		"terraform state show aws_instance": "aws_instance.web",
 		"terraform output -raw ":            "url",
+		"terraform plan -var-file=o":        "-var-file=other.tf",
+		"terraform plan -det":               "-detailed-exitcode",
 		"cat n":                             "net/main.tf",
 	} {
 		if got := labels(CompleteCommand(protocol.Request{Files: at("").Files, Line: line})); !slices.Equal(got, []string{want}) {
@@ -118,7 +125,10 @@ func TestLint(t *testing.T) {
 		file, underlined, summary string
 	}{
 		"syntax, after wide characters": {files{"main.tf": "# 🍵é\nhello\n"}, "main.tf", "hello", "Argument or block definition required"},
-		"schema":                        {files{"main.tf": "resource \"terraform_data\" \"a\" {\n  colour = 1\n}"}, "main.tf", "colour", "Unsupported argument"},
+		"schema": {
+			files{"main.tf": "resource \"terraform_data\" \"a\" {\n  colour = 1\n}"},
+			"main.tf", "colour", "Unsupported argument",
+		},
 		"called module": {
 			files{"envs/a/main.tf": `module "m" { source = "../../m" }`, "m/main.tf": `output "a" { value = var.gone }`},
 			"m/main.tf", "var.gone", "Reference to undeclared input variable",
@@ -162,12 +172,14 @@ func TestFormat(t *testing.T) {
 
 func TestHelpTakesAnyHalfTypedText(t *testing.T) {
 	pieces := []string{
-		"resource", "dynamic", "content", "lifecycle", "module", "var", "a", "for", "in", "type", "variable", "ignore_changes", "removed", "provisioner", "when", "[", "]", "(", ",", ":", "%{",
+		"resource", "dynamic", "content", "lifecycle", "module", "var", "a", "for", "in", "type",
+		"variable", "ignore_changes", "removed", "provisioner", "when", "[", "]", "(", ",", ":", "%{",
 		"🍵", " ", "\n", `"`, "{", "}", ")", "=", ".", "${", "#", "/*", "<<E\n",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
-		request := protocol.Request{File: "main.tf", Files: map[string]string{"main.tf": text}, Line: text, Offset: rapid.IntRange(-1, len(text)+1).Draw(t, "offset")}
+		offset := rapid.IntRange(-1, len(text)+1).Draw(t, "offset")
+		request := protocol.Request{File: "main.tf", Files: map[string]string{"main.tf": text}, Line: text, Offset: offset}
 		length := toUnits(text, len(text))
 		if Complete(request).From > length || Hover(request).To > length || CompleteCommand(request).From > length {
 			t.Fatal("an offset is past the end")

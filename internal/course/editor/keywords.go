@@ -6,12 +6,12 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-func keywords(labels ...string) []symbol { return words("keyword", "keyword", labels...) }
+func keywords(labels ...string) []symbol { return words(kindKeyword, "keyword", labels...) }
 
 var (
-	booleans = words("keyword", "bool", "true", "false")
+	booleans = words(kindKeyword, "bool", "true", "false")
 	literals = slices.Concat(booleans, keywords("null"))
-	types    = words("keyword", "type", "string", "number", "bool", "any", "list", "map", "set", "object", "tuple")
+	types    = words(kindKeyword, "type", "string", "number", "bool", "any", "list", "map", "set", "object", "tuple")
 )
 
 // slot is an argument in one kind of block.

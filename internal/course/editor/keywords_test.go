@@ -26,7 +26,11 @@ func TestKeywordsAreOfferedWhereTheyAreValid(t *testing.T) {
 	}{
 		{instance + "monitoring = t‸", list{"true", "false", "null", "alltrue"}, list{"string", "all", "for", "in", "if", "self"}},
 		{instance + "monitoring = var.‸", list{"size"}, list{"true"}},
-		{variable + "type = s‸", list{"string", "number", "bool", "any", "list", "map", "set", "object", "tuple"}, list{"tostring", "optional", "true"}},
+		{
+			variable + "type = s‸",
+			list{"string", "number", "bool", "any", "list", "map", "set", "object", "tuple"},
+			list{"tostring", "optional", "true"},
+		},
 		{variable + "type = map(list(s‸", list{"string"}, list{"optional"}},
 		{variable + "type = object({\n a = o‸", list{"optional", "object"}, list{"true"}},
 		{variable + "type = object({\n a = bool # why\n s‸", nil, list{"string", "optional"}},

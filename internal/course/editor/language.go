@@ -1,10 +1,6 @@
 package editor
 
-import (
-	"slices"
-
-	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
-)
+import "slices"
 
 // term is a name that Terraform itself defines, and the type or sort of thing that it is.
 type term struct{ name, detail string }
@@ -18,16 +14,41 @@ var (
 
 // language lists the arguments that Terraform itself allows in each kind of block.
 var language = map[string][]term{
-	"resource":      {count, forEach, dependsOn, {"provider", "provider"}},
-	"data":          {count, forEach, dependsOn, {"provider", "provider"}},
-	"module":        {{"source", "string"}, {"version", "string"}, count, forEach, dependsOn, {"providers", "map"}},
-	"provider":      {{"alias", "string"}},
-	"variable":      {{"type", "type"}, {"default", "any"}, {"description", "string"}, {"sensitive", "bool"}, {"nullable", "bool"}, {"ephemeral", "bool"}},
-	"output":        {{"value", "any"}, {"description", "string"}, {"sensitive", "bool"}, {"ephemeral", "bool"}, dependsOn},
-	"terraform":     {{"required_version", "string"}},
-	"cloud":         {{"organization", "string"}, {"hostname", "string"}},
-	"workspaces":    {{"name", "string"}, {"project", "string"}, {"tags", "map or set"}},
-	"lifecycle":     {{"create_before_destroy", "bool"}, {"prevent_destroy", "bool"}, {"ignore_changes", "list"}, {"replace_triggered_by", "list"}},
+	"resource": {count, forEach, dependsOn, {"provider", "provider"}},
+	"data":     {count, forEach, dependsOn, {"provider", "provider"}},
+	"module": {
+		{"source", "string"},
+		{"version", "string"},
+		count,
+		forEach,
+		dependsOn,
+		{"providers", "map"},
+	},
+	"provider": {{"alias", "string"}},
+	"variable": {
+		{"type", "type"},
+		{"default", "any"},
+		{"description", "string"},
+		{"sensitive", "bool"},
+		{"nullable", "bool"},
+		{"ephemeral", "bool"},
+	},
+	"output": {
+		{"value", "any"},
+		{"description", "string"},
+		{"sensitive", "bool"},
+		{"ephemeral", "bool"},
+		dependsOn,
+	},
+	"terraform":  {{"required_version", "string"}},
+	"cloud":      {{"organization", "string"}, {"hostname", "string"}},
+	"workspaces": {{"name", "string"}, {"project", "string"}, {"tags", "map or set"}},
+	"lifecycle": {
+		{"create_before_destroy", "bool"},
+		{"prevent_destroy", "bool"},
+		{"ignore_changes", "list"},
+		{"replace_triggered_by", "list"},
+	},
 	"provisioner":   {{"when", "create or destroy"}, {"on_failure", "fail or continue"}},
 	"dynamic":       {{"for_each", "collection"}, {"iterator", "name"}},
 	"moved":         {{"from", "address"}, {"to", "address"}},
@@ -41,7 +62,10 @@ var language = map[string][]term{
 
 // nesting lists the blocks that Terraform itself allows in each kind of block. The empty kind is a file.
 var nesting = map[string][]string{
-	"":            {"resource", "data", "variable", "locals", "output", "module", "provider", "terraform", "moved", "removed", "import", "check"},
+	"": {
+		"resource", "data", "variable", "locals", "output", "module",
+		"provider", "terraform", "moved", "removed", "import", "check",
+	},
 	"resource":    {"lifecycle", "provisioner", "connection", "dynamic"},
 	"data":        {"lifecycle", "dynamic"},
 	"variable":    {"validation"},
@@ -58,15 +82,15 @@ var nesting = map[string][]string{
 // builtIn lists what Terraform itself allows in a block.
 func builtIn(within *block) []symbol {
 	if within.kind == "lifecycle" && within.parent.kind == "removed" {
-		return terms("argument", term{"destroy", "bool"})
+		return terms(kindArgument, term{"destroy", "bool"})
 	}
-	return slices.Concat(terms("argument", language[within.kind]...), words("block", "block", nesting[within.kind]...))
+	return slices.Concat(terms(kindArgument, language[within.kind]...), words(kindBlock, "block", nesting[within.kind]...))
 }
 
 func terms(kind string, all ...term) []symbol {
 	var symbols []symbol
 	for _, t := range all {
-		symbols = append(symbols, symbol{Option: protocol.Option{Label: t.name, Kind: kind, Detail: t.detail}})
+		symbols = append(symbols, newSymbol(t.name, kind, t.detail))
 	}
 	return symbols
 }
@@ -75,7 +99,7 @@ func terms(kind string, all ...term) []symbol {
 func words(kind, detail string, labels ...string) []symbol {
 	var symbols []symbol
 	for _, label := range labels {
-		symbols = append(symbols, symbol{Option: protocol.Option{Label: label, Kind: kind, Detail: detail}})
+		symbols = append(symbols, newSymbol(label, kind, detail))
 	}
 	return symbols
 }

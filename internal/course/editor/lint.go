@@ -65,8 +65,12 @@ func workflowProblems(name, text string) []protocol.Problem {
 	for _, finding := range github.Lint(text) {
 		from, to := restOfLine(text, finding.Line, finding.Column)
 		problems = append(problems, protocol.Problem{
-			File: name, Line: finding.Line, From: toUnits(text, from), To: toUnits(text, to),
-			Severity: finding.Severity, Summary: finding.Message,
+			File:     name,
+			Line:     finding.Line,
+			From:     toUnits(text, from),
+			To:       toUnits(text, to),
+			Severity: finding.Severity,
+			Summary:  finding.Message,
 		})
 	}
 	return problems
@@ -82,7 +86,6 @@ func validate(files map[string]string, folders []string) []protocol.Problem {
 		return nil // A name that no file can have is for the verdict to explain.
 	}
 	disk := world.Disk()
-	root := lab.Work
 	options := config.Options{Resolve: func(config.Request) (string, hcl.Diagnostics) {
 		return "", hcl.Diagnostics{{Severity: hcl.DiagError, Extra: errNeedsLab}}
 	}}
@@ -90,7 +93,7 @@ func validate(files map[string]string, folders []string) []protocol.Problem {
 	faults := map[string]hcl.Diagnostics{}
 	called := map[string]bool{}
 	for _, folder := range folders {
-		configs[folder], faults[folder] = config.Load(disk, path.Join(root, folder), options)
+		configs[folder], faults[folder] = config.Load(disk, path.Join(lab.Work, folder), options)
 		for _, child := range configs[folder].Modules()[1:] {
 			called[path.Join(folder, child.Dir)] = child.Dir != "."
 		}
@@ -102,7 +105,13 @@ func validate(files map[string]string, folders []string) []protocol.Problem {
 		}
 		diags := faults[folder]
 		if !diags.HasErrors() {
-			checker := engine.Engine{Sim: sim.New(sim.State{}), Files: disk, Dir: path.Join(root, folder), Config: configs[folder], Providers: lab.Providers()}
+			checker := engine.Engine{
+				Sim:       sim.New(sim.State{}),
+				Files:     disk,
+				Dir:       path.Join(lab.Work, folder),
+				Config:    configs[folder],
+				Providers: lab.Providers(),
+			}
 			diags = append(diags, checker.Validate()...)
 		}
 		for _, problem := range place(files, folder, slices.DeleteFunc(diags, needsLab)) {
@@ -133,15 +142,24 @@ func place(files map[string]string, folder string, diags hcl.Diagnostics) []prot
 		if !ok {
 			continue
 		}
-		severity := "error"
-		// What is not simulated may be perfectly valid.
-		if halt, ok := hcl.DiagnosticExtra[*sim.Halt](diag); diag.Severity == hcl.DiagWarning || ok && halt.Kind == sim.Unsupported {
-			severity = "warning"
-		}
 		problems = append(problems, protocol.Problem{
-			File: name, Line: diag.Subject.Start.Line, From: toUnits(text, diag.Subject.Start.Byte), To: toUnits(text, diag.Subject.End.Byte),
-			Severity: severity, Summary: diag.Summary, Detail: diag.Detail,
+			File:     name,
+			Line:     diag.Subject.Start.Line,
+			From:     toUnits(text, diag.Subject.Start.Byte),
+			To:       toUnits(text, diag.Subject.End.Byte),
+			Severity: severityOf(diag),
+			Summary:  diag.Summary,
+			Detail:   diag.Detail,
 		})
 	}
 	return problems
+}
+
+func severityOf(diag *hcl.Diagnostic) string {
+	halt, halted := hcl.DiagnosticExtra[*sim.Halt](diag)
+	// What is not simulated may be perfectly valid.
+	if diag.Severity == hcl.DiagWarning || halted && halt.Kind == sim.Unsupported {
+		return "warning"
+	}
+	return "error"
 }

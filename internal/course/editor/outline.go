@@ -57,7 +57,8 @@ func outline(source string, tokens hclsyntax.Tokens) *block {
 			index += expressionLength(tokens[index+1:])
 			from := token.Range.End.Byte
 			to := tokens[index+1].Range.Start.Byte
-			current.arguments = append(current.arguments, argument{header[0], strings.TrimSpace(source[from:to]), from, to})
+			value := strings.TrimSpace(source[from:to])
+			current.arguments = append(current.arguments, argument{name: header[0], value: value, from: from, to: to})
 			header = nil
 		case token.Type == hclsyntax.TokenOBrace && len(header) > 0:
 			inner := &block{kind: header[0], labels: header[1:], parent: current, from: token.Range.End.Byte, to: len(source)}
@@ -80,7 +81,8 @@ func expressionLength(tokens hclsyntax.Tokens) int {
 	depth := 0
 	for index, token := range tokens {
 		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen,
+			hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
 			depth++
 		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
 			depth--

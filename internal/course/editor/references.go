@@ -32,7 +32,7 @@ func calledBy(request protocol.Request, call *block) []*block {
 }
 
 func group(label string, members []symbol) symbol {
-	return symbol{Option: protocol.Option{Label: label, Kind: "reference"}, members: func() []symbol { return members }}
+	return symbol{Option: protocol.Option{Label: label, Kind: kindReference}, members: func() []symbol { return members }}
 }
 
 // moduleAround outlines the module of the request's file, which is being typed at a byte.
@@ -51,11 +51,11 @@ func scope(request protocol.Request, within *block, value *argument) []symbol {
 		switch b.kind {
 		case "locals":
 			for _, local := range b.arguments {
-				locals = append(locals, symbol{Option: protocol.Option{Label: local.name, Kind: "reference", Detail: "local value"}})
+				locals = append(locals, newSymbol(local.name, kindReference, "local value"))
 			}
 		case "module":
 			calls = append(calls, symbol{
-				Option:  protocol.Option{Label: b.label(0), Kind: "reference", Detail: "module"},
+				Option:  protocol.Option{Label: b.label(0), Kind: kindReference, Detail: "module"},
 				members: func() []symbol { return declared(calledBy(request, b), "output") },
 			})
 		}
@@ -65,8 +65,8 @@ func scope(request protocol.Request, within *block, value *argument) []symbol {
 		group("local", locals),
 		group("module", calls),
 		group("data", byType(blocks, "data")),
-		group("path", words("reference", "string", "module", "root", "cwd")),
-		group("terraform", words("reference", "string", "workspace")),
+		group("path", words(kindReference, "string", "module", "root", "cwd")),
+		group("terraform", words(kindReference, "string", "workspace")),
 	}, byType(blocks, "resource"), enclosing(within, value), functions())
 }
 
@@ -77,7 +77,7 @@ func declared(blocks []*block, kind string) []symbol {
 		if b.kind == kind {
 			written := strings.Join(strings.Fields(b.value("type")), " ")
 			symbols = append(symbols, symbol{
-				Option:      protocol.Option{Label: b.label(0), Kind: "reference", Detail: cmp.Or(written, "any")},
+				Option:      protocol.Option{Label: b.label(0), Kind: kindReference, Detail: cmp.Or(written, "any")},
 				description: b.text("description"),
 			})
 		}
@@ -102,7 +102,7 @@ func byType(blocks []*block, kind string) []symbol {
 
 func object(label string, resource *block) symbol {
 	return symbol{
-		Option:  protocol.Option{Label: label, Kind: "reference", Detail: resource.label(0)},
+		Option:  protocol.Option{Label: label, Kind: kindReference, Detail: resource.label(0)},
 		members: func() []symbol { return membersOf(schemaOf(resource)) },
 	}
 }
@@ -116,11 +116,11 @@ func enclosing(within *block, value *argument) []symbol {
 		case b == within && (value.name == "for_each" || value.name == "count"):
 			// What decides the instances cannot refer to one of them.
 		case b.kind == "dynamic":
-			symbols = append(symbols, group(cmp.Or(b.value("iterator"), b.label(0)), words("reference", "any", "key", "value")))
+			symbols = append(symbols, group(cmp.Or(b.value("iterator"), b.label(0)), words(kindReference, "any", "key", "value")))
 		case b.value("for_each") != "":
-			symbols = append(symbols, group("each", terms("reference", term{"key", "string"}, term{"value", "any"})))
+			symbols = append(symbols, group("each", terms(kindReference, term{"key", "string"}, term{"value", "any"})))
 		case b.value("count") != "":
-			symbols = append(symbols, group("count", words("reference", "number", "index")))
+			symbols = append(symbols, group("count", words(kindReference, "number", "index")))
 		}
 		hasSelf = hasSelf || b.kind == "provisioner" || b.kind == "connection" || b.kind == "postcondition"
 		switch {
@@ -139,6 +139,7 @@ func removedBy(removed *block) *block {
 	return &block{kind: "resource", labels: steps[max(len(steps)-2, 0):]}
 }
 
+// functions is built when first needed, since that takes the whole function library.
 var functions = sync.OnceValue(func() []symbol {
 	table := lang.Functions()
 	var symbols []symbol
@@ -153,7 +154,7 @@ var functions = sync.OnceValue(func() []symbol {
 		if rest := table[name].VarParam(); rest != nil {
 			parameters = append(parameters, cmp.Or(rest.Name, typeName(rest.Type))+"...")
 		}
-		symbols = append(symbols, symbol{Option: protocol.Option{Label: name, Kind: "function", Detail: "(" + strings.Join(parameters, ", ") + ")"}})
+		symbols = append(symbols, newSymbol(name, kindFunction, "("+strings.Join(parameters, ", ")+")"))
 	}
 	return symbols
 })

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -109,10 +110,8 @@ func (a *Argument) Constant() (text string, constant bool) {
 	case value.IsNull():
 	case value.Type() == cty.String:
 		return value.AsString(), true
-	case value.Type() == cty.Bool && value.True():
-		return "true", true
 	case value.Type() == cty.Bool:
-		return "false", true
+		return strconv.FormatBool(value.True()), true
 	case value.Type() == cty.Number:
 		return value.AsBigFloat().String(), true
 	}

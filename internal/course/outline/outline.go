@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -60,11 +59,18 @@ func New(files map[string]string) *Outline {
 
 // jsonSchema tells blocks from objects at the top of a .tf.json file.
 var jsonSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-	{Type: "resource", LabelNames: []string{"type", "name"}}, {Type: "data", LabelNames: []string{"type", "name"}},
-	{Type: "variable", LabelNames: []string{"name"}}, {Type: "output", LabelNames: []string{"name"}},
-	{Type: "module", LabelNames: []string{"name"}}, {Type: "provider", LabelNames: []string{"name"}},
+	{Type: "resource", LabelNames: []string{"type", "name"}},
+	{Type: "data", LabelNames: []string{"type", "name"}},
+	{Type: "variable", LabelNames: []string{"name"}},
+	{Type: "output", LabelNames: []string{"name"}},
+	{Type: "module", LabelNames: []string{"name"}},
+	{Type: "provider", LabelNames: []string{"name"}},
 	{Type: "check", LabelNames: []string{"name"}},
-	{Type: "locals"}, {Type: "terraform"}, {Type: "moved"}, {Type: "removed"}, {Type: "import"},
+	{Type: "locals"},
+	{Type: "terraform"},
+	{Type: "moved"},
+	{Type: "removed"},
+	{Type: "import"},
 }}
 
 func (o *Outline) addFile(name string) {
@@ -119,8 +125,13 @@ func (o *Outline) read(source *hcl.Block, address string) *Block {
 
 func (o *Outline) newBlock(kind string, labels []string, address string, extent hcl.Range) *Block {
 	block := &Block{
-		Type: kind, Labels: labels, Address: address, Arguments: map[string]*Argument{},
-		Dir: path.Dir(extent.Filename), File: extent.Filename, Line: extent.Start.Line,
+		Type:      kind,
+		Labels:    labels,
+		Address:   address,
+		Arguments: map[string]*Argument{},
+		Dir:       path.Dir(extent.Filename),
+		File:      extent.Filename,
+		Line:      extent.Start.Line,
 	}
 	block.References = func() []string { return block.gather(func(a *Argument) []string { return a.References() }) }
 	block.Functions = func() []string { return block.gather(func(a *Argument) []string { return a.Functions() }) }
@@ -199,47 +210,6 @@ func (o *Outline) Provisioners() []Provisioner {
 
 // ByAddress holds the first block at each address.
 func (o *Outline) ByAddress() map[string]*Block { return o.byAddress }
-
-// Locate finds a place: a file, "file:text" for the first line with that text, or a block's address,
-// which may go on to name a nested block or an argument. exact is false if only a part of it exists.
-func (o *Outline) Locate(place string) (file string, line int, exact bool) {
-	name, text, _ := strings.Cut(place, ":")
-	if content, isFile := o.files[name]; isFile {
-		offset := strings.Index(content, text)
-		return name, 1 + strings.Count(content[:max(offset, 0)], "\n"), offset >= 0
-	}
-	parts := strings.Split(place, ".")
-	for length := len(parts); length > 0; length-- {
-		address, _, _ := strings.Cut(strings.Join(parts[:length], "."), "[")
-		if block := o.byAddress[address]; block != nil {
-			line, exact = block.locate(parts[length:])
-			return block.File, line, exact
-		}
-	}
-	return "", 0, false
-}
-
-func (b *Block) locate(parts []string) (line int, exact bool) {
-	if len(parts) == 0 {
-		return b.Line, true
-	}
-	if argument := b.Arguments[parts[0]]; argument != nil {
-		return argument.Line, true
-	}
-	nested := b.Nested(parts[0])
-	rest := parts[1:]
-	index := 0
-	if len(rest) > 0 {
-		if number, err := strconv.Atoi(rest[0]); err == nil {
-			rest = rest[1:]
-			index = number
-		}
-	}
-	if index < 0 || index >= len(nested) {
-		return b.Line, false
-	}
-	return nested[index].locate(rest)
-}
 
 func comments(source string, extent hcl.Range) []string {
 	tokens, _ := hclsyntax.LexConfig([]byte(source), extent.Filename, hcl.InitialPos)

@@ -18,8 +18,11 @@ type YAML struct {
 func (o *Outline) YAML() []YAML {
 	var all []YAML
 	for _, name := range slices.Sorted(maps.Keys(o.files)) {
+		if extension := path.Ext(name); extension != ".yml" && extension != ".yaml" {
+			continue
+		}
 		var root yaml.Node
-		if extension := path.Ext(name); (extension == ".yml" || extension == ".yaml") && yaml.Unmarshal([]byte(o.files[name]), &root) == nil {
+		if err := yaml.Unmarshal([]byte(o.files[name]), &root); err == nil {
 			all = append(all, YAML{File: name, Root: &root})
 		}
 	}
