@@ -132,7 +132,7 @@ func isHidden(name string) bool {
 // isTerraform reports whether Terraform reads a file of this name as configuration or variables.
 func isTerraform(name string) bool {
 	name = strings.TrimSuffix(name, ".json")
-	return slices.ContainsFunc([]string{".tf", ".tfvars", ".tftest.hcl"}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	return strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tfvars") || strings.HasSuffix(name, ".tftest.hcl")
 }
 
 // needs reports whether a file is a part of the answer whatever its size.
@@ -151,7 +151,8 @@ func (r *answerReader) read(entry vfs.Entry) (string, error) {
 
 func unreadable(entry vfs.Entry, err error) error {
 	if entry.Target != "" {
-		return fmt.Errorf("cannot read %s: it is a link to %s, which leads to no file. Mend the link, or delete it", entry.Name, entry.Target)
+		return fmt.Errorf("cannot read %s: it is a link to %s, which leads to no file. Mend the link, or delete it",
+			entry.Name, entry.Target)
 	}
 	return fmt.Errorf("cannot read %s: %w", entry.Name, err)
 }

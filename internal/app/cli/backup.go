@@ -1,22 +1,6 @@
 package cli
 
-import (
-	"path/filepath"
-
-	"github.com/tfdojo/tfdojo/internal/app/store"
-)
-
-// dataFlag chooses the data folder. Embed it in a subcommand.
-type dataFlag struct {
-	Data string `env:"TFDOJO_DATA" placeholder:"DIR" help:"Keep progress in this folder. The default is tfdojo in your configuration folder."`
-}
-
-func (f dataFlag) dir() (string, error) {
-	if f.Data == "" {
-		return store.DefaultDir()
-	}
-	return filepath.Abs(f.Data)
-}
+import "github.com/tfdojo/tfdojo/internal/app/store"
 
 type backupCmd struct {
 	File string `arg:"" help:"The file to create."`

@@ -43,7 +43,8 @@ func (c *checkCmd) Run(a *app) error {
 	}
 	for {
 		err := c.grade(a, pool, exercise, found)
-		if !c.Watch || err != nil && !errors.As(err, new(exitCode)) {
+		_, isVerdict := errors.AsType[exitCode](err)
+		if !c.Watch || err != nil && !isVerdict {
 			return err
 		}
 		_, _ = fmt.Fprintf(a.stderr, "\nWatching %s. Press Ctrl+C to stop.\n\n", c.Dir)
@@ -88,13 +89,18 @@ func (c *checkCmd) grade(a *app, pool *worker.Pool, exercise *course.Exercise, f
 		printVerdict(a, exercise, shown, c.Hints)
 	}
 	a.notify(ungradedNotices(c.Dir, exercise.ID)...)
-	if err == nil && c.Record && submission.Screen(files) == nil {
-		err = c.record(a, exercise, submission.Normalise(files), graded)
+	if err != nil {
+		return err
 	}
-	if err == nil && graded.Status != verdict.Passed {
+	if c.Record && isAdmissible(files) {
+		if err := c.record(a, exercise, submission.Normalise(files), graded); err != nil {
+			return err
+		}
+	}
+	if graded.Status != verdict.Passed {
 		return exitCode(1)
 	}
-	return err
+	return nil
 }
 
 func (c *checkCmd) record(a *app, exercise *course.Exercise, files course.Files, graded *verdict.Verdict) error {

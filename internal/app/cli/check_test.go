@@ -22,7 +22,7 @@ func TestWatchGradesAndRecordsEachSave(t *testing.T) {
 	if err := writeNew(&app{stdout: t.Output()}, work, exercise.Starter()); err != nil {
 		t.Fatal(err)
 	}
-	watcher := exec.CommandContext(t.Context(), "tfdojo", "check", id, work, "--watch", "--record", "--data", data) //nolint:gosec // this test's own binary
+	watcher := exec.CommandContext(t.Context(), "tfdojo", "check", id, work, "--watch", "--record", "--data", data)
 	messages, _ := watcher.StderrPipe()
 	if err := watcher.Start(); err != nil {
 		t.Fatal(err)

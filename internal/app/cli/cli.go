@@ -12,7 +12,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tfdojo/tfdojo/internal/app/worker"
-	"github.com/tfdojo/tfdojo/internal/course"
 )
 
 // app is what a subcommand gets of the outside world.
@@ -23,6 +22,13 @@ type app struct {
 }
 
 func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.stdout, format, args...) }
+
+// notify prints messages that are no part of a command's output.
+func (a *app) notify(notices ...string) {
+	for _, notice := range notices {
+		fmt.Fprintln(a.stderr, "tfdojo:", notice)
+	}
+}
 
 func (a *app) printJSON(value any) error {
 	encoder := json.NewEncoder(a.stdout)
@@ -44,16 +50,23 @@ func Main() int {
 	worker.Main()
 	outside := &app{ctx: context.Background(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	err := run(outside, os.Args[1:])
-	if code := exitCode(0); err == nil || errors.As(err, &code) {
+	if err == nil {
+		return 0
+	}
+	if code, isStatus := errors.AsType[exitCode](err); isStatus {
 		return int(code)
 	}
-	_, _ = fmt.Fprintln(outside.stderr, "tfdojo:", err)
+	outside.notify(err.Error())
 	return wrongUse
 }
 
 func run(outside *app, args []string) error {
-	parser, err := kong.New(&commands{}, kong.Name("tfdojo"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Description("Learn how Terraform behaves in production, on a simulated Terraform and AWS."))
+	parser, err := kong.New(&commands{},
+		kong.Name("tfdojo"),
+		kong.Description("Learn how Terraform behaves in production, on a simulated Terraform and AWS."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		longHelp,
+	)
 	if err != nil {
 		return err
 	}
@@ -62,21 +75,4 @@ func run(outside *app, args []string) error {
 		return fmt.Errorf("%w (see tfdojo --help)", err)
 	}
 	return parsed.Run(outside)
-}
-
-// courseFlags choose the course. Embed them in a subcommand.
-type courseFlags struct {
-	Course    string   `env:"TFDOJO_COURSE" placeholder:"DIR" help:"Use the course in this folder in place of the built-in one."`
-	AddCourse []string `env:"TFDOJO_ADD_COURSE" placeholder:"DIR" help:"Add the course in this folder to it."`
-}
-
-func (f courseFlags) sources() []course.Source {
-	sources := []course.Source{course.Builtin()}
-	if f.Course != "" {
-		sources[0] = course.Folder(f.Course)
-	}
-	for _, dir := range f.AddCourse {
-		sources = append(sources, course.Folder(dir))
-	}
-	return sources
 }

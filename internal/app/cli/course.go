@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/app/worker"
@@ -24,7 +23,7 @@ type courseCmd struct {
 func authorsPool() (*worker.Pool, error) { return worker.New(worker.Options{Wait: time.Hour}) }
 
 type courseCheckCmd struct {
-	Targets []string `arg:"" optional:"" name:"id" help:"Exercises, lessons or tracks to check, or a course's folder. The default is everything."`
+	Targets []string `arg:"" optional:"" name:"id" help:"${targets_help}"`
 	Draft   bool     `help:"Do not ask for answers, hints, a debrief or a place in a lesson yet."`
 	courseFlags
 }
@@ -59,16 +58,6 @@ func (c *courseCheckCmd) Run(a *app) error {
 		return exitCode(1)
 	}
 	return nil
-}
-
-// onDisk finds the folder that holds one of the course's files.
-func (f courseFlags) onDisk(name string) string {
-	for _, dir := range slices.Backward(f.AddCourse) {
-		if _, err := os.Stat(filepath.Join(dir, filepath.Dir(name))); err == nil {
-			return filepath.Join(dir, name)
-		}
-	}
-	return filepath.Join(f.Course, name)
 }
 
 func counted(count int, noun string) string {
@@ -113,7 +102,7 @@ func (c *courseNewCmd) Run(a *app) error {
 
 type courseInspectCmd struct {
 	ID          string   `arg:"" help:"An exercise or a lesson."`
-	Expressions []string `arg:"" optional:"" name:"expression" sep:"none" help:"Evaluate these as conditions are. With none, show every step and the verdict."`
+	Expressions []string `arg:"" optional:"" name:"expression" sep:"none" help:"${expressions_help}"`
 	Answer      string   `default:"solution" help:"solution, starter, a name in answers.txtar such as accept/trigger, or a folder."`
 	Variant     uint8    `help:"The variant, counted from 0."`
 	Depth       int      `default:"3" help:"How many levels of a value to write out."`
@@ -140,18 +129,23 @@ func (c *courseInspectCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	text, err := pool.Inspect(a.ctx, exercise, files, grade.Inspection{Expressions: c.Expressions, Variant: int(c.Variant), Depth: c.Depth})
+	inspection := grade.Inspection{Expressions: c.Expressions, Variant: int(c.Variant), Depth: c.Depth}
+	text, err := pool.Inspect(a.ctx, exercise, files, inspection)
 	a.printf("%s", text)
 	if err != nil || len(c.Expressions) > 0 {
 		return err
 	}
-	verdict, err := pool.Probe(a.ctx, "", exercise, files)
-	if err == nil {
-		verdict.Runs = nil // they are above, in full
-		a.printf("\n")
-		printVerdict(a, exercise, verdict, 0)
+	graded, err := pool.Probe(a.ctx, "", exercise, files)
+	if err != nil {
+		return err
 	}
-	return err
+	graded.Runs = nil // they are above, in full
+	for index, advice := range graded.Advice {
+		graded.Advice[index].Lesson = exercise.Course.ExplainAdvice(advice.ID, exercise.Lesson).Lesson
+	}
+	a.printf("\n")
+	printVerdict(a, exercise, graded, 0)
+	return nil
 }
 
 func printExamples(a *app, pool *worker.Pool, lesson *course.Lesson) error {

@@ -8,8 +8,26 @@ import (
 	"testing"
 )
 
+// damageFile replaces a file with what change makes of it, or removes it if change is nil. It returns the new text.
+func damageFile(t *testing.T, file string, change func(sound string) string) string {
+	t.Helper()
+	sound, _ := os.ReadFile(file) // a folder has no content
+	if err := os.RemoveAll(strings.TrimSuffix(file, string(filepath.Separator)+"inside")); err != nil {
+		t.Fatal(err)
+	}
+	if change == nil {
+		return ""
+	}
+	damaged := change(string(sound))
+	if err := createFile(file, damaged); err != nil {
+		t.Fatal(err)
+	}
+	return damaged
+}
+
 func TestADamagedLabGetsARemedyAndIsKept(t *testing.T) {
 	const id = "hand-over-and-adopt"
+	needLab := [][]string{{"tf", "apply", "-auto-approve"}, {"sh", "-c", "true"}, {"start", id, "."}, {"lab"}, {"lab", "save"}}
 	becomes := func(text string) func(string) string { return func(string) string { return text } }
 	for name, damage := range map[string]struct {
 		file   string
@@ -35,19 +53,9 @@ func TestADamagedLabGetsARemedyAndIsKept(t *testing.T) {
 			work := t.TempDir()
 			tfdojo(t, work, "start", id, ".")
 			file := filepath.Join(work, damage.file)
-			damaged := ""
-			sound, _ := os.ReadFile(file) // a folder has no content
-			if err := os.RemoveAll(strings.TrimSuffix(file, string(filepath.Separator)+"inside")); err != nil {
-				t.Fatal(err)
-			}
-			if damage.change != nil {
-				damaged = damage.change(string(sound))
-				if err := createFile(file, damaged); err != nil {
-					t.Fatal(err)
-				}
-			}
+			damaged := damageFile(t, file, damage.change)
 
-			for _, args := range [][]string{{"tf", "apply", "-auto-approve"}, {"sh", "-c", "true"}, {"start", id, "."}, {"lab"}, {"lab", "save"}} {
+			for _, args := range needLab {
 				output, status := tfdojo(t, work, args...)
 				if status != wrongUse || !strings.Contains(output, damage.says) || !strings.Contains(output, "tfdojo lab reset") {
 					t.Errorf("%v ended with %d:\n%s", args, status, output)

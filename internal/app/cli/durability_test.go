@@ -39,7 +39,8 @@ func (l *writeLoad) start(t *testing.T, url string) (wait func()) {
 		underWay.Add(1)
 		writers.Go(func() {
 			going := write()
-			for underWay.Done(); going; {
+			underWay.Done()
+			for going {
 				going = write()
 			}
 		})
@@ -175,12 +176,14 @@ func TestFullDiskIsSaidClearly(t *testing.T) {
 	filler := strings.Repeat("#", 100_000)
 	saved := 0
 	for ; saved < 100; saved++ {
-		if status, _ := ask(http.DefaultClient, "PUT", server.url+greetDraft, draftOf(saved, fmt.Sprint(saved+1, filler[saved:]))); status != http.StatusOK {
+		draft := draftOf(saved, fmt.Sprint(saved+1, filler[saved:]))
+		if status, _ := ask(http.DefaultClient, "PUT", server.url+greetDraft, draft); status != http.StatusOK {
 			break
 		}
 	}
 	last := fmt.Sprintf(`"%d#`, saved)
-	expect(t, http.DefaultClient, "PUT", server.url+greetDraft, draftOf(saved, strings.Repeat("x", 120_000)), http.StatusInsufficientStorage, "disk is full")
+	tooMuch := draftOf(saved, strings.Repeat("x", 120_000))
+	expect(t, http.DefaultClient, "PUT", server.url+greetDraft, tooMuch, http.StatusInsufficientStorage, "disk is full")
 	expect(t, http.DefaultClient, "GET", server.url+greetDraft, nil, http.StatusOK, last)
 	server.kill()
 	expect(t, http.DefaultClient, "GET", launch(t, serveCommand(data, "--course", courseDir)).url+greetDraft, nil, http.StatusOK, last)

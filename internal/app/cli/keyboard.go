@@ -42,7 +42,7 @@ func (k *keyboard) Read(into []byte) (int, error) {
 		go func(done chan<- keyPress) {
 			var one [1]byte
 			_, err := io.ReadFull(k.file, one[:])
-			done <- keyPress{one[0], err}
+			done <- keyPress{key: one[0], err: err}
 		}(k.pending)
 	}
 	select {
@@ -72,7 +72,8 @@ func (k *keyboard) forgetInterrupt() {
 // line reads as a program does, with the terminal's own echo and editing.
 func (k *keyboard) line() (string, error) {
 	var line []byte
-	for key := make([]byte, 1); ; {
+	key := make([]byte, 1)
+	for {
 		_, err := k.Read(key)
 		switch {
 		case errors.Is(err, io.EOF) && line != nil:

@@ -16,7 +16,8 @@ type labCmd struct {
 	Reset  labResetCmd  `cmd:"" help:"Start the lab again. Your files stay as they are."`
 }
 
-var errNoLab = errors.New("this folder has no lab yet: `tfdojo start ID DIR` gives one an exercise's, and `tfdojo tf` or `tfdojo sh` an empty one")
+var errNoLab = errors.New("this folder has no lab yet: `tfdojo start ID DIR` gives one an exercise's, " +
+	"and `tfdojo tf` or `tfdojo sh` an empty one")
 
 type labStatusCmd struct{}
 
@@ -25,7 +26,7 @@ func (*labStatusCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	exists, err := place.HasLab()
+	whose, exists, err := whoseLab(place)
 	if err != nil {
 		return err
 	}
@@ -33,15 +34,11 @@ func (*labStatusCmd) Run(a *app) error {
 		a.printf("There is no lab here yet. `tfdojo start ID DIR` makes an exercise's, and `tfdojo tf` or `tfdojo sh` an empty one.\n")
 		return nil
 	}
-	started, err := place.Exercise()
-	if err != nil {
-		return err
-	}
 	differences, err := place.Differences()
 	if err != nil {
 		return err
 	}
-	a.printf("%s has %s.\n", place.Root, whoseLab(started))
+	a.printf("%s has %s.\n", place.Root, whose)
 	if differences == nil {
 		a.printf("It sees your files as they are.\n")
 	} else {
@@ -53,11 +50,20 @@ func (*labStatusCmd) Run(a *app) error {
 	return nil
 }
 
-func whoseLab(started *folder.Exercise) string {
-	if started == nil {
-		return "a lab of no exercise"
+// whoseLab describes a folder's lab, if it has one.
+func whoseLab(place folder.Folder) (whose string, exists bool, err error) {
+	exists, err = place.HasLab()
+	if err != nil || !exists {
+		return "", false, err
 	}
-	return "the lab of " + started.ID
+	started, err := place.Exercise()
+	switch {
+	case err != nil:
+		return "", false, err
+	case started == nil:
+		return "a lab of no exercise", true, nil
+	}
+	return "the lab of " + started.ID, true, nil
 }
 
 func printDifferences(a *app, place folder.Folder, differences []folder.Difference) {
@@ -68,7 +74,7 @@ func printDifferences(a *app, place folder.Folder, differences []folder.Differen
 
 // filesArg chooses among the lab's changes. Embed it in a subcommand.
 type filesArg struct {
-	Files []string `arg:"" optional:"" name:"file" help:"Files or folders. The default is all, except what Terraform and the tools generated."`
+	Files []string `arg:"" optional:"" name:"file" help:"${files_help}"`
 }
 
 // locate returns the folder, and the names as paths from its root.
@@ -91,7 +97,15 @@ func (f filesArg) locate() (place folder.Folder, names []string, err error) {
 	return place, names, nil
 }
 
-const noChanges = "The lab has no changes to your files.\n"
+// printChanges lists the lab's changes that a command has dealt with.
+func printChanges(a *app, place folder.Folder, heading string, changes []folder.Difference) {
+	if changes == nil {
+		a.printf("The lab has no changes to your files.\n")
+		return
+	}
+	a.printf("%s\n", heading)
+	printDifferences(a, place, changes)
+}
 
 type labSaveCmd struct{ filesArg }
 
@@ -101,13 +115,8 @@ func (c *labSaveCmd) Run(a *app) error {
 		return err
 	}
 	saved, backup, err := place.SaveCopies(names)
-	switch {
-	case err != nil:
-	case saved == nil:
-		a.printf(noChanges)
-	default:
-		a.printf("Your folder now has the lab's changes:\n")
-		printDifferences(a, place, saved)
+	if err == nil {
+		printChanges(a, place, "Your folder now has the lab's changes:", saved)
 	}
 	if backup != "" {
 		a.printf("What they replaced is in %s.\n", backup)
@@ -123,13 +132,8 @@ func (c *labDropCmd) Run(a *app) error {
 		return err
 	}
 	dropped, err := place.DropCopies(names)
-	switch {
-	case err != nil:
-	case dropped == nil:
-		a.printf(noChanges)
-	default:
-		a.printf("The lab has forgotten these changes:\n")
-		printDifferences(a, place, dropped)
+	if err == nil {
+		printChanges(a, place, "The lab has forgotten these changes:", dropped)
 	}
 	return err
 }
@@ -151,7 +155,8 @@ func (c *labResetCmd) Run(a *app) error {
 		a.printf("The old lab is in %s.\n", backup)
 	}
 	if len(lost) > 0 {
-		a.printf("These changes were only in the old lab: %s. What you wrote is in its folder \"files\".\n", listDifferences(place, lost))
+		a.printf("These changes were only in the old lab: %s. What you wrote is in its folder \"files\".\n",
+			listDifferences(place, lost))
 	}
 	return nil
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"text/tabwriter"
 
-	"github.com/agext/levenshtein"
-
 	"github.com/tfdojo/tfdojo/internal/course"
 )
 
@@ -30,12 +28,19 @@ func (c *listCmd) Run(a *app) error {
 	}
 	for _, problem := range loaded.Problems {
 		problem.File = c.onDisk(problem.File)
-		_, _ = fmt.Fprintln(a.stderr, "tfdojo: left out:", problem)
+		a.notify("left out: " + problem.Error())
 	}
 	if c.JSON {
 		listed := make([]listedExercise, len(loaded.Exercises))
 		for index, e := range loaded.Exercises {
-			listed[index] = listedExercise{e.ID, e.Title, e.Lesson.ID, e.Lesson.Track.ID, e.Minutes, e.Stretch}
+			listed[index] = listedExercise{
+				ID:      e.ID,
+				Title:   e.Title,
+				Lesson:  e.Lesson.ID,
+				Track:   e.Lesson.Track.ID,
+				Minutes: e.Minutes,
+				Stretch: e.Stretch,
+			}
 		}
 		return a.printJSON(listed)
 	}
@@ -51,28 +56,4 @@ func (c *listCmd) Run(a *app) error {
 		}
 	}
 	return table.Flush()
-}
-
-// exercise loads the course and finds one exercise in it, listed or not.
-func (f courseFlags) exercise(id string) (*course.Exercise, error) {
-	loaded, err := course.Load(f.sources()...)
-	if err != nil {
-		return nil, err
-	}
-	exercise, problems := loaded.Draft(id)
-	switch {
-	case problems != nil:
-		return nil, problems[0]
-	case exercise != nil:
-		return exercise, nil
-	}
-	remedy := "`tfdojo list` shows them all"
-	best := 0.6
-	for _, known := range loaded.Exercises {
-		if likeness := levenshtein.Match(id, known.ID, nil); likeness > best {
-			remedy = "did you mean " + known.ID + "?"
-			best = likeness
-		}
-	}
-	return nil, fmt.Errorf("there is no exercise %q: %s", id, remedy)
 }

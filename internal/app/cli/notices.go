@@ -14,12 +14,6 @@ import (
 	"github.com/tfdojo/tfdojo/internal/course/submission"
 )
 
-func (a *app) notify(notices ...string) {
-	for _, notice := range notices {
-		fmt.Fprintln(a.stderr, "tfdojo:", notice)
-	}
-}
-
 // fromHere spells a path from the folder's root as one from the current folder.
 func fromHere(place folder.Folder, name string) string {
 	short, err := filepath.Rel(place.Path(place.Dir), place.Path(name))
@@ -63,7 +57,8 @@ func standingNotices(place folder.Folder, report folder.Report) []string {
 		return !d.Hides() && !isTerraform(d.Name)
 	})
 	if len(misleading) > 0 {
-		notices = append(notices, fmt.Sprintf("the lab differs from your real files: %s.\n        %s", listDifferences(place, misleading), copyRemedy))
+		listed := listDifferences(place, misleading)
+		notices = append(notices, fmt.Sprintf("the lab differs from your real files: %s.\n        %s", listed, copyRemedy))
 	}
 	return append(notices, exerciseNotices(place)...)
 }
@@ -82,8 +77,10 @@ func exerciseNotices(place folder.Folder) []string {
 	if started != nil {
 		return readOnlyNotices(place, started, tree)
 	}
-	if task, _ := tree.ReadStart(taskFile, submission.MaxFileBytes); strings.Contains(course.Text(string(task)), goalsHeading) { // most folders have none
-		return []string{"this folder has an exercise's " + taskFile + " but not its lab, so the account began empty. `tfdojo lab reset ID` gives it that lab."}
+	task, _ := tree.ReadStart(taskFile, submission.MaxFileBytes) // most folders have none
+	if strings.Contains(course.Text(string(task)), goalsHeading) {
+		return []string{"this folder has an exercise's " + taskFile + " but not its lab, so the account began empty. " +
+			"`tfdojo lab reset ID` gives it that lab."}
 	}
 	return nil
 }
@@ -135,7 +132,8 @@ func passingNotices(place folder.Folder, outcome *folder.Outcome) []string {
 		notices = append(notices, "what the lab had is in "+outcome.Backup+".")
 	}
 	add(outcome.Locks, "the lab has changed its copy of %s. Your real lock file is never changed.")
-	add(slices.DeleteFunc(slices.Clone(outcome.Made), isTerraform), "made in the lab, and not in your folder: %s. `tfdojo lab save FILE` puts one there.")
+	made := slices.DeleteFunc(slices.Clone(outcome.Made), isTerraform)
+	add(made, "made in the lab, and not in your folder: %s. `tfdojo lab save FILE` puts one there.")
 	return notices
 }
 

@@ -103,8 +103,12 @@ func TestYesAppliesThePlanThatWasShown(t *testing.T) {
 
 func TestYesIsRefusedOnceThePlanCannotBeHadAgain(t *testing.T) {
 	for refusal, meddle := range map[string]func(t *testing.T, work string){
-		"another tfdojo command changed this lab": func(t *testing.T, work string) { tfdojo(t, work, "sh", "-c", "aws s3 mb s3://meanwhile") },
-		"big.zip changed while":                   func(t *testing.T, work string) { writeFile(t, filepath.Join(work, "big.zip"), "other") },
+		"another tfdojo command changed this lab": func(t *testing.T, work string) {
+			tfdojo(t, work, "sh", "-c", "aws s3 mb s3://meanwhile")
+		},
+		"big.zip changed while": func(t *testing.T, work string) {
+			writeFile(t, filepath.Join(work, "big.zip"), "other")
+		},
 	} {
 		t.Run(refusal, func(t *testing.T) {
 			work := t.TempDir()

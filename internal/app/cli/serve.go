@@ -22,17 +22,17 @@ import (
 )
 
 type serveCmd struct {
-	Addr string `env:"TFDOJO_ADDR" placeholder:"HOST:PORT" help:"Listen here. The default is port 8080 or the next free one, on loopback, or on every interface in a workshop."`
+	Addr string `env:"TFDOJO_ADDR" placeholder:"HOST:PORT" help:"${addr_help}"`
 	dataFlag
 	NoBrowser bool `env:"TFDOJO_NO_BROWSER" help:"Do not open a browser."`
 	courseFlags
-	AllowHost []string `env:"TFDOJO_ALLOW_HOST" placeholder:"NAME" help:"Answer to this host name as well as to localhost. Anyone who can reach it shares your progress."`
+	AllowHost []string `env:"TFDOJO_ALLOW_HOST" placeholder:"NAME" help:"${allow_host_help}"`
 
 	Workshop   bool     `group:"Workshops" env:"TFDOJO_WORKSHOP" help:"Teach a room: learners join with a code, over the local network."`
-	Downloads  string   `group:"Workshops" env:"TFDOJO_DOWNLOADS" placeholder:"DIR" help:"Offer the release archives in this folder on the join page."`
-	TLSCert    string   `group:"Workshops" env:"TFDOJO_TLS_CERT" name:"tls-cert" and:"tls" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate."`
+	Downloads  string   `group:"Workshops" env:"TFDOJO_DOWNLOADS" placeholder:"DIR" help:"${downloads_help}"`
+	TLSCert    string   `group:"Workshops" env:"TFDOJO_TLS_CERT" name:"tls-cert" and:"tls" placeholder:"FILE" help:"${tls_cert_help}"`
 	TLSKey     string   `group:"Workshops" env:"TFDOJO_TLS_KEY" name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's key."`
-	PublicURL  *url.URL `group:"Workshops" env:"TFDOJO_PUBLIC_URL" placeholder:"URL" help:"The address that learners use, such as that of a reverse proxy."`
+	PublicURL  *url.URL `group:"Workshops" env:"TFDOJO_PUBLIC_URL" placeholder:"URL" help:"${public_url_help}"`
 	TrustProxy []string `group:"Workshops" env:"TFDOJO_TRUST_PROXY" placeholder:"CIDR" help:"Believe X-Forwarded-For from this network."`
 }
 
@@ -90,7 +90,7 @@ func (c *serveCmd) Run(a *app) error {
 	if !c.NoBrowser {
 		browser.Stdout = io.Discard
 		browser.Stderr = io.Discard
-		go browser.OpenURL(home) //nolint:errcheck // without a browser, the printed address serves
+		go func() { _ = browser.OpenURL(home) }() // without a browser, the printed address serves
 	}
 	return web.New(config).Serve(ctx, listener, site)
 }
@@ -141,7 +141,8 @@ func (c *serveCmd) listen() (net.Listener, web.Site, error) {
 		_ = listener.Close()
 		return nil, site, fmt.Errorf("cannot use --tls-cert and --tls-key: %w", err)
 	}
-	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"h2", "http/1.1"}}), site, nil
+	settings := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"h2", "http/1.1"}}
+	return tls.NewListener(listener, settings), site, nil
 }
 
 // defaultPorts are tried in order, so that a restart finds the same one and open tabs reconnect. 0 is any free port.

@@ -185,7 +185,8 @@ func TestTLS(t *testing.T) {
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: sure(x509.MarshalPKCS8PrivateKey(certificate.PrivateKey))})...), 0o600))
 	server := launch(t, serveCommand(t.TempDir(), "--workshop", "--tls-cert", file, "--tls-key", file))
 	client := newClient()
-	client.Transport = &http.Transport{TLSClientConfig: lender.Client().Transport.(*http.Transport).TLSClientConfig, ForceAttemptHTTP2: true}
+	trusting := lender.Client().Transport.(*http.Transport).TLSClientConfig
+	client.Transport = &http.Transport{TLSClientConfig: trusting, ForceAttemptHTTP2: true}
 	expect(t, client, "GET", server.printed["Instructor link"], nil, 200, "https://127.0.0.1:")
 }
 
@@ -216,7 +217,8 @@ func TestTerminationFinishesTheRequestUnderWay(t *testing.T) {
 	body := `{"files": {"main.tf": "# sent while draining"}}`
 	connection := sure(net.Dial("tcp", address))
 	defer connection.Close()
-	fmt.Fprintf(connection, "POST /api/v1/exercises/greet/check HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", len(body))
+	fmt.Fprintf(connection, "POST /api/v1/exercises/greet/check HTTP/1.1\r\nHost: localhost\r\n"+
+		"Expect: 100-continue\r\nContent-Length: %d\r\n\r\n", len(body))
 	replies := bufio.NewReader(connection)
 	status := func() int {
 		response, err := http.ReadResponse(replies, nil)
@@ -232,7 +234,8 @@ func TestTerminationFinishesTheRequestUnderWay(t *testing.T) {
 		return got == 0
 	})
 	fmt.Fprint(connection, body)
-	if got, err := status(), server.Wait(); got != http.StatusOK || err != nil {
+	got := status()
+	if err := server.Wait(); got != http.StatusOK || err != nil {
 		t.Fatalf("the request got %d and the server ended with %v", got, err)
 	}
 	expect(t, newClient(), "GET", launch(t, serveCommand(data)).url+"/api/v1/export", nil, 200, "sent while draining")

@@ -27,7 +27,7 @@ func (c *shCmd) Run(a *app) error {
 			return t.run(folder.Request{Script: lab.Script{Text: *c.Script}})
 		}
 		if t.keys != nil {
-			return t.converse()
+			return t.interact()
 		}
 		text, err := io.ReadAll(t.input)
 		if err != nil {

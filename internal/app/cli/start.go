@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/app/folder"
@@ -35,7 +36,8 @@ func (c *startCmd) Run(a *app) error {
 	if err := c.giveLab(a, exercise); err != nil {
 		return err
 	}
-	a.printf("\nRead %s, do the job, and then run: tfdojo check %s %s%s\n", filepath.Join(c.Dir, taskFile), c.ID, shellWord(c.Dir), c.asTyped())
+	a.printf("\nRead %s, do the job, and then run: tfdojo check %s %s%s\n",
+		filepath.Join(c.Dir, taskFile), c.ID, shellWord(c.Dir), c.asTyped())
 	a.printf("In that folder, `tfdojo tf` is Terraform and `tfdojo sh` the console.\n")
 	return nil
 }
@@ -45,23 +47,18 @@ func (c *startCmd) giveLab(a *app, exercise *course.Exercise) error {
 	if err != nil {
 		return err
 	}
-	exists, err := place.HasLab()
+	whose, exists, err := whoseLab(place)
 	if err != nil {
 		return err
 	}
-	if !exists {
-		if _, err := beginLab(a, place, c.courseFlags, exercise); err != nil {
-			return err
-		}
-		a.printf("made   the exercise's lab, in %s\n", filepath.Join(c.Dir, ".tfdojo"))
+	if exists {
+		a.printf("kept   %s (already there). To start afresh, run in that folder: tfdojo lab reset %s%s\n", whose, c.ID, c.asTyped())
 		return nil
 	}
-	started, err := place.Exercise()
-	if err != nil {
+	if _, err := beginLab(a, place, c.courseFlags, exercise); err != nil {
 		return err
 	}
-	a.printf("kept   %s (already there). To start afresh, run in that folder: tfdojo lab reset %s%s\n",
-		whoseLab(started), c.ID, c.asTyped())
+	a.printf("made   the exercise's lab, in %s\n", filepath.Join(c.Dir, ".tfdojo"))
 	return nil
 }
 
@@ -71,12 +68,12 @@ func taskText(exercise *course.Exercise) string {
 	for index, goal := range exercise.Goals() {
 		fmt.Fprintf(&text, "%d. %s\n", index+1, goal.Text)
 	}
-	heading := "\n## Read-only files\n\nThe lab and grading use the originals of these, whatever you do to them.\n\n"
-	for _, name := range course.Names(exercise.Starter()) {
-		if exercise.ReadOnly(name) {
-			fmt.Fprintf(&text, "%s- `%s`\n", heading, name)
-			heading = ""
-		}
+	readOnly := slices.DeleteFunc(course.Names(exercise.Starter()), func(name string) bool { return !exercise.ReadOnly(name) })
+	if len(readOnly) > 0 {
+		text.WriteString("\n## Read-only files\n\nThe lab and grading use the originals of these, whatever you do to them.\n\n")
+	}
+	for _, name := range readOnly {
+		fmt.Fprintf(&text, "- `%s`\n", name)
 	}
 	text.WriteString(commandsText)
 	return text.String()
@@ -111,7 +108,7 @@ func writeNew(a *app, dir string, files course.Files) error {
 	return nil
 }
 
-//nolint:gosec // the user names the folder, and their umask decides who may read it
+// createFile leaves it to the user's umask who may read the file.
 func createFile(name, content string) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err

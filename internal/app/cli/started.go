@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/app/folder"
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
-	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
 
 // exerciseArg names an exercise, or leaves that to the folder. Embed it in a subcommand.
@@ -39,14 +37,6 @@ func (e exerciseArg) find() (exercise *course.Exercise, dir string, err error) {
 		exercise, err = e.orThoseOf(started).exercise(started.ID)
 	}
 	return exercise, dir, err
-}
-
-// orThoseOf returns the flags, or, if none is given, those with which a folder was started.
-func (f courseFlags) orThoseOf(started *folder.Exercise) courseFlags {
-	if f.Course != "" || len(f.AddCourse) > 0 || started == nil {
-		return f
-	}
-	return courseFlags{Course: started.Course, AddCourse: started.AddCourse}
 }
 
 // beginLab gives a folder the exercise's own lab. It returns where the old one now is, if there was one.
@@ -97,23 +87,4 @@ type answerArgs struct {
 func (args answerArgs) find() (*course.Exercise, string, error) {
 	exercise, dir, err := args.exerciseArg.find()
 	return exercise, cmp.Or(args.Dir, dir), err
-}
-
-// asTyped spells the flags for a command that a message suggests.
-func (f courseFlags) asTyped() string {
-	typed := ""
-	if f.Course != "" {
-		typed = " --course " + shellWord(f.Course)
-	}
-	for _, dir := range f.AddCourse {
-		typed += " --add-course " + shellWord(dir)
-	}
-	return typed
-}
-
-func shellWord(text string) string {
-	if strings.ContainsAny(text, " '\"$&;()") {
-		return shell.Quote(text)
-	}
-	return text
 }

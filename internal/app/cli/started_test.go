@@ -30,7 +30,8 @@ func TestAStartedFolderBehavesAsTheConsole(t *testing.T) {
 	for _, exercise := range loaded.Exercises {
 		t.Run(exercise.ID, func(t *testing.T) {
 			t.Parallel()
-			both := &twinLabs{t: t, pool: pool, exercise: exercise, place: folder.Folder{Root: t.TempDir(), Dir: "."}, files: exercise.Starter()}
+			place := folder.Folder{Root: t.TempDir(), Dir: "."}
+			both := &twinLabs{t: t, pool: pool, exercise: exercise, place: place, files: exercise.Starter()}
 			start := &startCmd{ID: exercise.ID, Dir: both.place.Root}
 			if err := start.Run(&app{ctx: t.Context(), stdout: &strings.Builder{}}); err != nil {
 				t.Fatal(err)
@@ -50,7 +51,9 @@ func TestAStartedFolderBehavesAsTheConsole(t *testing.T) {
 			commands := grade.Commands(both.files[exercise.Runbook])
 			if exercise.Runbook == "" {
 				for _, root := range spec.Setup.Roots {
-					commands = append(commands, "terraform -chdir="+root+" init -input=false", "terraform -chdir="+root+" apply -input=false -auto-approve")
+					commands = append(commands,
+						"terraform -chdir="+root+" init -input=false",
+						"terraform -chdir="+root+" apply -input=false -auto-approve")
 				}
 				commands = append(commands, "git add -A; git commit -m answer; git push", "gh run list")
 			}
@@ -95,7 +98,8 @@ func (l *twinLabs) enter(command string) folder.Report {
 	l.t.Helper()
 	request := folder.Request{Script: lab.Script{Text: command, Terminal: true}, Session: l.last.Session}
 	for {
-		console, err := l.pool.Console(l.t.Context(), l.exercise.ID, l.exercise, worker.Line{World: l.world, Files: l.files, Command: command, Answers: request.Answers})
+		line := worker.Line{World: l.world, Files: l.files, Command: command, Answers: request.Answers}
+		console, err := l.pool.Console(l.t.Context(), l.exercise.ID, l.exercise, line)
 		l.must(err)
 		outcome, err := l.place.Run(request)
 		l.must(err)

@@ -18,8 +18,8 @@ import (
 // takeOthers takes the text files that the answer may or may not use, as far as the limits leave room.
 // Those that it names go first, and then the smallest.
 func (r *answerReader) takeOthers(entries []vfs.Entry) error {
-	if submission.Screen(r.files) != nil {
-		return nil //nolint:nilerr // Grading will say why.
+	if !isAdmissible(r.files) {
+		return nil // Grading will say why.
 	}
 	for name, content := range r.files {
 		if path.Base(name) != ".gitignore" {
@@ -73,11 +73,11 @@ func (r *answerReader) takeIfRoom(entry vfs.Entry) error {
 		if r.names(entry.Name) { // other archives, images and saved plans are not missed
 			r.leaveOut(binary, entry.Name)
 		}
-	case submission.Screen(course.Files{entry.Name: ""}) != nil:
+	case !isAdmissible(course.Files{entry.Name: ""}):
 		r.leaveOut(misnamed, entry.Name)
 	default:
 		r.files[entry.Name] = content
-		if submission.Screen(r.files) != nil {
+		if !isAdmissible(r.files) {
 			delete(r.files, entry.Name)
 			r.leaveOut(pastLimits, entry.Name)
 		}
@@ -85,20 +85,38 @@ func (r *answerReader) takeIfRoom(entry vfs.Entry) error {
 	return nil
 }
 
+// isAdmissible reports whether the files' names and sizes are within an answer's limits.
+func isAdmissible(files course.Files) bool { return submission.Screen(files) == nil }
+
 func isBinary(content string) bool { return strings.ContainsRune(course.Text(content), 0) }
 
 // omission is why files are not graded, and what to do about it.
 type omission struct{ summary, remedy string }
 
 var (
-	pastLimits = omission{"Left out, to stay within the limits", fmt.Sprintf(
-		"An answer is at most %d files, of %d KiB each and %d KiB together. If yours needs these, make them fewer or smaller.",
-		submission.MaxFiles, submission.MaxFileBytes>>10, submission.MaxTotalBytes>>10)}
-	binary   = omission{"Binary file left out", "Your files seem to use this, but an answer is text only. Have the configuration build it."}
-	hidden   = omission{"Hidden file left out", "Your files seem to use this, but hidden files are not graded. Take the dot off its name."}
-	misnamed = omission{"Left out, because of the name", fmt.Sprintf(
-		`A path in an answer has no \ or :, and at most %d bytes. If yours needs this, rename it.`, submission.MaxNameBytes)}
-	unread = omission{"Left out, because it cannot be read", "If your answer needs this, put a plain file that you can read in its place."}
+	pastLimits = omission{
+		summary: "Left out, to stay within the limits",
+		remedy: fmt.Sprintf(
+			"An answer is at most %d files, of %d KiB each and %d KiB together. If yours needs these, make them fewer or smaller.",
+			submission.MaxFiles, submission.MaxFileBytes>>10, submission.MaxTotalBytes>>10),
+	}
+	binary = omission{
+		summary: "Binary file left out",
+		remedy:  "Your files seem to use this, but an answer is text only. Have the configuration build it.",
+	}
+	hidden = omission{
+		summary: "Hidden file left out",
+		remedy:  "Your files seem to use this, but hidden files are not graded. Take the dot off its name.",
+	}
+	misnamed = omission{
+		summary: "Left out, because of the name",
+		remedy: fmt.Sprintf(
+			`A path in an answer has no \ or :, and at most %d bytes. If yours needs this, rename it.`, submission.MaxNameBytes),
+	}
+	unread = omission{
+		summary: "Left out, because it cannot be read",
+		remedy:  "If your answer needs this, put a plain file that you can read in its place.",
+	}
 )
 
 func (r *answerReader) leaveOut(why omission, name string) {
@@ -109,7 +127,8 @@ func (r *answerReader) warnings() []verdict.Diagnostic {
 	var warnings []verdict.Diagnostic
 	for _, why := range []omission{pastLimits, binary, hidden, misnamed, unread} {
 		if names := r.leftOut[why]; names != nil {
-			warnings = append(warnings, verdict.Diagnostic{Severity: "warning", Summary: why.summary, Detail: someOf(names) + ". " + why.remedy})
+			detail := someOf(names) + ". " + why.remedy
+			warnings = append(warnings, verdict.Diagnostic{Severity: "warning", Summary: why.summary, Detail: detail})
 		}
 	}
 	return warnings

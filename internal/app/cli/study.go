@@ -23,19 +23,6 @@ func (c *taskCmd) Run(a *app) error {
 	return err
 }
 
-// withProgress opens the progress that the browser shows.
-func (f dataFlag) withProgress(use func(*store.Store) error) error {
-	dir, err := f.dir()
-	if err != nil {
-		return err
-	}
-	progress, err := store.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(progress), progress.Close())
-}
-
 // verdictOn grades the files in dir. It is nil if dir is "".
 func verdictOn(a *app, dir string, exercise *course.Exercise) (*verdict.Verdict, error) {
 	if dir == "" {
@@ -55,7 +42,7 @@ func verdictOn(a *app, dir string, exercise *course.Exercise) (*verdict.Verdict,
 
 type hintCmd struct {
 	answerArgs
-	Goal string `placeholder:"GOAL" help:"The goal, by its number in the task or its id. The default is the first that is not met and has a hint left."`
+	Goal string `placeholder:"GOAL" help:"${goal_help}"`
 	dataFlag
 }
 
@@ -118,7 +105,12 @@ func (c *hintCmd) wanted(a *app, exercise *course.Exercise, dir string) ([]int, 
 
 func printHints(a *app, index int, goal course.Goal, count int) {
 	a.printf("Goal %d: %s\n", index+1, goal.Text)
-	for number, hint := range goal.Hints[:count] {
+	printHintLines(a, goal, count)
+}
+
+// printHintLines prints a goal's first hints, as many as it has up to count.
+func printHintLines(a *app, goal course.Goal, count int) {
+	for number, hint := range goal.Hints[:min(max(count, 0), len(goal.Hints))] {
 		a.printf("    Hint %d of %d: %s\n", number+1, len(goal.Hints), hint)
 	}
 }
@@ -147,7 +139,7 @@ func (c *solutionCmd) Run(a *app) error {
 	solution := exercise.Solution()
 	a.printf("One solution to %s. Files that are not shown stay as the starter has them.\n", exercise.ID)
 	for _, name := range course.Names(solution) {
-		if given, ok := starter[name]; !ok || given != solution[name] {
+		if !course.SameFile(starter, solution, name) {
 			a.printf("\n-- %s --\n%s", name, solution[name])
 		}
 	}
@@ -176,15 +168,18 @@ func (c *debriefCmd) Run(a *app) error {
 		progress, err = stored.ExerciseProgress(a.ctx, store.Local, exercise.ID)
 		return err
 	})
-	var graded *verdict.Verdict
-	if err == nil && !progress.Passed() {
-		graded, err = verdictOn(a, dir, exercise)
-	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case !progress.Passed() && (graded == nil || graded.Status != verdict.Passed):
-		return errors.New("the debrief opens after a pass: one in your progress, or by the files in the exercise's folder. `tfdojo check` says what is left to do")
+	}
+	if !progress.Passed() {
+		graded, err := verdictOn(a, dir, exercise)
+		if err != nil {
+			return err
+		}
+		if graded == nil || graded.Status != verdict.Passed {
+			return errors.New("the debrief opens after a pass: one in your progress, or by the files in the exercise's folder. " +
+				"`tfdojo check` says what is left to do")
+		}
 	}
 	a.printf("%s\n", strings.TrimSpace(exercise.Task().DebriefMarkdown))
 	return nil

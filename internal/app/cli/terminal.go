@@ -64,7 +64,8 @@ func (t *terminal) run(request folder.Request) error {
 	request.MoreInput = true
 	request.Terminal = t.keys != nil
 	request.Color = isTerminal(t.stdout) && os.Getenv("NO_COLOR") == ""
-	for shown := (&folder.Outcome{}); ; {
+	shown := &folder.Outcome{}
+	for {
 		outcome, err := t.attempt(request)
 		if err != nil {
 			return t.giveUp(err)

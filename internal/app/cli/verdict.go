@@ -29,14 +29,13 @@ func printVerdict(a *app, exercise *course.Exercise, graded *verdict.Verdict, hi
 		default:
 			a.printf("○ %s\n", check.Goal)
 		}
-		for number, hint := range goals[index].Hints {
-			if !check.Passed && number < hints {
-				a.printf("    Hint %d of %d: %s\n", number+1, len(goals[index].Hints), hint)
-			}
+		if !check.Passed {
+			printHintLines(a, goals[index], hints)
 		}
 	}
 	for _, advice := range graded.Advice {
-		a.printf("\n%sadvice: %s\n%s", verdict.Place(advice.File, advice.Line), advice.Message, lessonLine(exercise, advice.Explanation))
+		a.printf("\n%sadvice: %s\n", verdict.Place(advice.File, advice.Line), advice.Message)
+		a.printf("%s", lessonLine(exercise, advice.Explanation))
 	}
 	a.printf("\n%s\n", conclusion(exercise, graded))
 }
@@ -46,7 +45,8 @@ func conclusion(exercise *course.Exercise, graded *verdict.Verdict) string {
 	case verdict.Passed:
 		return "Passed.\n\n" + exercise.Task().DebriefMarkdown
 	case verdict.Failed:
-		return fmt.Sprintf("Failed: %d of %d goals met. Each --hint shows one more hint.", len(graded.Checks)-len(graded.FailedChecks()), len(graded.Checks))
+		met := len(graded.Checks) - len(graded.FailedChecks())
+		return fmt.Sprintf("Failed: %d of %d goals met. Each --hint shows one more hint.", met, len(graded.Checks))
 	case verdict.Invalid:
 		return "Invalid: the goals were not tried. Mend the errors above."
 	case verdict.Unsupported:

@@ -23,8 +23,8 @@ var (
 	tfdojoLine = regexp.MustCompile(`^\s*tfdojo\s`)
 )
 
-// converse is the interactive shell. It returns the exitCode of the last command.
-func (t *terminal) converse() error {
+// interact is the interactive shell. It returns the exitCode of the last command.
+func (t *terminal) interact() error {
 	if _, err := t.place.HasLab(); err != nil {
 		return err
 	}
@@ -54,10 +54,7 @@ func (t *terminal) converse() error {
 		default:
 			err = t.run(folder.Request{Script: lab.Script{Text: text}, Session: t.session})
 		}
-		if !errors.As(err, &status) {
-			t.notify(err.Error())
-			status = wrongUse
-		}
+		status = t.statusOf(err)
 		if status == statusInterrupted {
 			t.keys.pasted = nil
 		}
@@ -65,9 +62,20 @@ func (t *terminal) converse() error {
 	}
 }
 
+// statusOf reports an error that is not an exitCode.
+func (t *terminal) statusOf(err error) exitCode {
+	status, isStatus := errors.AsType[exitCode](err)
+	if !isStatus {
+		t.notify(err.Error())
+		return wrongUse
+	}
+	return status
+}
+
 // readCommand reads lines until they make a whole command.
 func (t *terminal) readCommand() (string, error) {
-	for text, prompt := "", t.prompt(); ; prompt = "> " {
+	var text string
+	for prompt := t.prompt(); ; prompt = "> " {
 		line, err := t.keys.command(t.stdout, prompt)
 		if errors.Is(err, io.EOF) && text != "" { // the shell will say what is missing
 			t.printf("\n")
@@ -117,7 +125,7 @@ func (t *terminal) runOutside(line string) error {
 	if err != nil {
 		return err
 	}
-	child := exec.CommandContext(t.ctx, self, words[1:]...) //nolint:gosec // this program, as the user typed it
+	child := exec.CommandContext(t.ctx, self, words[1:]...)
 	child.Dir = t.place.Path(t.place.Dir)
 	child.Stdin = t.stdin
 	child.Stdout = t.stdout
