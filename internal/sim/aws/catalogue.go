@@ -28,7 +28,7 @@ var catalogue = published([]Image{
 		OS:           Ubuntu,
 		Release:      "22.04",
 		Architecture: "x86_64",
-		Created:      date(2025, 5, 16),
+		Created:      time.Date(2025, 5, 16, 0, 0, 0, 0, time.UTC),
 	},
 	{
 		ID:           "ami-1812c061",
@@ -37,7 +37,7 @@ var catalogue = published([]Image{
 		OS:           Ubuntu,
 		Release:      "22.04",
 		Architecture: "x86_64",
-		Created:      date(2025, 10, 15),
+		Created:      time.Date(2025, 10, 15, 0, 0, 0, 0, time.UTC),
 		Parameter:    ubuntuPath + "22.04/stable/current/amd64/hvm/ebs-gp2/ami-id",
 	},
 	{
@@ -46,7 +46,7 @@ var catalogue = published([]Image{
 		OS:           Ubuntu,
 		Release:      "22.04",
 		Architecture: "arm64",
-		Created:      date(2025, 10, 15),
+		Created:      time.Date(2025, 10, 15, 0, 0, 0, 0, time.UTC),
 		Parameter:    ubuntuPath + "22.04/stable/current/arm64/hvm/ebs-gp2/ami-id",
 	},
 	{
@@ -55,7 +55,7 @@ var catalogue = published([]Image{
 		OS:           Ubuntu,
 		Release:      "20.04",
 		Architecture: "x86_64",
-		Created:      date(2025, 6, 24),
+		Created:      time.Date(2025, 6, 24, 0, 0, 0, 0, time.UTC),
 		Parameter:    ubuntuPath + "20.04/stable/current/amd64/hvm/ebs-gp2/ami-id",
 	},
 	{
@@ -64,7 +64,7 @@ var catalogue = published([]Image{
 		OS:           Ubuntu,
 		Release:      "24.04",
 		Architecture: "x86_64",
-		Created:      date(2025, 10, 22),
+		Created:      time.Date(2025, 10, 22, 0, 0, 0, 0, time.UTC),
 		Parameter:    ubuntuPath + "24.04/stable/current/amd64/hvm/ebs-gp3/ami-id",
 	},
 	{
@@ -73,7 +73,7 @@ var catalogue = published([]Image{
 		OS:           Ubuntu,
 		Release:      "24.04",
 		Architecture: "arm64",
-		Created:      date(2025, 10, 21),
+		Created:      time.Date(2025, 10, 21, 0, 0, 0, 0, time.UTC),
 		Parameter:    ubuntuPath + "24.04/stable/current/arm64/hvm/ebs-gp3/ami-id",
 	},
 	{
@@ -82,7 +82,7 @@ var catalogue = published([]Image{
 		OS:           AmazonLinux,
 		Release:      "2",
 		Architecture: "x86_64",
-		Created:      date(2025, 11, 10),
+		Created:      time.Date(2025, 11, 10, 0, 0, 0, 0, time.UTC),
 		Parameter:    amazonPath + "amzn2-ami-hvm-x86_64-gp2",
 	},
 	{
@@ -91,7 +91,7 @@ var catalogue = published([]Image{
 		OS:           AmazonLinux,
 		Release:      "2",
 		Architecture: "x86_64",
-		Created:      date(2025, 11, 9),
+		Created:      time.Date(2025, 11, 9, 0, 0, 0, 0, time.UTC),
 		Parameter:    amazonPath + "amzn2-ami-hvm-x86_64-ebs",
 	},
 	{
@@ -100,7 +100,7 @@ var catalogue = published([]Image{
 		OS:           AmazonLinux,
 		Release:      "2",
 		Architecture: "x86_64",
-		Created:      date(2025, 11, 11),
+		Created:      time.Date(2025, 11, 11, 0, 0, 0, 0, time.UTC),
 		Parameter:    amazonPath + "amzn2-ami-kernel-5.10-hvm-x86_64-gp2",
 	},
 	{
@@ -109,7 +109,7 @@ var catalogue = published([]Image{
 		OS:           AmazonLinux,
 		Release:      "2023",
 		Architecture: "x86_64",
-		Created:      date(2025, 11, 17),
+		Created:      time.Date(2025, 11, 17, 0, 0, 0, 0, time.UTC),
 		Parameter:    amazonPath + "al2023-ami-kernel-default-x86_64",
 	},
 	{
@@ -118,7 +118,7 @@ var catalogue = published([]Image{
 		OS:           AmazonLinux,
 		Release:      "2023",
 		Architecture: "arm64",
-		Created:      date(2025, 11, 16),
+		Created:      time.Date(2025, 11, 16, 0, 0, 0, 0, time.UTC),
 		Parameter:    amazonPath + "al2023-ami-kernel-default-arm64",
 	},
 	{
@@ -127,7 +127,7 @@ var catalogue = published([]Image{
 		OS:           Windows,
 		Release:      "2019",
 		Architecture: "x86_64",
-		Created:      date(2025, 11, 12),
+		Created:      time.Date(2025, 11, 12, 0, 0, 0, 0, time.UTC),
 		Parameter:    windowsPath + "Windows_Server-2019-English-Full-Base",
 	},
 	{
@@ -136,7 +136,7 @@ var catalogue = published([]Image{
 		OS:           Windows,
 		Release:      "2022",
 		Architecture: "x86_64",
-		Created:      date(2025, 11, 13),
+		Created:      time.Date(2025, 11, 13, 0, 0, 0, 0, time.UTC),
 		Parameter:    windowsPath + "Windows_Server-2022-English-Full-Base",
 	},
 })
@@ -150,8 +150,4 @@ func published(images []Image) []Image {
 		image.User = loginUsers[image.OS]
 	}
 	return images
-}
-
-func date(year int, month time.Month, day int) time.Time {
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }

@@ -22,12 +22,12 @@ var awsAutoScalingAttachment = awsType{
 			{argument: "lb_target_group_arn", typeName: "aws_lb_target_group", code: "ValidationError"},
 		},
 		afterWrite:   attachTargetGroup,
-		afterRead:    afterScalingAttachmentRead,
+		afterRead:    refreshScalingAttachment,
 		beforeDelete: detachTargetGroup,
 	},
 }
 
-func afterScalingAttachmentRead(o *op, _ *aws.Object) {
+func refreshScalingAttachment(o *op, _ *aws.Object) {
 	group := attachedGroup(o)
 	arn := o.Values.String("lb_target_group_arn")
 	if group == nil || !slices.Contains(group.Attrs.Strings("target_group_arns"), arn) {

@@ -6,6 +6,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/aws"
 )
 
+// The provider has no model of a distribution, but the aws command can make one.
 var awsCloudFrontDistribution = awsType{
 	name:      "aws_cloudfront_distribution",
 	notFound:  "NoSuchDistribution",

@@ -74,7 +74,7 @@ var awsDBInstance = awsType{
 		}},
 		check:        checkDatabase,
 		afterWrite:   manageMasterSecret,
-		beforeDelete: beforeDatabaseDelete,
+		beforeDelete: checkDatabaseDelete,
 	},
 	describe: &awscli.Listing{
 		Command:   "rds describe-db-instances",
@@ -99,7 +99,7 @@ var engines = map[string]struct {
 	version string
 }{"postgres": {5432, "17.6"}, "mysql": {3306, "8.0.43"}, "mariadb": {3306, "11.4.8"}}
 
-func beforeDatabaseDelete(o *op, database *aws.Object) error {
+func checkDatabaseDelete(o *op, database *aws.Object) error {
 	if !o.Prior.Bool("skip_final_snapshot") && o.Prior.String("final_snapshot_identifier") == "" {
 		return errors.New("final_snapshot_identifier is required when skip_final_snapshot is false")
 	}

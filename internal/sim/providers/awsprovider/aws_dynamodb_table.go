@@ -34,7 +34,7 @@ var awsDynamoDBTable = awsType{
 		},
 		plan:         planTable,
 		check:        checkTable,
-		beforeDelete: beforeTableDelete,
+		beforeDelete: checkTableDelete,
 	},
 }
 
@@ -58,7 +58,7 @@ func checkTable(o *op) error {
 	return required(o, "hash_key")
 }
 
-func beforeTableDelete(_ *op, table *aws.Object) error {
+func checkTableDelete(_ *op, table *aws.Object) error {
 	if table.Attrs.Bool("deletion_protection_enabled") {
 		return aws.Refuse("ValidationException",
 			"The table is protected against deletion. Disable deletion protection first.")

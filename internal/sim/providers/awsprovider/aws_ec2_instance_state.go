@@ -15,12 +15,12 @@ var awsEC2InstanceState = awsType{
 		},
 		id:         "$instance_id",
 		needs:      []need{{argument: "instance_id", typeName: "aws_instance"}},
-		afterWrite: afterInstanceStateWrite,
-		afterRead:  afterInstanceStateRead,
+		afterWrite: applyInstanceState,
+		afterRead:  refreshInstanceState,
 	},
 }
 
-func afterInstanceStateWrite(o *op, _ *aws.Object) error {
+func applyInstanceState(o *op, _ *aws.Object) error {
 	instance := instanceOfState(o)
 	if instance == nil {
 		return aws.Refuse(o.Client.NotFound("aws_instance"), "The instance has been terminated")
@@ -28,7 +28,7 @@ func afterInstanceStateWrite(o *op, _ *aws.Object) error {
 	return moveTo(o, instance, o.Values.String("state"))
 }
 
-func afterInstanceStateRead(o *op, _ *aws.Object) {
+func refreshInstanceState(o *op, _ *aws.Object) {
 	if instance := instanceOfState(o); instance != nil {
 		o.Values["state"] = instance.Attrs["instance_state"]
 	} else {

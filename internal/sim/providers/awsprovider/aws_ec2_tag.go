@@ -12,9 +12,9 @@ var awsEC2Tag = awsType{
 		id:           "$resource_id,$key",
 		importing:    importNotSimulated,
 		check:        checkTag,
-		afterWrite:   afterTagWrite,
-		afterRead:    afterTagRead,
-		beforeDelete: beforeTagDelete,
+		afterWrite:   addTag,
+		afterRead:    refreshTag,
+		beforeDelete: removeTag,
 	},
 }
 
@@ -28,9 +28,9 @@ func checkTag(o *op) error {
 	return nil
 }
 
-func afterTagWrite(o *op, _ *aws.Object) error { return writeTag(o, o.Values["value"]) }
+func addTag(o *op, _ *aws.Object) error { return writeTag(o, o.Values["value"]) }
 
-func afterTagRead(o *op, _ *aws.Object) {
+func refreshTag(o *op, _ *aws.Object) {
 	object := taggedObject(o)
 	key := o.Values.String("key")
 	if object == nil || !object.Attrs.Map("tags_all").Has(key) {
@@ -40,7 +40,7 @@ func afterTagRead(o *op, _ *aws.Object) {
 	o.Values["value"] = object.Attrs.Map("tags_all")[key]
 }
 
-func beforeTagDelete(o *op, _ *aws.Object) error { return writeTag(o, nil) }
+func removeTag(o *op, _ *aws.Object) error { return writeTag(o, nil) }
 
 // taggedObject is the object of which the resource is one tag, or nil.
 func taggedObject(o *op) *aws.Object {

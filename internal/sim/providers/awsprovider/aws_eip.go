@@ -37,8 +37,8 @@ var awsEIP = awsType{
 		inUseCode:     "InvalidIPAddress.InUse",
 		deleteTimeout: 3 * time.Minute,
 		check:         checkEIP,
-		afterWrite:    afterEIPWrite,
-		beforeDelete:  beforeEIPDelete,
+		afterWrite:    associateWithHolder,
+		beforeDelete:  disassociateEIP,
 	},
 	describe: &awscli.Listing{
 		Command:  "ec2 describe-addresses",
@@ -55,7 +55,6 @@ var awsEIP = awsType{
 	},
 }
 
-// The instance is written only by associating, which also changes the instance's address.
 func checkEIP(o *op) error {
 	if o.Prior == nil {
 		address := o.Client.NewPublicIP()
@@ -64,18 +63,19 @@ func checkEIP(o *op) error {
 	if interfaceID := o.Config.String("network_interface"); interfaceID != "" && addressHolder(o) == nil {
 		return model.NotSimulated("an Elastic IP on %s, which is no instance's primary network interface", interfaceID)
 	}
+	// These are written only by associating, which also changes the instance's address.
 	o.Forget("instance", "network_interface")
 	return nil
 }
 
-func afterEIPWrite(o *op, address *aws.Object) error {
+func associateWithHolder(o *op, address *aws.Object) error {
 	if instance := addressHolder(o); instance != nil && address.Attrs["instance"] != instance.ID {
 		return o.Client.Associate(address, instance)
 	}
 	return nil
 }
 
-func beforeEIPDelete(o *op, address *aws.Object) error { return o.Client.Disassociate(address) }
+func disassociateEIP(o *op, address *aws.Object) error { return o.Client.Disassociate(address) }
 
 // addressHolder is the instance that an aws_eip is configured to be on, or nil.
 func addressHolder(o *op) *aws.Object {

@@ -16,18 +16,18 @@ var awsEIPAssociation = awsType{
 			{argument: "allocation_id", typeName: "aws_eip"},
 		},
 		create:       associateAddress,
-		afterRead:    afterEIPAssociationRead,
-		beforeDelete: beforeEIPAssociationDelete,
+		afterRead:    refreshEIPAssociation,
+		beforeDelete: endEIPAssociation,
 	},
 }
 
-func afterEIPAssociationRead(o *op, _ *aws.Object) {
+func refreshEIPAssociation(o *op, _ *aws.Object) {
 	if associatedAddress(o) == nil {
 		o.Values = nil
 	}
 }
 
-func beforeEIPAssociationDelete(o *op, _ *aws.Object) error {
+func endEIPAssociation(o *op, _ *aws.Object) error {
 	if held := associatedAddress(o); held != nil {
 		return o.Client.Disassociate(held)
 	}

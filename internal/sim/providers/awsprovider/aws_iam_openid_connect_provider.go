@@ -24,7 +24,7 @@ var awsIAMOpenIDConnectProvider = awsType{
 	},
 }
 
-// IAM reports the address without its scheme.
+// checkOIDCProvider drops the scheme, since IAM reports the address without it.
 func checkOIDCProvider(o *op) error {
 	o.Values["url"] = strings.TrimPrefix(o.Values.String("url"), "https://")
 	return nil

@@ -21,10 +21,10 @@ var awsIAMPolicy = awsType{
 		usedBy:        []reference{{"aws_iam_role_policy_attachment", "policy_arn"}},
 		inUseCode:     "DeleteConflict",
 		check:         checkStatements("policy", "Resource"),
-		afterRead:     afterPolicyRead,
+		afterRead:     countAttachments,
 	},
 }
 
-func afterPolicyRead(o *op, policy *aws.Object) {
+func countAttachments(o *op, policy *aws.Object) {
 	o.Values.Set("attachment_count", len(where(o, "aws_iam_role_policy_attachment", "policy_arn", policy.ID)))
 }

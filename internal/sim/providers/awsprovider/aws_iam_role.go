@@ -32,14 +32,14 @@ var awsIAMRole = awsType{
 		owns:          []reference{{"aws_iam_role_policy", "role"}, {"aws_iam_role_policy_attachment", "role"}},
 		check:         checkStatements("assume_role_policy", "Principal"),
 		afterWrite:    claimPolicies,
-		afterRead:     afterRoleRead,
+		afterRead:     refreshRolePolicies,
 	},
 	dataSources: dataSources{
 		"aws_iam_role": {idArgument: "name"},
 	},
 }
 
-func afterRoleRead(o *op, role *aws.Object) {
+func refreshRolePolicies(o *op, role *aws.Object) {
 	inline := []values{}
 	arns := []string{}
 	for _, policy := range where(o, "aws_iam_role_policy", "role", role.ID) {

@@ -76,7 +76,7 @@ var awsInstance = awsType{
 		plan:         planInstance,
 		create:       launchInstance,
 		beforeUpdate: updateInstance,
-		beforeDelete: beforeInstanceDelete,
+		beforeDelete: terminateInstance,
 	},
 	dataSources: dataSources{
 		"aws_instance": {filterArguments: map[string]string{"instance_id": "instance-id"}},
@@ -106,7 +106,7 @@ var awsInstance = awsType{
 	},
 }
 
-func beforeInstanceDelete(o *op, instance *aws.Object) error {
+func terminateInstance(o *op, instance *aws.Object) error {
 	if o.Prior.Bool("force_destroy") {
 		if err := o.Client.Update(instance, values{"disable_api_termination": false}); err != nil {
 			return err

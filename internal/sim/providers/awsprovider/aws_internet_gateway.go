@@ -15,7 +15,7 @@ var awsInternetGateway = awsType{
 		reported:     values{"owner_id": template("$account")},
 		needs:        []need{{argument: "vpc_id", typeName: "aws_vpc"}},
 		conflict:     checkInternetGatewayConflict,
-		beforeDelete: beforeInternetGatewayDelete,
+		beforeDelete: awaitNoPublicAddresses,
 	},
 }
 
@@ -27,8 +27,8 @@ func checkInternetGatewayConflict(o *op) error {
 	return nil
 }
 
-// A gateway cannot be detached while anything in its VPC has a public address.
-func beforeInternetGatewayDelete(o *op, gateway *aws.Object) error {
+// awaitNoPublicAddresses waits because a gateway cannot be detached while anything in its VPC has one.
+func awaitNoPublicAddresses(o *op, gateway *aws.Object) error {
 	return retry(o, 20*time.Minute, func() error {
 		for _, subnet := range where(o, "aws_subnet", "vpc_id", gateway.Attrs.String("vpc_id")) {
 			instances := where(o, "aws_instance", "subnet_id", subnet.ID)

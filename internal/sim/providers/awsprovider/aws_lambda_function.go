@@ -59,7 +59,7 @@ var awsLambdaFunction = awsType{
 		owns:         []reference{{"aws_lambda_permission", "function_name"}},
 		plan:         planFunction,
 		check:        checkFunction,
-		beforeUpdate: beforeFunctionUpdate,
+		beforeUpdate: touchFunction,
 	},
 }
 
@@ -88,8 +88,8 @@ func planFunction(o *op) error {
 	return nil
 }
 
-// New settings move last_modified too, though the provider's plan foresees that only for new code.
-func beforeFunctionUpdate(o *op, _ *aws.Object) error {
+// touchFunction moves last_modified for new settings, though the provider's plan foresees that only for new code.
+func touchFunction(o *op, _ *aws.Object) error {
 	if changedBesides(o, append([]string{"publish"}, unversioned...)...) {
 		o.Values.Set("last_modified", o.Sim.Now().Format(modifiedLayout))
 	}

@@ -44,7 +44,7 @@ var awsLB = awsType{
 		owns:         []reference{{"aws_lb_listener", "load_balancer_arn"}},
 		plan:         planBalancer,
 		check:        checkBalancer,
-		beforeDelete: beforeBalancerDelete,
+		beforeDelete: clearBalancer,
 	},
 	describe: &awscli.Listing{
 		Command: "elbv2 describe-load-balancers",
@@ -98,7 +98,8 @@ func planBalancer(o *op) error {
 	return nil
 }
 
-func beforeBalancerDelete(o *op, balancer *aws.Object) error {
+// clearBalancer refuses a protected load balancer, and otherwise deletes its listeners' rules.
+func clearBalancer(o *op, balancer *aws.Object) error {
 	if balancer.Attrs.Bool("enable_deletion_protection") {
 		return aws.Refuse("OperationNotPermitted",
 			"The load balancer cannot be deleted because deletion protection is enabled")

@@ -76,7 +76,7 @@ var awsLBTargetGroup = awsType{
 		owns:          []reference{{"aws_lb_target_group_attachment", "target_group_arn"}},
 		plan:          planTargetGroup,
 		check:         checkTargetGroup,
-		afterRead:     afterTargetGroupRead,
+		afterRead:     refreshTargetGroup,
 	},
 	describe: &awscli.Listing{
 		Command: "elbv2 describe-target-groups",
@@ -106,7 +106,7 @@ func planTargetGroup(o *op) error {
 	return nil
 }
 
-func afterTargetGroupRead(o *op, group *aws.Object) {
+func refreshTargetGroup(o *op, group *aws.Object) {
 	o.Values.Set("load_balancer_arns", balancersOf(o, group.ID))
 }
 

@@ -16,7 +16,7 @@ var awsLBTargetGroupAttachment = awsType{
 		importing: importNotSimulated,
 		needs:     []need{{argument: "target_group_arn", typeName: "aws_lb_target_group"}},
 		check:     checkTargetAttachment,
-		afterRead: afterTargetAttachmentRead,
+		afterRead: refreshTargetAttachment,
 	},
 }
 
@@ -25,7 +25,7 @@ func checkTargetAttachment(o *op) error {
 		o.Values.String("target_id"))
 }
 
-func afterTargetAttachmentRead(o *op, _ *aws.Object) {
+func refreshTargetAttachment(o *op, _ *aws.Object) {
 	if id := o.Values.String("target_id"); strings.HasPrefix(id, "i-") && find(o, "aws_instance", id) == nil {
 		o.Values = nil
 	}

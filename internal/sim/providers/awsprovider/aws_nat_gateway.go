@@ -30,7 +30,7 @@ var awsNATGateway = awsType{
 			{argument: "allocation_id", typeName: "aws_eip"},
 		},
 		check:      checkNATGateway,
-		afterWrite: afterNATGatewayWrite,
+		afterWrite: checkNATGatewayAttached,
 	},
 }
 
@@ -51,7 +51,7 @@ func checkNATGateway(o *op) error {
 	return nil
 }
 
-func afterNATGatewayWrite(o *op, gateway *aws.Object) error {
+func checkNATGatewayAttached(o *op, gateway *aws.Object) error {
 	public := o.Values.String("public_ip") != ""
 	if public && o.Client.First("aws_internet_gateway", "vpc_id", o.Values.String("vpc_id")) == nil {
 		return aws.Refuse("Gateway.NotAttached", "%s failed: its VPC has no internet gateway attached", gateway.ID)

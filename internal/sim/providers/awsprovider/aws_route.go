@@ -20,9 +20,9 @@ var awsRoute = awsType{
 		importID:     "${route_table_id}_$destination_cidr_block",
 		needs:        []need{{argument: "route_table_id", typeName: "aws_route_table"}},
 		conflict:     checkRouteConflict,
-		afterWrite:   afterRouteWrite,
-		afterRead:    readRoute,
-		beforeDelete: beforeRouteDelete,
+		afterWrite:   addRoute,
+		afterRead:    refreshRoute,
+		beforeDelete: removeRoute,
 	},
 }
 
@@ -39,9 +39,9 @@ func checkRouteConflict(o *op) error {
 	return err
 }
 
-func afterRouteWrite(o *op, _ *aws.Object) error { return writeRoute(o, routeOf(o.Values)) }
+func addRoute(o *op, _ *aws.Object) error { return writeRoute(o, routeOf(o.Values)) }
 
-func beforeRouteDelete(o *op, _ *aws.Object) error { return writeRoute(o) }
+func removeRoute(o *op, _ *aws.Object) error { return writeRoute(o) }
 
 // routeOf turns an aws_route into an element of its table's route.
 func routeOf(resource values) values {
@@ -86,7 +86,7 @@ func writeRoute(o *op, added ...values) error {
 	return o.Client.Update(find(o, "aws_route_table", o.Values.String("route_table_id")), values{"route": routes})
 }
 
-func readRoute(o *op, _ *aws.Object) {
+func refreshRoute(o *op, _ *aws.Object) {
 	var routes []values
 	if table := find(o, "aws_route_table", o.Values.String("route_table_id")); table != nil {
 		routes = table.Attrs.Blocks("route")

@@ -29,7 +29,7 @@ var awsRoute53Zone = awsType{
 		},
 		local:        []string{"force_destroy"},
 		owns:         []reference{{"aws_route53_record", "zone_id"}},
-		beforeDelete: beforeHostedZoneDelete,
+		beforeDelete: checkZoneEmpty,
 	},
 	dataSources: dataSources{
 		"aws_route53_zone": {read: readZone},
@@ -40,7 +40,7 @@ var nameServers = []string{
 	"ns-101.awsdns-12.com", "ns-702.awsdns-23.net", "ns-1303.awsdns-34.org", "ns-1904.awsdns-45.co.uk",
 }
 
-func beforeHostedZoneDelete(o *op, zone *aws.Object) error {
+func checkZoneEmpty(o *op, zone *aws.Object) error {
 	record := o.Client.First("aws_route53_record", "zone_id", zone.ID)
 	if record != nil && !o.Prior.Bool("force_destroy") {
 		return stillUsed("HostedZoneNotEmpty", zone, record)

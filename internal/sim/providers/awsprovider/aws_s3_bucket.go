@@ -29,8 +29,8 @@ var awsS3Bucket = awsType{
 		local:         []string{"force_destroy", "acl"},
 		check:         checkBucket,
 		beforeUpdate:  setInlineVersioning,
-		afterRead:     afterBucketRead,
-		beforeDelete:  beforeBucketDelete,
+		afterRead:     refreshVersioning,
+		beforeDelete:  removeBucket,
 	},
 	dataSources: dataSources{
 		"aws_s3_bucket": {idArgument: "bucket"},
@@ -43,13 +43,13 @@ func checkBucket(o *op) error {
 	return err
 }
 
-func afterBucketRead(o *op, bucket *aws.Object) {
+func refreshVersioning(o *op, bucket *aws.Object) {
 	if o.Client.Get("aws_s3_bucket_versioning", bucket.ID) != nil || !bucket.Attrs.Has("versioning") {
 		o.Values.Set("versioning", []values{{"enabled": o.Client.Versioned(bucket.ID), "mfa_delete": false}})
 	}
 }
 
-func beforeBucketDelete(o *op, bucket *aws.Object) error {
+func removeBucket(o *op, bucket *aws.Object) error {
 	o.Sim.Sleep(o.Client.Durations(o.Type).Delete)
 	if o.Prior.Bool("force_destroy") {
 		if err := removeEach(o, where(o, "aws_s3_object", "bucket", bucket.ID)); err != nil {

@@ -22,7 +22,7 @@ var awsS3Object = awsType{
 		needs:        []need{{argument: "bucket", typeName: "aws_s3_bucket"}},
 		plan:         planS3Object,
 		create:       createS3Object,
-		beforeUpdate: beforeS3ObjectUpdate,
+		beforeUpdate: uploadIfChanged,
 	},
 }
 
@@ -48,7 +48,7 @@ func createS3Object(o *op) (*aws.Object, error) {
 	return upload(o)
 }
 
-func beforeS3ObjectUpdate(o *op, _ *aws.Object) error {
+func uploadIfChanged(o *op, _ *aws.Object) error {
 	if !o.Changed(objectContent...) {
 		return nil
 	}

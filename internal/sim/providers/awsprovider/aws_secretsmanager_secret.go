@@ -27,7 +27,7 @@ var awsSecretsManagerSecret = awsType{
 		notSimulated:  []string{"replica"},
 		owns:          []reference{{"aws_secretsmanager_secret_version", "arn"}},
 		check:         checkSecret,
-		beforeDelete:  beforeSecretDelete,
+		beforeDelete:  holdSecretName,
 	},
 	dataSources: dataSources{
 		"aws_secretsmanager_secret": {
@@ -51,7 +51,8 @@ func checkSecret(o *op) error {
 	return nil
 }
 
-func beforeSecretDelete(o *op, secret *aws.Object) error {
+// holdSecretName keeps the name from being used again until the recovery window ends.
+func holdSecretName(o *op, secret *aws.Object) error {
 	until := int(o.Sim.Elapsed().Seconds()) + o.Prior.Int("recovery_window_in_days")*24*60*60
 	_, err := o.Client.Put(aws.Object{
 		Type:    deletedSecret,

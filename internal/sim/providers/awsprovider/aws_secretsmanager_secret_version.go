@@ -20,7 +20,7 @@ var awsSecretsManagerSecretVersion = awsType{
 		},
 		notSimulated: []string{"version_stages"},
 		create:       createSecretVersion,
-		afterRead:    afterSecretVersionRead,
+		afterRead:    hideWriteOnlySecret,
 	},
 	dataSources: dataSources{
 		"aws_secretsmanager_secret_version": {
@@ -45,7 +45,7 @@ func createSecretVersion(o *op) (*aws.Object, error) {
 	return o.Client.PutSecret(secret, o.Address, version)
 }
 
-func afterSecretVersionRead(o *op, _ *aws.Object) {
+func hideWriteOnlySecret(o *op, _ *aws.Object) {
 	if o.Values.Bool("has_secret_string_wo") {
 		delete(o.Values, "secret_string")
 	}

@@ -57,7 +57,7 @@ var awsSecurityGroup = awsType{
 		deleteTimeout: groupDeleteTimeout,
 		plan:          planRules,
 		check:         checkGroup,
-		afterRead:     readRules,
+		afterRead:     refreshRules,
 		beforeDelete:  awaitUnreferenced,
 	},
 	dataSources: dataSources{
@@ -173,9 +173,9 @@ func checkGroup(o *op) error {
 	return nil
 }
 
-// readRules keeps each block of the state whose rules are all still there, however AWS groups
+// refreshRules keeps each block of the state whose rules are all still there, however AWS groups
 // them, and reports the other rules after those.
-func readRules(o *op, group *aws.Object) {
+func refreshRules(o *op, group *aws.Object) {
 	for _, direction := range directions {
 		known := o.Prior.Blocks(direction)
 		if o.Config != nil {

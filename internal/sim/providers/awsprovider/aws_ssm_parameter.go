@@ -28,7 +28,7 @@ var awsSSMParameter = awsType{
 		plan:      planParameter,
 		check:     checkParameter,
 		conflict:  checkParameterConflict,
-		afterRead: afterParameterRead,
+		afterRead: refreshParameterValue,
 	},
 	dataSources: dataSources{
 		"aws_ssm_parameter": {
@@ -63,8 +63,8 @@ func checkParameterConflict(o *op) error {
 	return nil
 }
 
-// The cloud keeps one value, which the state shows under the argument that set it.
-func afterParameterRead(o *op, parameter *aws.Object) {
+// refreshParameterValue shows the one value that the account keeps under the argument that set it.
+func refreshParameterValue(o *op, parameter *aws.Object) {
 	delete(o.Values, "insecure_value")
 	switch {
 	case o.Values.Has("value_wo_version"):

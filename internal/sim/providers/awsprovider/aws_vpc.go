@@ -45,7 +45,7 @@ var awsVPC = awsType{
 		owns:          []reference{{"aws_security_group", "vpc_id"}, {"aws_route_table", "vpc_id"}},
 		plan:          planVPC,
 		check:         checkVPC,
-		afterWrite:    afterVPCWrite,
+		afterWrite:    equipNewVPC,
 	},
 	dataSources: dataSources{
 		"aws_vpc": {
@@ -75,7 +75,7 @@ func planVPC(o *op) error {
 
 func checkVPC(o *op) error { return required(o, "cidr_block") }
 
-func afterVPCWrite(o *op, vpc *aws.Object) error {
+func equipNewVPC(o *op, vpc *aws.Object) error {
 	if o.Prior != nil {
 		return nil
 	}

@@ -74,12 +74,12 @@ type resource struct {
 	typeName string
 }
 
+// importSupport is zero for a type that can be imported.
 type importSupport int
 
 const (
-	importable importSupport = iota
 	// notImportable is for a type that the real provider cannot import.
-	notImportable
+	notImportable importSupport = iota + 1
 	importNotSimulated
 )
 

@@ -4,7 +4,6 @@ package builtin
 
 import (
 	"maps"
-	"sync"
 
 	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
 	"github.com/tfdojo/tfdojo/internal/sim/providers/schemas"
@@ -20,10 +19,12 @@ type (
 )
 
 // Registry returns a new registry of these providers, to which the caller may add others.
-func Registry() provider.Registry { return maps.Clone(shared()) }
+func Registry() provider.Registry { return maps.Clone(shared) }
 
-// shared is built once, so that each schema is decoded once.
-var shared = sync.OnceValue(func() provider.Registry {
+// shared serves every lab, so that each schema is decoded once.
+var shared = newRegistry()
+
+func newRegistry() provider.Registry {
 	own := &terraform{plainProvider{Source: schemas.Generated("terraform")}}
 	registry := provider.Registry{provider.Builtin: {Provider: own}}
 	add := func(name string, p *plainProvider, versions ...string) {
@@ -39,4 +40,4 @@ var shared = sync.OnceValue(func() provider.Registry {
 	add("random", randomProvider(), "3.1.0", "3.4.3", "3.5.1", "3.6.3", "3.7.2", "3.9.0")
 	add("tls", tlsProvider(), "4.0.6", "4.1.0")
 	return registry
-})
+}

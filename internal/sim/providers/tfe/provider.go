@@ -4,7 +4,6 @@ package tfe
 
 import (
 	"cmp"
-	"sync"
 
 	"github.com/tfdojo/tfdojo/internal/sim/attrs"
 	"github.com/tfdojo/tfdojo/internal/sim/hcp"
@@ -27,14 +26,12 @@ type (
 	op        = model.Op[client]
 )
 
-// models is built once, so that every lab shares its schemas.
-var models = sync.OnceValue(func() model.Provider[client] {
-	return model.Provider[client]{Source: written(), Partial: true, Resources: resources(), Data: dataSources()}
-})
+// unbound is the provider without a service. Every lab shares its models and schemas.
+var unbound = model.Provider[client]{Source: written(), Partial: true, Resources: resources(), Data: dataSources()}
 
 // Register adds the provider, acting on service, to a registry.
 func Register(registry provider.Registry, service *hcp.Service) {
-	bound := models()
+	bound := unbound
 	bound.Connect = func(env provider.Env, config attrs.Map) (client, error) { return connect(service, env, config) }
 	registry["registry.terraform.io/hashicorp/tfe"] = provider.Release{
 		Provider: &bound,
