@@ -14,7 +14,7 @@ import (
 
 func (b *bench) connectPipelines() {
 	service := hcp.New(&b.world.HCP, b.sim, b.runners(software.HCPWorker))
-	neighbours := github.Neighbours{WorkDir: Work, Cloud: b.cloud, HCP: service, NewHost: b.runners(software.JobRunner)}
+	neighbours := github.Dependencies{WorkDir: Work, Cloud: b.cloud, HCP: service, NewHost: b.runners(software.JobRunner)}
 	repository := github.New(&b.world.Pipelines, b.sim, neighbours)
 	tfe.Register(b.providers, service)
 	b.backends["cloud"] = service.OpenBackend

@@ -14,11 +14,6 @@ func ParseSubcommand(p *shell.Process, help string, modelled ...shell.Option) (a
 	return parseSubcommand(p, help, func(rest *shell.Process) (shell.Options, bool) { return rest.ParseOptions(modelled...) })
 }
 
-// Subcommand is ParseSubcommand with the options in a string, as shell.Process.Options takes them.
-func Subcommand(p *shell.Process, help, spec string) (action string, options shell.Options, exit int) {
-	return parseSubcommand(p, help, func(rest *shell.Process) (shell.Options, bool) { return rest.Options(spec) })
-}
-
 // optionParser reads what follows the action.
 type optionParser func(rest *shell.Process) (options shell.Options, ok bool)
 

@@ -65,17 +65,6 @@ func (p *Process) ParseLeadingOptions(modelled ...Option) (options Options, ok b
 	return p.parseOptions(modelled, true)
 }
 
-// Options reads the modelled options from a string, as in "+s|silent o|output= retry=". Use ParseOptions.
-func (p *Process) Options(spec string) (options Options, ok bool) {
-	spec, leading := strings.CutPrefix(spec, "+")
-	var modelled []Option
-	for option := range strings.FieldsSeq(spec) {
-		spellings, takesValue := strings.CutSuffix(option, "=")
-		modelled = append(modelled, Option{strings.Split(spellings, "|"), takesValue})
-	}
-	return p.parseOptions(modelled, leading)
-}
-
 func (p *Process) parseOptions(modelled []Option, leading bool) (options Options, ok bool) {
 	options.values = map[string][]string{}
 	for rest := p.Args[1:]; len(rest) > 0; {

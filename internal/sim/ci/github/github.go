@@ -13,8 +13,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
 )
 
-// Neighbours are the other parts of the lab.
-type Neighbours struct {
+// Dependencies are the other parts of the lab.
+type Dependencies struct {
 	// WorkDir is the repository's working tree on the workstation.
 	WorkDir string
 	Cloud   *aws.Cloud
@@ -24,7 +24,7 @@ type Neighbours struct {
 
 // GitHub is the repository for the length of one command.
 type GitHub struct {
-	Neighbours
+	Dependencies
 	state *State
 	sim   *sim.Sim
 	// changed is notified whenever a run, job or step moves on.
@@ -35,8 +35,8 @@ type GitHub struct {
 }
 
 // New binds state to one command.
-func New(state *State, s *sim.Sim, neighbours Neighbours) *GitHub {
-	g := &GitHub{Neighbours: neighbours, state: state, sim: s, parsed: map[string]parsedFile{}}
+func New(state *State, s *sim.Sim, dependencies Dependencies) *GitHub {
+	g := &GitHub{Dependencies: dependencies, state: state, sim: s, parsed: map[string]parsedFile{}}
 	g.HCP.Connect(g.branchHead)
 	g.abandonInterrupted()
 	return g

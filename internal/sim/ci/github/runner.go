@@ -34,7 +34,8 @@ func (x *execution) provision() error {
 	x.labProgram = x.host.Lookup
 	x.installed = map[string]shell.Command{}
 	x.host.Lookup = x.lookup
-	x.host.Absent = func(name string) bool { return name == "terraform" }
+	imageLacks := x.host.Absent
+	x.host.Absent = func(name string) bool { return name == "terraform" || imageLacks(name) }
 
 	err := cmp.Or(
 		files.Chown("/", runnerUser), // The runner's user may write anywhere, as with sudo on GitHub's own runners.

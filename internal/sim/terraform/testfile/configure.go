@@ -3,6 +3,7 @@ package testfile
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -19,7 +20,10 @@ func (f *File) Configure(cfg *config.Config, run *Run) (*config.Config, *engine.
 	root := copyTree(cfg.Root, nil)
 	root.Providers = map[config.ProviderRef]*config.Provider{}
 	maps.Copy(root.Providers, cfg.Root.Providers)
-	for inModule, inFile := range f.passedProviders(cfg, run) {
+	passed := f.passedProviders(cfg, run)
+	byName := func(a, b config.ProviderRef) int { return strings.Compare(a.String(), b.String()) }
+	for _, inModule := range slices.SortedFunc(maps.Keys(passed), byName) {
+		inFile := passed[inModule]
 		if f.Providers[inFile] == nil {
 			return nil, nil, config.Errorf(run.Range, "Missing provider definition",
 				"The providers argument names one that this file neither configures nor mocks.")
