@@ -11,77 +11,109 @@ import (
 	"testing"
 
 	"github.com/tfdojo/tfdojo/internal/app/store"
+	"github.com/tfdojo/tfdojo/internal/app/workshop"
 	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/web"
 )
 
-func TestEveryRouteAnswersEachVisitorAsListed(t *testing.T) {
-	downloads := t.TempDir()
-	if err := os.WriteFile(filepath.Join(downloads, "tfdojo.zip"), nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	v := newVenue(t, func(config *web.Config) { config.Downloads = downloads })
-	otherRoom := v.Workshop.Current()
-	v.instructor().post(boardOf(otherRoom)+"/agenda", "lesson=later").is(http.StatusSeeOther)
+// listedRoute is a line of routes.txt.
+type listedRoute struct {
+	method, pattern, body string
+	// statuses are what a stranger, a learner, an outsider, an assistant and the instructor get.
+	statuses []string
+}
 
-	var listed []string
+func listedRoutes() []listedRoute {
+	var routes []listedRoute
 	for line := range strings.Lines(string(sure(os.ReadFile("testdata/server/routes.txt")))) {
 		row := strings.Fields(line)
-		if len(row) == 0 || row[0] == "#" {
-			continue
+		if len(row) > 0 && row[0] != "#" {
+			routes = append(routes, listedRoute{method: row[0], pattern: row[1], statuses: row[2:7], body: strings.Join(row[7:], "")})
 		}
-		method := row[0]
-		pattern := row[1]
-		want := row[2:7]
-		body := strings.Join(row[7:], "")
-		listed = append(listed, method+" "+pattern)
+	}
+	return routes
+}
 
-		// Each route gets a room of its own, since some change it.
-		room := sure(v.Workshop.CreateRoom(t.Context(), "Room"))
-		learner := v.join(room, "Learner")
-		instructor := v.instructor()
-		instructor.post(boardOf(room)+"/agenda", "exercise=greet").is(http.StatusSeeOther)
-		path := fillIn(t, v, pattern, learner)
-		var got []string
-		for _, visitor := range []*caller{v.stranger(), learner.caller, v.join(otherRoom, line[:1]+fmt.Sprint(room.ID)).caller, v.assistant(room), instructor} {
-			answer := visitor.send(method, path, body)
-			got = append(got, fmt.Sprint(answer.status))
-			if policy := answer.header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
-				t.Errorf("%s %s has the policy %q", method, pattern, policy)
-			}
-		}
-		if !slices.Equal(want, got) {
-			t.Errorf("%s %s answers %v, want %v", method, pattern, got, want)
-		}
-		if strings.Contains(pattern, ":room") {
-			v.assistant(otherRoom).send(method, path, body).is(http.StatusForbidden)
-		}
-		if strings.Contains(pattern, ":learner") {
-			v.instructor().send(method, strings.Replace(path, boardOf(room), boardOf(otherRoom), 1), body).is(http.StatusNotFound)
-		}
+func TestEveryRouteAnswersEachVisitorAsListed(t *testing.T) {
+	downloads := t.TempDir()
+	must(os.WriteFile(filepath.Join(downloads, "tfdojo.zip"), nil, 0o600))
+	site := newWorkshopSite(t, func(config *web.Config) { config.Downloads = downloads })
+	otherRoom := site.Workshop.Current()
+	site.instructor().post(boardOf(otherRoom)+"/agenda", "lesson=later").is(http.StatusSeeOther)
+
+	var listed []string
+	for _, route := range listedRoutes() {
+		listed = append(listed, route.method+" "+route.pattern)
+		site.tryRoute(route, otherRoom)
 	}
 	equal(t, slices.Sorted(slices.Values(web.Routes())), slices.Sorted(slices.Values(listed)))
 }
 
+// tryRoute gives the route a room of its own, since some change it.
+func (site *workshopSite) tryRoute(route listedRoute, otherRoom *workshop.Room) {
+	t := site.t
+	room := sure(site.Workshop.CreateRoom(t.Context(), "Room"))
+	learner := site.join(room, "Learner")
+	outsider := site.join(otherRoom, fmt.Sprint("Outsider ", room.ID))
+	instructor := site.instructor()
+	instructor.post(boardOf(room)+"/agenda", "exercise=greet").is(http.StatusSeeOther)
+	path := site.fillIn(route.pattern, room, learner)
+	var got []string
+	for _, visitor := range []*caller{site.stranger(), learner.caller, outsider.caller, site.assistant(room), instructor} {
+		answer := visitor.send(route.method, path, route.body)
+		got = append(got, fmt.Sprint(answer.status))
+		policy := answer.header.Get("Content-Security-Policy")
+		if !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+			t.Errorf("%s %s has the policy %q", route.method, route.pattern, policy)
+		}
+	}
+	if !slices.Equal(route.statuses, got) {
+		t.Errorf("%s %s answers %v, want %v", route.method, route.pattern, got, route.statuses)
+	}
+	if strings.Contains(route.pattern, ":room") {
+		site.assistant(otherRoom).send(route.method, path, route.body).is(http.StatusForbidden)
+	}
+	if strings.Contains(route.pattern, ":learner") {
+		inOtherRoom := strings.Replace(path, boardOf(room), boardOf(otherRoom), 1)
+		site.instructor().send(route.method, inOtherRoom, route.body).is(http.StatusNotFound)
+	}
+}
+
 // fillIn gives the learner a pass and a snapshot, and returns a path to what is theirs.
-func fillIn(t *testing.T, v *venue, pattern string, learner pupil) string {
-	ctx := t.Context()
-	workspace := "greet"
+func (site *workshopSite) fillIn(pattern string, room *workshop.Room, learner member) string {
+	ctx := site.t.Context()
+	id := "greet"
 	if strings.Contains(pattern, "playground") {
-		workspace = store.Playground
+		id = store.Playground
 	}
-	n := sure(v.Store.RecordAttempt(ctx, learner.id, "greet", store.Files{}, &verdict.Verdict{Status: verdict.Passed})).ID
-	sure(v.Store.ReplaceDraft(ctx, learner.id, workspace, store.Files{"a.tf": ""}, nil, store.Reset))
-	sure(v.Store.ReplaceDraft(ctx, learner.id, workspace, store.Files{"main.tf": greeting("x")}, nil, store.Reset))
+	n := sure(site.Store.RecordAttempt(ctx, learner.id, "greet", store.Files{}, emptyPass())).ID
+	sure(site.Store.ReplaceDraft(ctx, learner.id, id, store.Files{"a.tf": ""}, nil, store.Reset))
+	sure(site.Store.ReplaceDraft(ctx, learner.id, id, store.Files{"main.tf": greeting("x")}, nil, store.Reset))
 	if strings.Contains(pattern, "snapshots") {
-		n = sure(v.Store.Snapshots(ctx, learner.id, workspace))[0].ID
+		n = sure(site.Store.Snapshots(ctx, learner.id, id))[0].ID
 	}
-	board, _, _ := strings.Cut(learner.page, "/learners")
 	return strings.NewReplacer(
-		"/teach/rooms/:room", board, ":learner", fmt.Sprint(learner.id), ":step", "0", ":template", "blank",
-		"static/:name", "static/site.css", "downloads/:name", "downloads/tfdojo.zip", "examples/:n", "examples/0", ":n", fmt.Sprint(n),
-		"exercises/:id", "exercises/greet", "lessons/:id", "lessons/outputs", "tracks/:id", "tracks/basics",
+		"/teach/rooms/:room", boardOf(room),
+		":learner", fmt.Sprint(learner.id),
+		":step", "0",
+		":template", "blank",
+		"static/:name", "static/site.css",
+		"downloads/:name", "downloads/tfdojo.zip",
+		"examples/:n", "examples/0",
+		":n", fmt.Sprint(n),
+		"exercises/:id", "exercises/greet",
+		"lessons/:id", "lessons/outputs",
+		"tracks/:id", "tracks/basics",
 	).Replace(pattern)
+}
+
+func emptyPass() *verdict.Verdict {
+	return &verdict.Verdict{
+		Status:      verdict.Passed,
+		Checks:      []verdict.Check{},
+		Diagnostics: []verdict.Diagnostic{},
+		Advice:      []verdict.Advice{},
+	}
 }
 
 func TestSingleLearnerAnswersOnlyToLoopbackNames(t *testing.T) {
@@ -109,10 +141,13 @@ func TestCrossSiteWritesAreRefused(t *testing.T) {
 }
 
 func TestBehindAProxy(t *testing.T) {
-	v := newVenue(t, func(config *web.Config) { config.PublicURL = sure(url.Parse("https://dojo.example.test")) })
-	c := v.stranger()
+	site := newWorkshopSite(t, func(config *web.Config) { config.PublicURL = sure(url.Parse("https://dojo.example.test")) })
+	c := site.stranger()
 	c.header.Set("Origin", "https://dojo.example.test")
-	for _, cookie := range c.post("/join", "name=A&code="+v.Workshop.Current().Code).is(http.StatusSeeOther).header.Values("Set-Cookie") {
+	joined := c.post("/join", "name=A&code="+site.Workshop.Current().Code).is(http.StatusSeeOther)
+	cookies := joined.header.Values("Set-Cookie")
+	equal(t, 2, len(cookies))
+	for _, cookie := range cookies {
 		if !strings.HasSuffix(cookie, "HttpOnly; Secure; SameSite=Lax") {
 			t.Errorf("cookie %q", cookie)
 		}
@@ -120,26 +155,26 @@ func TestBehindAProxy(t *testing.T) {
 }
 
 func TestSessionsAreNotInterchangeable(t *testing.T) {
-	v := newVenue(t, nil)
-	room := v.Workshop.Current()
-	learner := v.join(room, "Learner")
+	site := newWorkshopSite(t, nil)
+	room := site.Workshop.Current()
+	learner := site.join(room, "Learner")
 	for _, cookie := range learner.client.Jar.Cookies(sure(url.Parse(learner.base))) {
-		c := v.stranger()
+		c := site.stranger()
 		c.header.Set("Cookie", "tfdojo_staff="+cookie.Value)
 		c.get("/teach").is(http.StatusUnauthorized)
 	}
 
 	// An instructor who tries the room as a learner is still the instructor.
-	instructor := v.instructor()
+	instructor := site.instructor()
 	instructor.post("/join", "name=Trial&code="+room.Code).is(http.StatusSeeOther)
 	instructor.get("/teach").is(http.StatusOK, "Trial")
 }
 
 func TestUnreleasedAndWithheldReachNoLearner(t *testing.T) {
-	v := newVenue(t, nil)
-	room := v.Workshop.Current()
-	instructor := v.instructor()
-	learner := v.join(room, "Learner")
+	site := newWorkshopSite(t, nil)
+	room := site.Workshop.Current()
+	instructor := site.instructor()
+	learner := site.join(room, "Learner")
 	learner.get("/api/v1/search?q=quokka").is(http.StatusOK, "Feed the quokka")
 	learner.post(greetAPI+"/solution", nil).is(http.StatusOK, "Solutionword")
 

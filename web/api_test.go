@@ -14,13 +14,9 @@ import (
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/web"
+	"github.com/tfdojo/tfdojo/web/api"
 	"github.com/tfdojo/tfdojo/web/browsertest"
 )
-
-type history struct {
-	Attempts  []store.Attempt
-	Snapshots []store.Snapshot
-}
 
 func TestDraftsLoseNothing(t *testing.T) {
 	c := alone(t)
@@ -29,7 +25,7 @@ func TestDraftsLoseNothing(t *testing.T) {
 	c.save(greetAPI, 0, "second tab").is(http.StatusConflict, `"code":"stale"`, `"revision":1`, "first tab")
 	c.post(greetAPI+"/reset", nil).is(http.StatusOK, `"revision":2`, "goodbye")
 
-	snapshots := decoded[history](c.get(greetAPI + "/history")).Snapshots
+	snapshots := decoded[api.History](c.get(greetAPI + "/history")).Snapshots
 	equal(t, 2, len(snapshots))
 	c.get(fmt.Sprint(greetAPI, "/snapshots/", snapshots[0].ID)).is(http.StatusOK, "reset", "first tab")
 	c.post(fmt.Sprint(greetAPI, "/snapshots/", snapshots[1].ID, "/restore"), nil).is(http.StatusOK, `"revision":3`, "second tab")
@@ -42,12 +38,12 @@ func TestChecksAreRecordedAndCanBeRestored(t *testing.T) {
 	c.get(greetAPI + "/debrief").is(http.StatusForbidden)
 	c.greet("hello").is(http.StatusOK, `"status":"passed"`, "Debriefword")
 	for _, files := range []store.Files{{"main.tf": "hello"}, {"main.tf": ""}, {}, {"../x.tf": ""}} {
-		c.post(greetAPI+"/check", map[string]any{"files": files}).is(http.StatusOK).lacks(`"status":"passed"`)
+		c.post(greetAPI+"/check", api.FilesRequest{Files: files}).is(http.StatusOK).lacks(`"status":"passed"`)
 	}
 	c.get("/api/v1/progress").is(http.StatusOK, `"greet":{"passed":true,"attempts":6,"solution_seen":false`)
 	c.get(greetAPI+"/solution").is(http.StatusOK, "Solutionword")
 
-	attempt := fmt.Sprint(greetAPI, "/attempts/", decoded[struct{ Attempt int }](failed).Attempt)
+	attempt := fmt.Sprint(greetAPI, "/attempts/", decoded[api.CheckResult](failed).Attempt)
 	c.get(attempt).is(http.StatusOK, "It is hi.")
 	equal(t, store.Files{"main.tf": greeting("hi")}, decoded[store.Draft](c.post(attempt+"/restore", nil)).Files)
 }
@@ -83,8 +79,8 @@ func TestBadRequestsAreNamed(t *testing.T) {
 		{"{}", 400, `needs \"files\"`},
 		{`{"files": {"main.tf": 1}}`, 400, "cannot hold a JSON number"},
 		{strings.Repeat("[", 100_000), 400, "JSON object"},
-		{map[string]any{"files": many}, 413, "the limit is 100"},
-		{map[string]any{"files": store.Files{"main.tf": strings.Repeat("#", submission.MaxFileBytes+1)}}, 413, "KiB for one file"},
+		{api.FilesRequest{Files: many}, 413, "the limit is 100"},
+		{mainFile(strings.Repeat("#", submission.MaxFileBytes+1)), 413, "KiB for one file"},
 		{strings.Repeat(" ", 8<<20), 413, "limit of 2 MiB"},
 	} {
 		c.post(greetAPI+"/check", bad.body).is(bad.status, bad.says)
@@ -111,7 +107,8 @@ func TestConsole(t *testing.T) {
 	c := alone(t)
 	run := func(command string, answers ...string) reply {
 		t.Helper()
-		return c.post(greetAPI+"/console", map[string]any{"command": command, "answers": answers}).is(http.StatusOK).lacks(`"world"`)
+		body := api.CommandRequest{Command: command, Answers: answers}
+		return c.post(greetAPI+"/console", body).is(http.StatusOK).lacks(`"world"`)
 	}
 	run("terraform apply").is(http.StatusOK, `"needs_input":true`)
 	c.get(greetAPI+"/console").is(http.StatusOK, `"history":[]`)
@@ -135,12 +132,11 @@ func TestConsole(t *testing.T) {
 
 func TestExampleOpensInThePlayground(t *testing.T) {
 	c := alone(t)
-	const playground = playgroundAPI
-	c.save(playground, 0, "mine").is(http.StatusOK)
+	c.save(playgroundAPI, 0, "mine").is(http.StatusOK)
 	c.get("/api/v1/lessons/outputs/examples/0").is(http.StatusOK, "from the lesson")
 	c.get("/api/v1/lessons/outputs/examples/1").is(http.StatusNotFound)
 	c.post("/api/v1/lessons/outputs/examples/0/open", nil).is(http.StatusOK, "from the lesson", "terraform apply")
-	c.get(fmt.Sprint(playground, "/snapshots/", decoded[history](c.get(playground + "/history")).Snapshots[0].ID)).is(http.StatusOK, "mine")
+	says(t, workspace{c, playgroundAPI}.newestSnapshot()["main.tf"], "mine")
 }
 
 func TestDownload(t *testing.T) {

@@ -21,7 +21,7 @@ func serveAsset(c echo.Context) error {
 	header := c.Response().Header()
 	header.Set(echo.HeaderVary, echo.HeaderAcceptEncoding)
 	header.Set(echo.HeaderCacheControl, "no-cache")
-	if c.QueryParam("v") == asset.Version {
+	if asset.IsChunk || c.QueryParam("v") == asset.Version {
 		header.Set(echo.HeaderCacheControl, "public, max-age=31536000, immutable")
 	}
 	content := asset.Content

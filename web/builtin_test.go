@@ -10,39 +10,39 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/internal/course/verdict"
+	"github.com/tfdojo/tfdojo/web/api"
 	"github.com/tfdojo/tfdojo/web/browsertest"
 )
 
 // inBuiltin starts a server for a single learner of the built-in course.
 func inBuiltin(t *testing.T) (*caller, *course.Course) {
-	if testing.Short() {
-		t.Skip("plays much of the course")
-	}
 	t.Parallel()
 	builtin := sure(course.Load(course.Builtin()))
 	return newCaller(t, browsertest.Serve(t, builtin, nil)), builtin
 }
 
 // approve runs a command, and answers yes to each prompt as it comes.
-func (s seat) approve(command string) screen {
-	s.t.Helper()
-	result := s.run(command)
+func (ws workspace) approve(command string) consoleReply {
+	ws.t.Helper()
+	result := ws.run(command)
 	for answers := []string{"yes"}; result.NeedsInput && len(answers) < 10; answers = append(answers, "yes") {
-		result = s.run(command, answers...)
+		result = ws.run(command, answers...)
 	}
 	return result
 }
 
 func TestEveryExampleGivesItsLessonsOutputInThePlayground(t *testing.T) {
 	c, builtin := inBuiltin(t)
-	s := seat{c, playgroundAPI}
+	ws := workspace{c, playgroundAPI}
 	count := 0
 	for _, lesson := range builtin.Lessons {
 		for index, example := range lesson.Page().Examples {
 			route := fmt.Sprint("/api/v1/lessons/", lesson.ID, "/examples/", index)
 			shown := decoded[worker.Shown](c.get(route).is(http.StatusOK))
-			output := s.approve(decoded[struct{ Command string }](c.post(route+"/open", nil).is(http.StatusOK)).Command).Output
+			opened := decoded[api.OpenedExample](c.post(route+"/open", nil).is(http.StatusOK))
+			output := ws.approve(opened.Command).Output
 			rest := output
 			whole := ""
 			for _, printed := range shown.Commands {
@@ -65,60 +65,76 @@ func TestEveryExampleGivesItsLessonsOutputInThePlayground(t *testing.T) {
 
 func TestRightConsoleWorkBecomesAPassingRunbook(t *testing.T) {
 	c, builtin := inBuiltin(t)
+	count := 0
 	for _, exercise := range builtin.Exercises {
 		if exercise.Runbook == "" {
 			continue
 		}
+		count++
 		// A sed that is left out of the runbook is, to the lab, an edit made in the editor.
 		for _, leftOut := range []string{"nothing", "sed -i"} {
-			s := seat{c, "/api/v1/exercises/" + exercise.ID}
-			s.post(s.path+"/reset", nil).is(http.StatusOK)
-			s.send(http.MethodDelete, s.path+"/console", nil).is(http.StatusNoContent)
-			s.run("ls")
-			solution := exercise.Solution()
-			s.edit(course.Overlay(solution, course.Files{exercise.Runbook: exercise.Starter()[exercise.Runbook]}))
-			for _, command := range grade.Commands(solution[exercise.Runbook]) {
-				s.approve(command)
-			}
-			console := s.reload()
-			chosen := []int{}
-			for index, entry := range console.History {
-				if entry.Exit == 0 && !strings.HasPrefix(entry.Command, leftOut) {
-					chosen = append(chosen, index)
-				}
-			}
-			written := s.post(s.path+"/runbook", map[string]any{"commands": chosen, "revision": console.Revision}).is(http.StatusOK)
-			runbook := decoded[struct{ Text string }](written).Text
-			s.edit(course.Files{exercise.Runbook: runbook})
-			if graded := decoded[verdict.Verdict](s.post(s.path+"/check", s.draft())); graded.Status != verdict.Passed {
+			ws := workspace{c, "/api/v1/exercises/" + exercise.ID}
+			ws.solveAtTheConsole(exercise)
+			runbook := ws.runbookWithout(leftOut)
+			ws.edit(course.Files{exercise.Runbook: runbook})
+			graded := decoded[verdict.Verdict](ws.post(ws.path+"/check", ws.draft()))
+			if graded.Status != verdict.Passed {
 				t.Errorf("%s, with %s left out: %s %v\n%s", exercise.ID, leftOut, graded.Status, graded.FailedChecks(), runbook)
 			}
 		}
 	}
+	equal(t, true, count > 0)
+}
+
+// solveAtTheConsole starts afresh, takes the solution's files but for its runbook, and types that runbook's commands.
+func (ws workspace) solveAtTheConsole(exercise *course.Exercise) {
+	ws.t.Helper()
+	ws.post(ws.path+"/reset", nil).is(http.StatusOK)
+	ws.send(http.MethodDelete, ws.path+"/console", nil).is(http.StatusNoContent)
+	ws.run("ls")
+	solution := exercise.Solution()
+	ws.edit(course.Overlay(solution, course.Files{exercise.Runbook: exercise.Starter()[exercise.Runbook]}))
+	for _, command := range grade.Commands(solution[exercise.Runbook]) {
+		ws.approve(command)
+	}
+}
+
+// runbookWithout has the server write a runbook of the commands that succeeded, except those that start with leftOut.
+func (ws workspace) runbookWithout(leftOut string) string {
+	ws.t.Helper()
+	console := ws.reload()
+	body := api.RunbookRequest{Revision: console.Revision}
+	for index, entry := range console.History {
+		if entry.Exit == 0 && !strings.HasPrefix(entry.Command, leftOut) {
+			body.Commands = append(body.Commands, index)
+		}
+	}
+	return decoded[submission.Runbook](ws.post(ws.path+"/runbook", body).is(http.StatusOK)).Text
 }
 
 func TestAReplayLeavesTheStepsOwnLab(t *testing.T) {
 	c, builtin := inBuiltin(t)
-	s := seat{c, "/api/v1/exercises/convert-count-to-for-each"}
+	ws := workspace{c, "/api/v1/exercises/convert-count-to-for-each"}
 	graded := builtin.Exercise("convert-count-to-for-each").Starter()
-	s.run("echo mine >/tmp/mine")
-	s.edit(course.Files{"main.tf": graded["main.tf"] + "output \"later\" { value = 1 }\n"})
-	draft := s.draft()
+	ws.run("echo mine >/tmp/mine")
+	ws.edit(course.Files{"main.tf": graded["main.tf"] + "output \"later\" { value = 1 }\n"})
+	draft := ws.draft()
 
 	const summary = "1 to add, 0 to change, 2 to destroy"
+	step := api.StepRequest{StepRef: verdict.StepRef{Scenario: "convert", Step: "later"}, Files: graded}
 	for range 2 {
-		replayed := decoded[screen](s.post(s.path+"/replay", map[string]any{"scenario": "convert", "step": "later", "files": graded}))
+		replayed := decoded[consoleReply](ws.post(ws.path+"/replay", step))
 		says(t, replayed.Output, summary)
 		equal(t, []string{"main.tf"}, replayed.DraftDiffers)
-		equal(t, replayed.Output, s.run(replayed.Command).Output)
+		equal(t, replayed.Output, ws.run(replayed.Command).Output)
 	}
-	equal(t, "later", s.reload().Replay)
-	equal(t, draft, s.draft())
+	equal(t, "later", ws.reload().Replay)
+	equal(t, draft, ws.draft())
 
-	s.edit(course.Files{"more.tf": "output \"more\" { value = 2 }\n"})
-	says(t, s.run("terraform plan").Output, summary, "more")
+	ws.edit(course.Files{"more.tf": "output \"more\" { value = 2 }\n"})
+	says(t, ws.run("terraform plan").Output, summary, "more")
 
-	s.post(s.path+"/console/return", nil).is(http.StatusNoContent)
-	equal(t, "", s.reload().Replay)
-	equal(t, "mine\n", s.run("cat /tmp/mine; ls *.tfvars 2>/dev/null | grep scenario").Output)
+	ws.post(ws.path+"/console/return", nil).is(http.StatusNoContent)
+	equal(t, "", ws.reload().Replay)
+	equal(t, "mine\n", ws.run("cat /tmp/mine; ls *.tfvars 2>/dev/null | grep scenario").Output)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/workshop"
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/web"
+	"github.com/tfdojo/tfdojo/web/api"
 	"github.com/tfdojo/tfdojo/web/browsertest"
 )
 
@@ -34,10 +35,12 @@ type caller struct {
 }
 
 func newCaller(t *testing.T, site *browsertest.Site) *caller {
-	return &caller{t: t, base: strings.Replace(site.URL, browsertest.Host, "127.0.0.1", 1), header: http.Header{}, client: &http.Client{
+	client := &http.Client{
 		Jar:           sure(cookiejar.New(nil)),
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
+	}
+	base := strings.Replace(site.URL, browsertest.Host, "127.0.0.1", 1)
+	return &caller{t: t, base: base, client: client, header: http.Header{}}
 }
 
 // alone starts a server for a single learner.
@@ -71,10 +74,24 @@ func (c *caller) send(method, path string, body any) reply {
 		c.t.Fatal(err)
 	}
 	defer response.Body.Close()
-	return reply{c.t, method + " " + path, response.StatusCode, response.Header, string(sure(io.ReadAll(response.Body)))}
+	answer := reply{
+		t:      c.t,
+		what:   method + " " + path,
+		status: response.StatusCode,
+		header: response.Header,
+		body:   string(sure(io.ReadAll(response.Body))),
+	}
+	if response.Header.Get("Content-Type") == "application/json" && method != http.MethodHead {
+		checkNulls(answer, "", decoded[any](answer))
+	}
+	return answer
 }
 
-func (c *caller) get(path string) reply { c.t.Helper(); return c.send(http.MethodGet, path, nil) }
+func (c *caller) get(path string) reply {
+	c.t.Helper()
+	return c.send(http.MethodGet, path, nil)
+}
+
 func (c *caller) post(path string, body any) reply {
 	c.t.Helper()
 	return c.send(http.MethodPost, path, body)
@@ -88,7 +105,12 @@ func (c *caller) save(workspace string, revision int64, text string) reply {
 // greet checks an answer to the exercise "greet", which wants "hello".
 func (c *caller) greet(word string) reply {
 	c.t.Helper()
-	return c.post(greetAPI+"/check", map[string]any{"files": store.Files{"main.tf": greeting(word)}}).is(http.StatusOK)
+	return c.post(greetAPI+"/check", mainFile(greeting(word))).is(http.StatusOK)
+}
+
+// mainFile is a body with one file, main.tf.
+func mainFile(text string) api.FilesRequest {
+	return api.FilesRequest{Files: store.Files{"main.tf": text}}
 }
 
 func greeting(word string) string {
@@ -136,10 +158,15 @@ func decoded[T any](r reply) (value T) {
 	return value
 }
 
-func sure[T any](value T, err error) T {
+// must is for the error of a step that only sets a test up.
+func must(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+func sure[T any](value T, err error) T {
+	must(err)
 	return value
 }
 
@@ -150,41 +177,43 @@ func equal[T any](t *testing.T, want, got T) {
 	}
 }
 
-// venue is a server in workshop mode. Config is that of its latest start.
-type venue struct {
+// workshopSite is a server in workshop mode. Config is that of its latest start.
+type workshopSite struct {
 	t *testing.T
 	*browsertest.Site
 	web.Config
 }
 
-func newVenue(t *testing.T, configure func(*web.Config)) *venue {
-	v := &venue{t: t}
-	v.Site = browsertest.Serve(t, browsertest.Course(t, serverCourse), func(config *web.Config) {
+func newWorkshopSite(t *testing.T, configure func(*web.Config)) *workshopSite {
+	site := &workshopSite{t: t}
+	site.Site = browsertest.Serve(t, browsertest.Course(t, serverCourse), func(config *web.Config) {
 		config.Workshop = sure(workshop.Open(t.Context(), config.Store))
 		if configure != nil {
 			configure(config)
 		}
-		v.Config = *config
+		site.Config = *config
 	})
-	return v
+	return site
 }
 
-func (v *venue) stranger() *caller { return newCaller(v.t, v.Site) }
+func (site *workshopSite) stranger() *caller { return newCaller(site.t, site.Site) }
 
-func (v *venue) signIn(token string) *caller {
-	c := v.stranger()
+func (site *workshopSite) signIn(token string) *caller {
+	c := site.stranger()
 	c.get(web.EnterURL("", token)).is(http.StatusSeeOther)
 	return c
 }
 
-func (v *venue) instructor() *caller { return v.signIn(sure(v.Store.InviteInstructor(v.t.Context()))) }
-
-func (v *venue) assistant(room *workshop.Room) *caller {
-	return v.signIn(sure(v.Store.InviteAssistant(v.t.Context(), room.ID)))
+func (site *workshopSite) instructor() *caller {
+	return site.signIn(sure(site.Store.InviteInstructor(site.t.Context())))
 }
 
-// pupil is a learner who has joined.
-type pupil struct {
+func (site *workshopSite) assistant(room *workshop.Room) *caller {
+	return site.signIn(sure(site.Store.InviteAssistant(site.t.Context(), room.ID)))
+}
+
+// member is a learner who has joined.
+type member struct {
 	*caller
 	id       store.LearnerID
 	recovery string
@@ -192,12 +221,13 @@ type pupil struct {
 	page string
 }
 
-func (v *venue) join(room *workshop.Room, name string) pupil {
-	v.t.Helper()
-	c := v.stranger()
-	code := decoded[map[string]string](c.post("/api/v1/join", map[string]string{"code": room.Code, "name": name}).is(http.StatusOK))["recovery_code"]
-	id := sure(v.Store.LearnerByRecoveryCode(v.t.Context(), strings.ReplaceAll(code, "-", ""))).ID
-	return pupil{c, id, code, fmt.Sprintf("%s/learners/%d", boardOf(room), id)}
+func (site *workshopSite) join(room *workshop.Room, name string) member {
+	site.t.Helper()
+	c := site.stranger()
+	joined := c.post("/api/v1/join", api.JoinRequest{Code: room.Code, Name: name}).is(http.StatusOK)
+	code := decoded[api.Joined](joined).RecoveryCode
+	id := sure(site.Store.LearnerByRecoveryCode(site.t.Context(), strings.ReplaceAll(code, "-", ""))).ID
+	return member{caller: c, id: id, recovery: code, page: fmt.Sprintf("%s/learners/%d", boardOf(room), id)}
 }
 
 func boardOf(room *workshop.Room) string { return fmt.Sprintf("/teach/rooms/%d", room.ID) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"io"
 	"mime/multipart"
 	"net"
 	"net/http"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/web"
+	"github.com/tfdojo/tfdojo/web/api"
 )
 
 // stopClock keeps the limiters from refilling.
@@ -27,35 +29,37 @@ func stopClock(config *web.Config) {
 }
 
 func TestWholeRoomJoinsAtOnceFromOneAddress(t *testing.T) {
-	v := newVenue(t, stopClock)
-	code := v.Workshop.Current().Code
+	site := newWorkshopSite(t, stopClock)
+	code := site.Workshop.Current().Code
 	var group sync.WaitGroup
 	var admitted atomic.Int32
 	for i := range 300 {
 		group.Go(func() {
-			c := v.stranger()
+			c := site.stranger()
 			if i%10 == 0 {
 				c.post("/join", "code=typo&name=x")
 			}
-			if c.post("/join", fmt.Sprintf("code=%s&name=Learner+%d", code, i)).status == http.StatusSeeOther && c.get("/").status == http.StatusOK {
+			joined := c.post("/join", fmt.Sprintf("code=%s&name=Learner+%d", code, i))
+			home := c.get("/")
+			if joined.status == http.StatusSeeOther && home.status == http.StatusOK {
 				admitted.Add(1)
 			}
 		})
 	}
 	group.Wait()
 	equal(t, 300, admitted.Load())
-	v.instructor().get("/teach").is(http.StatusOK, "300 learners")
+	site.instructor().get("/teach").is(http.StatusOK, "300 learners")
 }
 
 func TestLimitsShutOutOnlyTheirCause(t *testing.T) {
-	v := newVenue(t, func(config *web.Config) {
+	site := newWorkshopSite(t, func(config *web.Config) {
 		stopClock(config)
 		config.Proxies = []*net.IPNet{{IP: net.IPv4(127, 0, 0, 1), Mask: net.CIDRMask(32, 32)}}
 	})
-	room := v.Workshop.Current()
-	guesser := v.stranger()
-	learner := v.join(room, "Learner")
-	greedy := v.join(room, "Greedy")
+	room := site.Workshop.Current()
+	guesser := site.stranger()
+	learner := site.join(room, "Learner")
+	greedy := site.join(room, "Greedy")
 	for range 100 {
 		guesser.post("/join", "code=wrong&name=x").is(http.StatusNotFound)
 	}
@@ -67,26 +71,27 @@ func TestLimitsShutOutOnlyTheirCause(t *testing.T) {
 	greedy.get("/api/v1/room").is(http.StatusTooManyRequests)
 
 	learner.save(greetAPI, 0, "still here").is(http.StatusOK)
-	v.stranger().post("/recover", "recovery_code="+learner.recovery).is(http.StatusSeeOther)
-	elsewhere := v.stranger()
+	site.stranger().post("/recover", "recovery_code="+learner.recovery).is(http.StatusSeeOther)
+	elsewhere := site.stranger()
 	elsewhere.header.Set("X-Forwarded-For", "192.0.2.7")
 	elsewhere.post("/join", "name=x&code="+room.Code).is(http.StatusSeeOther)
 }
 
 func TestNameOpensNoWorkButRecoveryCodeDoes(t *testing.T) {
-	v := newVenue(t, nil)
-	room := v.Workshop.Current()
-	learner := v.join(room, "Zoë")
-	other := v.stranger()
+	site := newWorkshopSite(t, nil)
+	room := site.Workshop.Current()
+	learner := site.join(room, "Zoë")
+	other := site.stranger()
 	learner.save(greetAPI, 0, "her draft").is(http.StatusOK)
-	other.post("/join", url.Values{"code": {room.Code}, "name": {" ZOE\u0308"}}.Encode()).is(http.StatusConflict, "already has that name", room.Code)
+	sameName := url.Values{"code": {room.Code}, "name": {" ZOE\u0308"}}
+	other.post("/join", sameName.Encode()).is(http.StatusConflict, "already has that name", room.Code)
 	other.get(greetAPI + "/draft").is(http.StatusUnauthorized)
 
-	other.post("/api/v1/recover", map[string]string{"recovery_code": strings.ToLower(learner.recovery)}).is(http.StatusOK, "Zoë")
+	other.post("/api/v1/recover", api.Recovery{RecoveryCode: strings.ToLower(learner.recovery)}).is(http.StatusOK, "Zoë")
 	other.get(greetAPI+"/draft").is(http.StatusOK, "her draft")
 	other.get("/me").is(http.StatusOK, learner.recovery)
 
-	renewed := v.instructor().post(learner.page+"/recovery", nil).between(`id="secret">`, "<")
+	renewed := site.instructor().post(learner.page+"/recovery", nil).between(`id="secret">`, "<")
 	other.get("/me").is(http.StatusOK).lacks(learner.recovery)
 	other.post("/leave", nil).is(http.StatusSeeOther)
 	other.post("/recover", "recovery_code="+learner.recovery).is(http.StatusNotFound)
@@ -95,19 +100,19 @@ func TestNameOpensNoWorkButRecoveryCodeDoes(t *testing.T) {
 }
 
 func TestRoomIsClosedArchivedAndDeleted(t *testing.T) {
-	v := newVenue(t, nil)
-	room := v.Workshop.Current()
-	instructor := v.instructor()
-	learner := v.join(room, "Learner")
-	removed := v.join(room, "Removed")
-	assistant := v.assistant(room)
+	site := newWorkshopSite(t, nil)
+	room := site.Workshop.Current()
+	instructor := site.instructor()
+	learner := site.join(room, "Learner")
+	removed := site.join(room, "Removed")
+	assistant := site.assistant(room)
 	instructor.post(removed.page+"/remove", nil).is(http.StatusSeeOther)
 	removed.get("/api/v1/room").is(http.StatusUnauthorized)
 	instructor.post(boardOf(room)+"/assistants/dismiss", nil).is(http.StatusSeeOther)
 	assistant.get("/teach").is(http.StatusUnauthorized)
 
 	instructor.post(boardOf(room)+"/settings", "name=Monday&status=closed").is(http.StatusSeeOther)
-	v.stranger().post("/join", "name=Late&code="+room.Code).is(http.StatusForbidden, "closed")
+	site.stranger().post("/join", "name=Late&code="+room.Code).is(http.StatusForbidden, "closed")
 	learner.save(greetAPI, 0, "my draft").is(http.StatusOK)
 
 	instructor.post(boardOf(room)+"/settings", "name=Monday&status=archived").is(http.StatusSeeOther)
@@ -121,20 +126,23 @@ func TestRoomIsClosedArchivedAndDeleted(t *testing.T) {
 
 func TestWhatPeopleTypeStaysText(t *testing.T) {
 	const markup = "<img src=x onerror=alert(1)>"
-	v := newVenue(t, nil)
-	room := v.Workshop.Current()
-	instructor := v.instructor()
-	learner := v.join(room, markup)
+	site := newWorkshopSite(t, nil)
+	room := site.Workshop.Current()
+	instructor := site.instructor()
+	learner := site.join(room, markup)
 	board := boardOf(room)
 	field := url.QueryEscape(markup)
-	v.join(room, "=cmd()")
-	v.join(room, `李, "小龍";@x`)
+	site.join(room, "=cmd()")
+	site.join(room, `李, "小龍";@x`)
 	learner.save(greetAPI, 0, markup)
-	attempt := decoded[struct{ Attempt int }](learner.greet(markup)).Attempt
-	learner.send(http.MethodPut, "/api/v1/room/hand", map[string]string{"message": markup}).is(http.StatusNoContent)
+	attempt := decoded[api.CheckResult](learner.greet(markup)).Attempt
+	learner.send(http.MethodPut, "/api/v1/room/hand", api.HandRequest{Message: markup}).is(http.StatusNoContent)
 	for path, form := range map[string]string{
-		board + "/settings": "status=open&name=" + field, board + "/announce": "text=" + field, board + "/timer": "minutes=5&label=" + field,
-		board + "/show": fmt.Sprint("attempt=", attempt), learner.page + "/override": "exercise=greet&ruling=passed&reason=-" + field,
+		board + "/settings":        "status=open&name=" + field,
+		board + "/announce":        "text=" + field,
+		board + "/timer":           "minutes=5&label=" + field,
+		board + "/show":            fmt.Sprint("attempt=", attempt),
+		learner.page + "/override": "exercise=greet&ruling=passed&reason=-" + field,
 	} {
 		instructor.post(path, form).is(http.StatusSeeOther)
 	}
@@ -153,23 +161,24 @@ func TestWhatPeopleTypeStaysText(t *testing.T) {
 
 func TestRegradeShowsChangesBeforeMakingThem(t *testing.T) {
 	served := editedCourse(t)
-	v := newVenue(t, func(config *web.Config) {
+	site := newWorkshopSite(t, func(config *web.Config) {
 		current := served
 		config.Course = func() *course.Course { return current }
 	})
-	room := v.Workshop.Current()
-	instructor := v.instructor()
-	gains := v.join(room, "Gains")
-	loses := v.join(room, "Loses")
-	same := v.join(room, "Unchanged")
+	room := site.Workshop.Current()
+	instructor := site.instructor()
+	gains := site.join(room, "Gains")
+	loses := site.join(room, "Loses")
+	same := site.join(room, "Unchanged")
 	gains.greet("hi")
 	loses.greet("hello")
 	same.greet("bye")
-	v.Stop()
+	site.Stop()
 	served = editedCourse(t, `== "hello"`, `== "hi"`)
-	v.Start()
+	site.Start()
 
-	preview := instructor.post(boardOf(room)+"/regrade", "exercise=greet").is(http.StatusOK, "3 stored attempts", "gains a pass", "loses the pass").lacks("Unchanged")
+	preview := instructor.post(boardOf(room)+"/regrade", "exercise=greet").
+		is(http.StatusOK, "3 stored attempts", "gains a pass", "loses the pass").lacks("Unchanged")
 	gains.get("/api/v1/progress").is(http.StatusOK, `"passed":false`)
 	apply := "preview=" + preview.between(`name="preview" value="`, `"`)
 	instructor.post(boardOf(room)+"/regrade/apply", apply).is(http.StatusSeeOther)
@@ -184,20 +193,21 @@ func (c *caller) upload(path string, nameText ...string) reply {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	for i := 0; i < len(nameText); i += 2 {
-		sure(sure(form.CreateFormFile("file", nameText[i])).Write([]byte(nameText[i+1])))
+		file := sure(form.CreateFormFile("file", nameText[i]))
+		sure(io.WriteString(file, nameText[i+1]))
 	}
-	sure(0, form.Close())
+	must(form.Close())
 	c.header.Set("Content-Type", form.FormDataContentType())
 	defer c.header.Del("Content-Type")
 	return c.post(path, body.String())
 }
 
 func TestProgressFilesTravelBothWays(t *testing.T) {
-	v := newVenue(t, nil)
+	site := newWorkshopSite(t, nil)
 	home := alone(t)
-	room := v.Workshop.Current()
-	instructor := v.instructor()
-	learner := v.join(room, "Learner")
+	room := site.Workshop.Current()
+	instructor := site.instructor()
+	learner := site.join(room, "Learner")
 	learner.save(greetAPI, 0, "from the room")
 	takenHome := learner.get("/api/v1/export").is(http.StatusOK).body
 	home.post("/api/v1/import", takenHome).is(http.StatusOK, `"drafts":1`)
@@ -208,8 +218,9 @@ func TestProgressFilesTravelBothWays(t *testing.T) {
 	fromHome := home.get("/api/v1/export").body
 	results := instructor.upload(boardOf(room)+"/import", "notes.txt", "hello", "Newcomer.json", fromHome, "x.json", takenHome).
 		is(http.StatusOK, "not a tfdojo progress file", "1 attempt, 1 draft", "Learner is already in this room")
-	newcomer := v.stranger()
-	newcomer.post("/api/v1/recover", map[string]string{"recovery_code": results.between(`<td class="room-code">`, "<")}).is(http.StatusOK, "Newcomer")
+	newcomer := site.stranger()
+	code := results.between(`<td class="room-code">`, "<")
+	newcomer.post("/api/v1/recover", api.Recovery{RecoveryCode: code}).is(http.StatusOK, "Newcomer")
 	newcomer.get("/api/v1/progress").is(http.StatusOK, `"passed":true`)
 
 	learner.get("/api/v1/progress").is(http.StatusOK, `"passed":false`)
@@ -220,17 +231,17 @@ func TestProgressFilesTravelBothWays(t *testing.T) {
 func TestJoinPageOffersOnlyReleases(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"tfdojo_linux_amd64.tar.gz", "tfdojo.db", "taxes.zip"} {
-		sure(0, os.WriteFile(filepath.Join(dir, name), []byte("bytes"), 0o600))
+		must(os.WriteFile(filepath.Join(dir, name), []byte("bytes"), 0o600))
 	}
-	c := newVenue(t, func(config *web.Config) { config.Downloads = dir }).stranger()
+	c := newWorkshopSite(t, func(config *web.Config) { config.Downloads = dir }).stranger()
 	c.get("/join").is(http.StatusOK, "/downloads/tfdojo_linux_amd64.tar.gz").lacks("tfdojo.db", "taxes")
 	c.get("/downloads/tfdojo_linux_amd64.tar.gz").is(http.StatusOK, "bytes")
 	c.get("/downloads/tfdojo.db").is(http.StatusNotFound)
 }
 
 func TestInstructorReadsAFailureAsCodeAndText(t *testing.T) {
-	v := newVenue(t, nil)
-	learner := v.join(v.Workshop.Current(), "Learner")
+	site := newWorkshopSite(t, nil)
+	learner := site.join(site.Workshop.Current(), "Learner")
 	learner.greet("`<b>` [link](/x)")
-	v.instructor().get(learner.page).is(http.StatusOK, "It is <code>&lt;b&gt;</code> [link](/x)").lacks("<b>`")
+	site.instructor().get(learner.page).is(http.StatusOK, "It is <code>&lt;b&gt;</code> [link](/x)").lacks("<b>`")
 }

@@ -1,6 +1,8 @@
 // Package api serves the JSON under /api/v1. The client's types are generated from its route table.
 package api
 
+//go:generate go run ../../internal/dev/gentypes ../..
+
 import (
 	"fmt"
 	"net/http"

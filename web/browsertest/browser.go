@@ -35,7 +35,10 @@ func Launch(t *testing.T) *Browser {
 	)
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, stop := chromedp.NewContext(allocator)
-	t.Cleanup(func() { stop(); release() })
+	t.Cleanup(func() {
+		stop()
+		release()
+	})
 	if err := chromedp.Do(ctx); err != nil {
 		t.Fatalf("starting Chromium: %v", err)
 	}
@@ -90,7 +93,10 @@ func (b *Browser) open(url string, options ...chromedp.ContextOption) *Tab {
 			}
 		}
 	})
-	b.t.Cleanup(func() { closeTab(); watcher.Wait() })
+	b.t.Cleanup(func() {
+		closeTab()
+		watcher.Wait()
+	})
 	tab.Resize(1366, 768)
 	tab.Go(url)
 	return tab
@@ -102,5 +108,6 @@ func isFault(message chromedp.ConsoleMessage) bool {
 	if message.Line == 0 && message.Column == 0 && strings.HasPrefix(message.Text, "Applying inline style") {
 		return false
 	}
-	return message.Type == chromedp.ConsoleException || message.Source == "security" && strings.Contains(message.Text, "Content Security Policy")
+	blocked := message.Source == "security" && strings.Contains(message.Text, "Content Security Policy")
+	return blocked || message.Type == chromedp.ConsoleException
 }

@@ -28,7 +28,8 @@ func (tab *Tab) succeed(lines ...string) {
 
 func TestNewUserDataRunsOnlyOnANewServer(t *testing.T) {
 	tab := fromTemplate(t, "nginx")
-	const curl, address = "curl -sS $(terraform output -raw ip)", "terraform output -raw ip"
+	const address = "terraform output -raw ip"
+	const curl = "curl -sS $(" + address + ")"
 	tab.succeed("terraform init")
 	wantIn(t, tab.command("terraform apply"), "Enter a value:")
 	wantIn(t, tab.command("yes"), "Apply complete!")

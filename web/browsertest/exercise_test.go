@@ -6,14 +6,13 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
-
-	"github.com/tfdojo/tfdojo/internal/course"
 )
 
 func TestReadFailMendPassAndRestart(t *testing.T) {
-	const lesson, exercise = `a[href="/lessons/changing-user-data"]`, `a[href="/exercises/ship-new-boot-script"]`
+	const lesson = `a[href="/lessons/changing-user-data"]`
+	const exercise = `a[href="/exercises/ship-new-boot-script"]`
 	browser := Launch(t)
-	site := Serve(t, sure(course.Load(course.Builtin())), nil)
+	site := Serve(t, builtin(t), nil)
 	tab := browser.Open(site.URL)
 	tab.Click(".lessons " + lesson)
 	tab.Sees("h1", "Changing user data")
@@ -57,8 +56,11 @@ func TestVerdictHintsAndPictures(t *testing.T) {
 	tab.Sees(".step .outcome", "stop")
 	tab.Click(".next-hint")
 	tab.Sees(".hints", "When does a boot script run?")
-	if page := Eval[string](tab, "document.documentElement.outerHTML"); strings.Contains(page, "Look up") || strings.Contains(page, "on_change = true") || strings.Contains(page, "costs a server") {
-		t.Error("the page holds the next hint, the solution or the debrief")
+	page := Eval[string](tab, "document.documentElement.outerHTML")
+	for what, text := range map[string]string{"next hint": "Look up", "solution": "on_change = true", "debrief": "costs a server"} {
+		if strings.Contains(page, text) {
+			t.Errorf("the page holds the %s", what)
+		}
 	}
 	tab.Audit("exercise-failed")
 	tab.Click("#tab-timeline")
@@ -148,11 +150,11 @@ func TestSolutionOpensBesideOnRequest(t *testing.T) {
 	tab.Click("#solution")
 	tab.Audit("exercise-dialog")
 	tab.ClickText("dialog button", "Show it")
-	tab.Sees("#beside .cm-different", `lower("HELLO")`)
+	tab.Sees("#side-view .cm-different", `lower("HELLO")`)
 	tab.Sees(editor, "goodbye")
 	tab.Audit("exercise-solution")
 	tab.Fill(editor, "output \"greeting\" {\n  # mine\n  value = lower(\"HELLO\")\n}\n")
-	tab.Sees("#beside .cm-below-gap", "value")
+	tab.Sees("#side-view .cm-below-gap", "value")
 	tab.Go(site.URL + "/progress")
 	tab.Sees("#record", "solution seen")
 }

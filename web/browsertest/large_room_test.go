@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -18,67 +19,118 @@ import (
 	"github.com/tfdojo/tfdojo/web"
 )
 
-// largeCourse has 25 lessons of four exercises, each with the checks "a" and "b".
-func largeCourse() *course.Course {
-	content := fstest.MapFS{}
-	exercises := fstest.MapFS{}
-	titles := []string{"Mend a configuration that does not validate", "Ship a new boot script", "Keep the address", "Cut over with no failed request"}
-	var lessons []string
-	for l := range 25 {
-		var ids []string
-		for e, title := range titles {
-			ids = append(ids, fmt.Sprint("exercise-", l*4+e))
-			exercises[ids[e]+"/exercise.hcl"] = &fstest.MapFile{Data: fmt.Appendf(nil, `title = %q
+const largeExercise = `title = %q
 minutes = 10
 scenario "s" {
   step "s" { run = "true" }
 }
-`+strings.Repeat("check %q {\n goal = %q\n condition = true\n failure = \"\"\n}\n", 2), title,
-				"a", "It applies", "b", "After a change to `message`, the page shows the new text")}
-		}
-		lessons = append(lessons, fmt.Sprintf(`"lesson-%d"`, l))
-		content[fmt.Sprintf("t/lesson-%d.md", l)] = &fstest.MapFile{
-			Data: fmt.Appendf(nil, "---\ntitle: Lesson\nsummary: Words.\nminutes: 5\nexercises: [%s]\n---\n", strings.Join(ids, ", ")),
-		}
+check "a" {
+  goal      = "It applies"
+  condition = true
+  failure   = ""
+}
+check "b" {
+  goal      = "After a change to ` + "`message`" + `, the page shows the new text"
+  condition = true
+  failure   = ""
+}
+`
+
+const largeLesson = `---
+title: Lesson
+summary: Words.
+minutes: 5
+exercises: [%s]
+---
+`
+
+const largeIndex = `format = 1
+title  = "Large"
+track "t" {
+  lessons = [%s]
+}
+`
+
+// largeCourse has 25 lessons of four exercises, each with the checks "a" and "b".
+func largeCourse() *course.Course {
+	content := fstest.MapFS{}
+	exercises := fstest.MapFS{}
+	titles := []string{
+		"Mend a configuration that does not validate",
+		"Ship a new boot script",
+		"Keep the address",
+		"Cut over with no failed request",
 	}
-	content["course.hcl"] = &fstest.MapFile{Data: fmt.Appendf(nil, "format = 1\ntitle = \"Large\"\ntrack \"t\" {\n lessons = [%s]\n}\n", strings.Join(lessons, ", "))}
+	var lessons []string
+	for lesson := range 25 {
+		var ids []string
+		for _, title := range titles {
+			id := fmt.Sprint("exercise-", len(exercises))
+			ids = append(ids, id)
+			exercises[id+"/exercise.hcl"] = &fstest.MapFile{Data: fmt.Appendf(nil, largeExercise, title)}
+		}
+		id := fmt.Sprint("lesson-", lesson)
+		lessons = append(lessons, quote(id))
+		content["t/"+id+".md"] = &fstest.MapFile{Data: fmt.Appendf(nil, largeLesson, strings.Join(ids, ", "))}
+	}
+	content["course.hcl"] = &fstest.MapFile{Data: fmt.Appendf(nil, largeIndex, strings.Join(lessons, ", "))}
 	return sure(course.Load(course.Source{Content: content, Exercises: exercises}))
 }
 
 // fillRoom adds learners who have each passed some way into the course, and are failing the next exercise.
 func fillRoom(t testing.TB, config web.Config, learners int) {
-	ctx := t.Context()
-	room := config.Workshop.Current().ID
-	exercises := config.Course().Exercises
-	failed := &verdict.Verdict{Status: verdict.Failed, Checks: []verdict.Check{{ID: "a", Passed: true}, {ID: "b"}}}
 	var group sync.WaitGroup
-	for i := range learners {
+	for number := range learners {
 		group.Go(func() {
-			random := rand.New(rand.NewPCG(1, uint64(i)))
-			who, _, err := config.Workshop.Enrol(ctx, room, fmt.Sprintf("Learner %03d%s", i, strings.Repeat(" with a long name", i%7/6)))
-			sure(0, err)
-			reached := 30 + random.IntN(35) + random.IntN(35)
-			for _, exercise := range exercises[:reached] {
-				if random.IntN(12) > 0 {
-					sure(0, config.Store.SetOverride(ctx, who.ID, exercise.ID, store.OverridePassed, "seeded"))
-				}
-			}
-			for range 1 + random.IntN(2) + random.IntN(12)/11*3 {
-				sure(config.Store.RecordAttempt(ctx, who.ID, exercises[reached].ID, store.Files{}, failed))
-			}
-			if i%90 == 45 {
-				sure(0, config.Store.RaiseHand(ctx, who.ID, exercises[reached].ID, "The plan is empty, but the page is still the old one."))
+			if err := addLearner(t.Context(), config, number); err != nil {
+				t.Error(err)
 			}
 		})
 	}
 	group.Wait()
 }
 
+func addLearner(ctx context.Context, config web.Config, number int) error {
+	random := rand.New(rand.NewPCG(1, uint64(number)))
+	name := fmt.Sprintf("Learner %03d", number)
+	if number%7 == 6 {
+		name += " with a long name"
+	}
+	learner, _, err := config.Workshop.Enrol(ctx, config.Workshop.Current().ID, name)
+	if err != nil {
+		return err
+	}
+	exercises := config.Course().Exercises
+	reached := 30 + random.IntN(35) + random.IntN(35)
+	for _, exercise := range exercises[:reached] {
+		if skipped := random.IntN(12) == 0; skipped {
+			continue
+		}
+		if err := config.Store.SetOverride(ctx, learner.ID, exercise.ID, store.OverridePassed, "seeded"); err != nil {
+			return err
+		}
+	}
+	failures := 1 + random.IntN(2)
+	if stuck := random.IntN(12) == 11; stuck {
+		failures += 3
+	}
+	failed := &verdict.Verdict{Status: verdict.Failed, Checks: []verdict.Check{{ID: "a", Passed: true}, {ID: "b"}}}
+	for range failures {
+		if _, err := config.Store.RecordAttempt(ctx, learner.ID, exercises[reached].ID, store.Files{}, failed); err != nil {
+			return err
+		}
+	}
+	if number%90 != 45 {
+		return nil
+	}
+	return config.Store.RaiseHand(ctx, learner.ID, exercises[reached].ID, "The plan is empty, but the page is still the old one.")
+}
+
 func TestBoardOfALargeRoom(t *testing.T) {
-	v, teacher := openVenue(t, Launch(t), largeCourse())
+	site, teacher := openWorkshop(t, Launch(t), largeCourse())
 	teacher.Go("about:blank")
-	fillRoom(t, v.Config, 300)
-	teacher.Go(v.board)
+	fillRoom(t, site.Config, 300)
+	teacher.Go(site.board)
 	teacher.Sees("#board-head", "300 learners")
 	teacher.Sees("#help li:first-child", "hand up")
 	if elements := Eval[int](teacher, `document.querySelectorAll("*").length`); elements > 6000 {
@@ -88,13 +140,13 @@ func TestBoardOfALargeRoom(t *testing.T) {
 
 	// An update keeps the filter and the focus.
 	teacher.Fill("#find", "learner 29")
-	sure(v.Workshop.Join(t.Context(), "", v.Workshop.Current().Code, "Learner 299b"))
+	sure(site.Workshop.Join(t.Context(), "", site.Workshop.Current().Code, "Learner 299b"))
 	teacher.Sees("#learners", "Learner 299b")
 	teacher.Until(`document.querySelectorAll("#learners tbody tr:not([hidden])").length == 11 && document.activeElement.id == "find"`)
-	teacher.Click("#learners tbody tr:not([hidden]) .strip")
+	teacher.Click("#learners tbody tr:not([hidden]) .cells")
 	teacher.Sees("h1", "Learner 290")
 
-	teacher.Go(v.board + "/projector")
+	teacher.Go(site.board + "/projector")
 	teacher.Audit("teach-projector")
 }
 
@@ -105,27 +157,31 @@ func BenchmarkLargeRoom(b *testing.B) {
 	defer db.Close()
 	config := web.Config{Course: func() *course.Course { return large }, Store: db, Workshop: sure(workshop.Open(b.Context(), db))}
 	fillRoom(b, config, 300)
-	cookies := fmt.Sprintf("tfdojo_staff=%s; tfdojo_learner=%s", sure(db.AcceptInvitation(b.Context(), sure(db.InviteInstructor(b.Context())))),
-		sure(config.Workshop.Join(b.Context(), "", config.Workshop.Current().Code, "Timed")).Token)
+	invitation := sure(db.InviteInstructor(b.Context()))
+	staffToken := sure(db.AcceptInvitation(b.Context(), invitation))
+	joined := sure(config.Workshop.Join(b.Context(), "", config.Workshop.Current().Code, "Timed"))
+	cookies := fmt.Sprintf("tfdojo_staff=%s; tfdojo_learner=%s", staffToken, joined.Token)
 	server := web.New(config)
 	now := time.Now()
 	revision := 0
 	db.Now = func() time.Time { return now }
-	for _, each := range [][3]string{
-		{"board", "GET", "/teach"}, {"poll", "GET", "/api/v1/room"}, {"save", "PUT", "/api/v1/exercises/exercise-0/draft"},
+	for _, each := range []struct{ name, method, path string }{
+		{"board", http.MethodGet, "/teach"},
+		{"poll", http.MethodGet, "/api/v1/room"},
+		{"save", http.MethodPut, "/api/v1/exercises/exercise-0/draft"},
 	} {
-		b.Run(each[0], func(b *testing.B) {
+		b.Run(each.name, func(b *testing.B) {
 			for b.Loop() {
 				now = now.Add(20 * time.Millisecond) // This keeps one learner within their limit.
 				body := fmt.Sprintf(`{"revision": %d, "files": {"main.tf": "%[1]d%3000s"}}`, revision, "")
-				request := httptest.NewRequest(each[1], each[2], strings.NewReader(body))
+				request := httptest.NewRequest(each.method, each.path, strings.NewReader(body))
 				answer := httptest.NewRecorder()
 				request.Header = http.Header{"Cookie": {cookies}, "Accept-Encoding": {"gzip"}}
 				server.ServeHTTP(answer, request)
 				if answer.Code != http.StatusOK {
 					b.Fatal(answer.Code, answer.Body)
 				}
-				if each[1] == http.MethodPut {
+				if each.method == http.MethodPut {
 					revision++
 				}
 			}

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tfdojo/tfdojo/internal/app/worker"
+	"github.com/tfdojo/tfdojo/internal/course"
 )
 
 func TestMain(m *testing.M) {
@@ -26,6 +28,29 @@ func visit(t *testing.T, path string) (*Site, *Browser, *Tab) {
 	browser := Launch(t)
 	site := Serve(t, Course(t, "testdata/course.txtar"), nil)
 	return site, browser, browser.Open(site.URL + path)
+}
+
+func builtin(t *testing.T) *course.Course {
+	t.Helper()
+	loaded, err := course.Load(course.Builtin())
+	must(t, err)
+	return loaded
+}
+
+func sure[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// callAPI makes a request from the page, which must succeed. body is a JavaScript expression.
+func (tab *Tab) callAPI(method, path, body string) {
+	tab.t.Helper()
+	request := fmt.Sprintf(`fetch("/api/v1%s", {method: %q, body: JSON.stringify(%s)})`, path, method, body)
+	if ok := Eval[bool](tab, request+".then(r => r.ok)"); !ok {
+		tab.t.Fatalf("%s %s failed", method, path)
+	}
 }
 
 func greeting(word string) string { return "output \"greeting\" {\n  value = \"" + word + "\"\n}\n" }

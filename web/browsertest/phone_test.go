@@ -2,24 +2,17 @@ package browsertest
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
-
-	"github.com/tfdojo/tfdojo/internal/course"
 )
-
-func builtin(t *testing.T) *course.Course {
-	t.Helper()
-	loaded, err := course.Load(course.Builtin())
-	must(t, err)
-	return loaded
-}
 
 func (tab *Tab) holdPhone(width int64) {
 	tab.t.Helper()
-	call(tab, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: width, Height: 700, DeviceScaleFactor: 1, Mobile: true})
+	phone := emulation.SetDeviceMetricsOverrideParams{Width: width, Height: 700, DeviceScaleFactor: 1, Mobile: true}
+	call(tab, emulation.SetDeviceMetricsOverride, phone)
 }
 
 // settle waits until the page has stood still for long enough that nothing is about to scroll it.
@@ -45,7 +38,7 @@ func (tab *Tab) wantAtTitle(when string) {
 	}
 }
 
-// wantTabsInReach scrolls only the page, as a thumb does. A strip that scrolls by itself shows no sign of what it hides.
+// wantTabsInReach scrolls only the page, as a thumb does. A row of tabs that scrolls by itself shows no sign of what it hides.
 func (tab *Tab) wantTabsInReach(width int64) {
 	tab.t.Helper()
 	for _, name := range Eval[[]string](tab, shown("[role=tab]")+fmt.Sprintf(`.filter(tab => {
@@ -70,7 +63,7 @@ func TestPhoneOpensAtTheTitleAndReachesEveryTab(t *testing.T) {
 				tab.wantAtTitle(id + " at first")
 				tab.check("failed")
 				tab.wantTabsInReach(width)
-				tab.screenshotOfDesk(fmt.Sprint(id, "-", width))
+				tab.screenshotOfWorkspace(fmt.Sprint(id, "-", width))
 				// The browser keeps the reader's place over a reload, and the page must not move it.
 				Eval[chromedp.Void](tab, "scrollTo(0, 0)")
 				tab.Reload()
@@ -84,12 +77,12 @@ func TestPhoneOpensAtTheTitleAndReachesEveryTab(t *testing.T) {
 
 			files := `{"main.tf": "", "modules/a-module-with-a-long-name/and-another-inside-it/variables.tf": "", ` +
 				`...Object.fromEntries([..."abcdefghijkl"].map(name => [name + "-service.tf", ""]))}`
-			Eval[bool](tab, `fetch("/api/v1/playground/draft", {method: "PUT", body: JSON.stringify({revision: 0, files: `+files+`})}).then(r => r.ok)`)
+			tab.callAPI(http.MethodPut, "/playground/draft", "{revision: 0, files: "+files+"}")
 			tab.Go(site.URL + "/playground")
 			tab.Sees("#file-tabs", "l-service.tf")
 			tab.wantAtTitle("the playground")
 			tab.wantTabsInReach(width)
-			tab.screenshotOfDesk(fmt.Sprint("playground-", width))
+			tab.screenshotOfWorkspace(fmt.Sprint("playground-", width))
 			tab.ClickText("#file-tabs [role=tab]", "variables.tf")
 			tab.Sees("#file-tabs [aria-selected=true]", "variables.tf")
 			tab.Click("#tab-history")
@@ -98,8 +91,8 @@ func TestPhoneOpensAtTheTitleAndReachesEveryTab(t *testing.T) {
 	}
 }
 
-func (tab *Tab) screenshotOfDesk(name string) {
+func (tab *Tab) screenshotOfWorkspace(name string) {
 	tab.t.Helper()
-	Eval[chromedp.Void](tab, `document.querySelector("#desk").scrollIntoView()`)
+	Eval[chromedp.Void](tab, `document.querySelector("#workspace").scrollIntoView()`)
 	tab.screenshot("phone-"+name, chromedp.CaptureScreenshot())
 }

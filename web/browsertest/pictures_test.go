@@ -19,7 +19,8 @@ func TestPipelineRunWithAnApproval(t *testing.T) {
 	tab.DoubleClick(".pipeline button", "Approve", 0)
 	tab.Sees(".pipeline .node.good", "release")
 	tab.Sees(".caption", "After ci approve 1")
-	if log := Eval[string](tab, `document.querySelector("#console-log").textContent`); strings.Count(log, "ci approve 1Run") != 1 || strings.Contains(log, "exit status") {
+	log := Eval[string](tab, `document.querySelector("#console-log").textContent`)
+	if strings.Count(log, "ci approve 1Run") != 1 || strings.Contains(log, "exit status") {
 		t.Errorf("a double click on Approve left:\n%s", log)
 	}
 	tab.Lacks(".pipeline button")
@@ -35,7 +36,8 @@ func TestPipelineRunWithAnApproval(t *testing.T) {
 
 func TestBlueGreenCutOver(t *testing.T) {
 	tab := fromTemplate(t, "blue-green")
-	const both, apply = `export TF_VAR_servers='["blue","green"]'`, "terraform apply -auto-approve"
+	const both = `export TF_VAR_servers='["blue","green"]'`
+	const apply = "terraform apply -auto-approve"
 	tab.succeed("terraform init", apply, "sleep 300", "traffic start $(terraform output -raw url)", "sleep 60",
 		both, apply, "sleep 300", apply+" -var green_weight=50", "sleep 120", apply+" -var green_weight=100", "sleep 120")
 	tab.Click("#tab-traffic")
@@ -47,7 +49,8 @@ func TestBlueGreenCutOver(t *testing.T) {
 	tab.succeed(apply+" -var green_weight=50", `export TF_VAR_servers='["green"]'`, apply+" -var green_weight=50", "sleep 300")
 	tab.Click("#tab-traffic")
 	tab.Sees(".period .series-failed", "")
-	share := Eval[float64](tab, `(last => last.lastChild.offsetHeight / last.offsetHeight)(document.querySelector(".period:last-child:has(.series-failed)"))`)
+	const last = `document.querySelector(".period:last-child:has(.series-failed)")`
+	share := Eval[float64](tab, last+".lastChild.offsetHeight / "+last+".offsetHeight")
 	if share < 0.45 || share > 0.55 {
 		t.Errorf("%.2f of the last requests are drawn as failed, want half", share)
 	}

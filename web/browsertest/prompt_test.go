@@ -119,7 +119,7 @@ func TestFilesOfTheConsole(t *testing.T) {
 	tab.Sees("#lab-files", "data.bin")
 	tab.Audit("lab-files")
 	tab.ClickText("#lab-files button", "terraform.tfstate")
-	tab.Sees("#beside", `"terraform_data"`)
+	tab.Sees("#side-view", `"terraform_data"`)
 
 	tab.Click("#new-file")
 	tab.Fill("#file-name", "terraform.tfstate")

@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -17,7 +18,8 @@ func (tab *Tab) wantMarked(text string) {
 	if top < 0 || top > 0.9 {
 		tab.t.Errorf("the passage on %q starts %.2f screens down", text, top)
 	}
-	if colour := Eval[string](tab, `getComputedStyle(document.querySelector(":target")).backgroundColor`); colour == "rgba(0, 0, 0, 0)" {
+	colour := Eval[string](tab, `getComputedStyle(document.querySelector(":target")).backgroundColor`)
+	if colour == "rgba(0, 0, 0, 0)" {
 		tab.t.Errorf("the passage on %q is not marked", text)
 	}
 }
@@ -63,7 +65,7 @@ func TestAdviceWaitsForTheHints(t *testing.T) {
 
 	for _, goal := range served.Exercise("ship-new-boot-script").Goals() {
 		for range goal.Hints {
-			Eval[bool](tab, fmt.Sprintf(`fetch("/api/v1/exercises/ship-new-boot-script/hints", {method: "POST", body: '{"check": %q}'}).then(r => r.ok)`, goal.ID))
+			tab.callAPI(http.MethodPost, "/exercises/ship-new-boot-script/hints", "{check: "+quote(goal.ID)+"}")
 		}
 	}
 	tab.Reload()

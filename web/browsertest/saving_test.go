@@ -25,7 +25,7 @@ func TestStaleTabCannotOverwrite(t *testing.T) {
 	stale.Sees(editor, "newer")
 	stale.Click("#tab-history")
 	stale.ClickText(".history button", "Compare")
-	stale.Sees("#beside", "older still")
+	stale.Sees("#side-view", "older still")
 
 	stale.Fill(editor, greeting("newest"))
 	stale.Sees(saved, "")
@@ -35,7 +35,7 @@ func TestStaleTabCannotOverwrite(t *testing.T) {
 	fresh.wantSavedDraft("greet", greeting("chosen"))
 	fresh.Click("#tab-history")
 	fresh.ClickText(".history button", "Compare")
-	fresh.Sees("#beside", "newest")
+	fresh.Sees("#side-view", "newest")
 }
 
 func TestTextTypedOfflineIsSavedLater(t *testing.T) {

@@ -4,9 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"runtime"
 	"testing"
 	"time"
@@ -23,8 +20,6 @@ const (
 	// patience is long enough for a machine that is busy with other tests.
 	patience = time.Minute
 	pause    = 25 * time.Millisecond
-	// maxPhoneHeader is room for two rows.
-	maxPhoneHeader = 85
 )
 
 // Tab is one page. Its methods take CSS selectors, wait for what they need, and fail the test if it does not come.
@@ -80,8 +75,9 @@ func textOf(selector string) string {
 // Until waits for a JavaScript expression to be true, through any navigation.
 func (tab *Tab) Until(expression string) {
 	tab.t.Helper()
+	condition := chromedp.Evaluate[bool](`document.readyState == "complete" && !!(` + expression + ")")
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pause) {
-		if done, err := chromedp.Run(tab.ctx, chromedp.Evaluate[bool](`document.readyState == "complete" && !!(`+expression+")")); err == nil && done {
+		if done, err := chromedp.Run(tab.ctx, condition); err == nil && done {
 			return
 		}
 	}
@@ -89,10 +85,16 @@ func (tab *Tab) Until(expression string) {
 }
 
 // Go navigates.
-func (tab *Tab) Go(url string) { tab.t.Helper(); run(tab, chromedp.Navigate(url)) }
+func (tab *Tab) Go(url string) {
+	tab.t.Helper()
+	run(tab, chromedp.Navigate(url))
+}
 
 // Reload loads the page again.
-func (tab *Tab) Reload() { tab.t.Helper(); run(tab, chromedp.Reload()) }
+func (tab *Tab) Reload() {
+	tab.t.Helper()
+	run(tab, chromedp.Reload())
+}
 
 // Text is the text of every visible match, as it is now.
 func (tab *Tab) Text(selector string) string {
@@ -107,10 +109,16 @@ func (tab *Tab) Sees(selector, text string) {
 }
 
 // Lacks waits until no match is visible.
-func (tab *Tab) Lacks(selector string) { tab.t.Helper(); tab.Until(shown(selector) + ".length == 0") }
+func (tab *Tab) Lacks(selector string) {
+	tab.t.Helper()
+	tab.Until(shown(selector) + ".length == 0")
+}
 
 // Click clicks the first visible match with the mouse.
-func (tab *Tab) Click(selector string) { tab.t.Helper(); tab.ClickText(selector, "") }
+func (tab *Tab) Click(selector string) {
+	tab.t.Helper()
+	tab.ClickText(selector, "")
+}
 
 // watchAim swallows mouse events outside a selector and text, and defines missed() to tell whether a click got there.
 // The editor acts on the press and cancels it, which counts too.
@@ -195,12 +203,17 @@ func (tab *Tab) Replace(text string) {
 	if runtime.GOOS == "darwin" {
 		modifier = chromedp.ModifierMeta
 	}
-	run(tab, chromedp.KeyEvent("a", chromedp.KeyModifiers(modifier), func(key *input.DispatchKeyEventParams) { key.Commands = []string{"selectAll"} }))
+	selectAll := func(key *input.DispatchKeyEventParams) { key.Commands = []string{"selectAll"} }
+	run(tab, chromedp.KeyEvent("a", chromedp.KeyModifiers(modifier), selectAll))
 	call(tab, input.InsertText, input.InsertTextParams{Text: text})
 }
 
 // Fill replaces the text of a field or an editor.
-func (tab *Tab) Fill(selector, text string) { tab.t.Helper(); tab.Click(selector); tab.Replace(text) }
+func (tab *Tab) Fill(selector, text string) {
+	tab.t.Helper()
+	tab.Click(selector)
+	tab.Replace(text)
+}
 
 // Upload chooses a file in a file input.
 func (tab *Tab) Upload(selector, path string) {
@@ -221,46 +234,4 @@ func (tab *Tab) Prefer(scheme string) {
 		{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"},
 	}})
 	tab.Until("document.documentElement.dataset.theme == " + quote(scheme))
-}
-
-// Audit checks the page as it stands, in both themes: axe-core must find nothing serious, and it must fit a phone's width.
-// If TFDOJO_SCREENSHOTS names a folder, pictures of it are saved there under name.
-func (tab *Tab) Audit(name string) {
-	tab.t.Helper()
-	module, err := exec.Command("go", "env", "GOMOD").Output()
-	must(tab.t, err)
-	axe, err := os.ReadFile(filepath.Join(filepath.Dir(string(module)), "web/client/node_modules/axe-core/axe.min.js"))
-	if err != nil {
-		// A subtest is skipped, so that the rest of the story still runs.
-		tab.t.Run(name, func(t *testing.T) { lacking(t, "accessibility checks need axe-core: run `npm ci` in web/client") })
-		return
-	}
-	Eval[chromedp.Void](tab, string(axe))
-	for _, scheme := range []string{"dark", "light"} {
-		tab.Prefer(scheme)
-		for _, fault := range Eval[[]string](tab, `axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) => violations
-			.filter(v => v.impact == "serious" || v.impact == "critical")
-			.flatMap(v => v.nodes.map(n => v.id + " at " + n.target + ": " + n.failureSummary)))`) {
-			tab.t.Errorf("%s, %s: %s", name, scheme, fault)
-		}
-		tab.screenshot(name+"-"+scheme, chromedp.CaptureScreenshot())
-		tab.Resize(390, 800)
-		if width := Eval[int](tab, "document.documentElement.scrollWidth"); width > 390 {
-			tab.t.Errorf("%s is %d pixels wide on a screen of 390", name, width)
-		}
-		if height := Eval[int](tab, `document.querySelector(".site-header")?.offsetHeight ?? 0`); height > maxPhoneHeader {
-			tab.t.Errorf("%s has a header %d pixels high on a phone", name, height)
-		}
-		tab.screenshot(name+"-"+scheme+"-phone", chromedp.FullScreenshot(100))
-		tab.Resize(1366, 768)
-	}
-}
-
-func (tab *Tab) screenshot(name string, take chromedp.Action[[]byte]) {
-	tab.t.Helper()
-	if dir := os.Getenv("TFDOJO_SCREENSHOTS"); dir != "" {
-		if err := os.WriteFile(filepath.Join(dir, name+".png"), run(tab, take), 0o644); err != nil {
-			tab.t.Fatal(err)
-		}
-	}
 }

@@ -29,7 +29,7 @@ var fileKinds = []fileKind{
 // TestTypedSolutionsPass types the shortest solution with each kind of file, or every solution if TFDOJO_TYPE_ALL is set.
 func TestTypedSolutionsPass(t *testing.T) {
 	browser := Launch(t)
-	site := Serve(t, sure(course.Load(course.Builtin())), nil)
+	site := Serve(t, builtin(t), nil)
 	exercises := site.course.Exercises
 	if os.Getenv("TFDOJO_TYPE_ALL") == "" {
 		exercises = shortestOfEachKind(t, exercises)

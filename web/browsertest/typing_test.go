@@ -18,6 +18,7 @@ func TestOnlyAChosenCompletionIsTaken(t *testing.T) {
 	const value = "locals {\n  a = "
 	const kind = "variable \"a\" {\n  type = "
 	const ignored = "resource \"terraform_data\" \"a\" {\nlifecycle {\nignore_changes = "
+	const second = kb.ArrowDown + kb.ArrowDown
 	const declared = "variable \"message\" {}\n" + value
 	for _, test := range []struct {
 		about, typed, first, keys, want string
@@ -34,10 +35,10 @@ func TestOnlyAChosenCompletionIsTaken(t *testing.T) {
 		{"Enter after moving up", value + "true", "true", kb.ArrowUp + kb.Enter, "locals {\n\n  a = true"},
 		{"Enter after a page up", value + "true", "true", kb.PageUp + kb.Home + kb.Enter, "\n" + value + "true"},
 		{"Enter after a page down", value + "tr", "true", kb.PageDown + kb.Enter, value + "tr\n"},
-		{"Enter after choosing again", value + "tr", "true", kb.ArrowDown + kb.ArrowDown + kb.ArrowUp + kb.Enter, value + "true"},
+		{"Enter after choosing again", value + "tr", "true", second + kb.ArrowUp + kb.Enter, value + "true"},
 		{"Enter after choosing", value + "tr", "true", kb.ArrowDown + kb.Enter, value + "true"},
-		{"Tab after choosing", value + "true", "true", kb.ArrowDown + kb.ArrowDown + kb.Tab, value + "alltrue"},
-		{"typing on after choosing", value + "true", "true", kb.ArrowDown + kb.ArrowDown + kb.Backspace + "e" + kb.Enter, value + "true\n"},
+		{"Tab after choosing", value + "true", "true", second + kb.Tab, value + "alltrue"},
+		{"typing on after choosing", value + "true", "true", second + kb.Backspace + "e" + kb.Enter, value + "true\n"},
 	} {
 		t.Log(test.about)
 		tab.clearEditor()
@@ -166,8 +167,8 @@ func TestWindowsLineEndsLookLikeAnyOthers(t *testing.T) {
 	tab.command("echo > main.tf")
 	tab.Click("#tab-history")
 	tab.ClickText("#panel-history button", "Compare")
-	tab.Sees("#beside .cm-content", "var.none")
-	if compared := tab.Text("#beside .cm-content"); compared != shown {
+	tab.Sees("#side-view .cm-content", "var.none")
+	if compared := tab.Text("#side-view .cm-content"); compared != shown {
 		t.Errorf("History shows %q, want %q", compared, shown)
 	}
 }

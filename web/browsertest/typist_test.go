@@ -121,7 +121,8 @@ func listOpens(files course.Files, name string) bool {
 // openFile clicks the tab whose label begins with exactly that name.
 func (tab *Tab) openFile(name string) {
 	tab.t.Helper()
-	position := Eval[int](tab, fmt.Sprintf(`%s.findIndex(e => e.firstChild.textContent == %s) + 1`, shown("#file-tabs .tab"), quote(name)))
+	find := fmt.Sprintf(`%s.findIndex(e => e.firstChild.textContent == %s)`, shown("#file-tabs .tab"), quote(name))
+	position := Eval[int](tab, find) + 1
 	if position == 0 {
 		tab.t.Fatalf("%s has no tab", name)
 	}

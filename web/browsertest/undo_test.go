@@ -119,7 +119,7 @@ func TestAFileOverTheLimitCanBeDeletedOrReset(t *testing.T) {
 	tab.Sees(saved, "")
 	tab.Click("#tab-history")
 	tab.ClickText(".history button", "Compare")
-	tab.Sees("#beside", "never saved")
+	tab.Sees("#side-view", "never saved")
 }
 
 func TestDownloadGivesTheTextOnScreen(t *testing.T) {

@@ -5,20 +5,17 @@ import (
 	"net/http"
 	"regexp"
 	"testing"
-
-	"github.com/tfdojo/tfdojo/internal/course"
 )
 
 // TestPageWeight weighs every lesson and exercise of the real course, compressed, with all that it loads.
 func TestPageWeight(t *testing.T) {
-	builtin, err := course.Load(course.Builtin())
-	must(t, err)
-	site := Serve(t, builtin, nil)
+	served := builtin(t)
+	site := Serve(t, served, nil)
 	limits := map[string]int{"/playground": 350_000}
-	for _, lesson := range builtin.Lessons {
+	for _, lesson := range served.Lessons {
 		limits["/lessons/"+lesson.ID] = 100_000
 	}
-	for _, exercise := range builtin.Exercises {
+	for _, exercise := range served.Exercises {
 		limits["/exercises/"+exercise.ID] = 350_000
 	}
 	loaded := regexp.MustCompile(`<(?:script|link|img)[^>]* (?:src|href)="([^"]+)"`)

@@ -12,36 +12,30 @@ import (
 	"github.com/tfdojo/tfdojo/web"
 )
 
-// venue is a site in workshop mode. Config is that of its latest start.
-type venue struct {
+// workshopSite is a site in workshop mode. Config is that of its latest start.
+type workshopSite struct {
 	*Site
 	web.Config
 	board string
 }
 
-// openVenue returns a venue, and its instructor's tab on the board.
-func openVenue(t *testing.T, browser *Browser, served *course.Course) (*venue, *Tab) {
-	v := &venue{}
-	v.Site = Serve(t, served, func(config *web.Config) {
+// openWorkshop returns a new site, and its instructor's tab on the board.
+func openWorkshop(t *testing.T, browser *Browser, served *course.Course) (*workshopSite, *Tab) {
+	site := &workshopSite{}
+	site.Site = Serve(t, served, func(config *web.Config) {
 		config.Workshop = sure(workshop.Open(t.Context(), config.Store))
-		v.Config = *config
+		site.Config = *config
 	})
-	v.board = fmt.Sprint(v.URL, "/teach/rooms/", v.Workshop.Current().ID)
-	return v, browser.Open(web.EnterURL(v.URL, sure(v.Store.InviteInstructor(t.Context()))))
-}
-
-func sure[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+	site.board = fmt.Sprint(site.URL, "/teach/rooms/", site.Workshop.Current().ID)
+	invitation := sure(site.Store.InviteInstructor(t.Context()))
+	return site, browser.Open(web.EnterURL(site.URL, invitation))
 }
 
 func TestWorkshopInBrowsersThroughARestart(t *testing.T) {
 	browser := Launch(t)
-	v, teacher := openVenue(t, browser, Course(t, "../testdata/server/course.txtar"))
+	site, teacher := openWorkshop(t, browser, Course(t, "../testdata/server/course.txtar"))
 	teacher.Until("!isSecureContext")
-	board := v.board
+	board := site.board
 	code := teacher.Text("#board-head .room-code")
 	teacher.ClickText("nav a", "Agenda")
 	teacher.Click("[name=agenda][value=short]")
@@ -52,7 +46,7 @@ func TestWorkshopInBrowsersThroughARestart(t *testing.T) {
 	var learners []*Tab
 	var recovery string
 	for i, name := range []string{"Learner One", "学习者", "<img src=x onerror=alert(1)>"} {
-		tab := browser.OpenApart(v.URL)
+		tab := browser.OpenApart(site.URL)
 		tab.Fill("[name=code]", strings.ToLower(code[:3]+" "+code[3:]))
 		tab.Fill("[name=name]", name)
 		if i == 0 {
@@ -62,9 +56,9 @@ func TestWorkshopInBrowsersThroughARestart(t *testing.T) {
 		tab.Sees("h1", name)
 		recovery = tab.Text("#recovery-code")
 		if i == 0 {
-			tab.Audit("seat")
+			tab.Audit("me")
 		}
-		tab.Go(v.URL + "/exercises/greet")
+		tab.Go(site.URL + "/exercises/greet")
 		learners = append(learners, tab)
 		teacher.Sees("#learners", name)
 	}
@@ -84,11 +78,11 @@ func TestWorkshopInBrowsersThroughARestart(t *testing.T) {
 	teacher.Sees("#exercises", "1 failing greeting is hello")
 
 	// The server goes away while one learner is typing.
-	v.Stop()
+	site.Stop()
 	roaming.Fill(editor, "# typed while the server was down")
 	roaming.Sees("#room", recovery)
 	teacher.Sees("#offline", "cannot be reached")
-	v.Start()
+	site.Start()
 	teacher.Lacks("#offline")
 	teacher.Sees("#exercises", "1 passed")
 	roaming.Sees(saved, "")
@@ -114,14 +108,14 @@ func TestWorkshopInBrowsersThroughARestart(t *testing.T) {
 		stuck.Sees("#room", text)
 	}
 	stuck.Sees("#room time", ":")
-	stuck.Audit("room-strip")
+	stuck.Audit("room-bar")
 	teacher.Go(board + "/projector")
 	teacher.Sees(".shown", `"hi"`)
 	teacher.Until(`!document.body.textContent.includes("学习者")`)
 	teacher.Audit("teach-projector-answer")
 
 	// The laptop has a new address, which to a browser is another site.
-	roaming.Go(strings.Replace(v.URL, Host, "127.0.0.1", 1) + "/exercises/greet")
+	roaming.Go(strings.Replace(site.URL, Host, "127.0.0.1", 1) + "/exercises/greet")
 	roaming.Fill("[name=recovery_code]", recovery)
 	roaming.ClickText("button", "Get my work back")
 	roaming.Click(`a[href="/exercises/greet"]`)
@@ -130,7 +124,7 @@ func TestWorkshopInBrowsersThroughARestart(t *testing.T) {
 	teacher.Go(board + "/report")
 	teacher.Sees("table", "Learner One\t1 of 2")
 	teacher.Audit("teach-report")
-	for _, page := range []string{board + "/settings", v.URL + "/teach/rooms"} {
+	for _, page := range []string{board + "/settings", site.URL + "/teach/rooms"} {
 		teacher.Go(page)
 		teacher.Audit("teach-" + page[strings.LastIndex(page, "/")+1:])
 	}
@@ -138,8 +132,8 @@ func TestWorkshopInBrowsersThroughARestart(t *testing.T) {
 
 func TestInstructorsForms(t *testing.T) {
 	browser := Launch(t)
-	v, teacher := openVenue(t, browser, Course(t, "../testdata/server/course.txtar"))
-	teacher.Go(v.board + "/agenda")
+	site, teacher := openWorkshop(t, browser, Course(t, "../testdata/server/course.txtar"))
+	teacher.Go(site.board + "/agenda")
 	teacher.Click("#choices summary")
 	teacher.Click("[name=lesson][value=outputs]")
 	teacher.Sees("#chosen", "1 lesson and 1 exercise: 10 minutes")
@@ -147,7 +141,7 @@ func TestInstructorsForms(t *testing.T) {
 	teacher.Click("#save-choices")
 	teacher.Sees("#step-0", "released")
 
-	teacher.Go(v.board + "/settings")
+	teacher.Go(site.board + "/settings")
 	teacher.Click("#invite")
 	teacher.Sees("#secret", "token=")
 	teacher.Audit("teach-secret")
@@ -155,9 +149,9 @@ func TestInstructorsForms(t *testing.T) {
 
 	// The file claims a pass that its answer does not earn.
 	file := filepath.Join(t.TempDir(), "Newcomer.json")
-	sure(0, os.WriteFile(file, []byte(`{"format": "tfdojo-progress", "version": 1, "exercises": {"greet": {"attempts": [
+	must(t, os.WriteFile(file, []byte(`{"format": "tfdojo-progress", "version": 1, "exercises": {"greet": {"attempts": [
 		{"created_at": "2026-03-02T09:00:00Z", "files": {"main.tf": ""}, "verdict": {"status": "passed"}}]}}}`), 0o600))
-	teacher.Go(v.board + "/settings")
+	teacher.Go(site.board + "/settings")
 	teacher.Upload("[type=file]", file)
 	teacher.ClickText("button", "Import")
 	teacher.Sees("td", "Newcomer")
@@ -173,15 +167,15 @@ func TestInstructorsForms(t *testing.T) {
 
 func TestTabLeftOpenCannotOverwriteTheNextLearnersWork(t *testing.T) {
 	browser := Launch(t)
-	v, teacher := openVenue(t, browser, Course(t, "../testdata/server/course.txtar"))
+	site, teacher := openWorkshop(t, browser, Course(t, "../testdata/server/course.txtar"))
 	code := teacher.Text("#board-head .room-code")
 	// Both drafts end at revision 1.
 	begin := func(name string) *Tab {
-		tab := browser.Open(v.URL + "/join?code=" + code)
+		tab := browser.Open(site.URL + "/join?code=" + code)
 		tab.Fill("[name=name]", name)
 		tab.ClickText("button", "Join")
 		tab.Sees("h1", name)
-		tab.Go(v.URL + "/exercises/greet")
+		tab.Go(site.URL + "/exercises/greet")
 		tab.Fill(editor, greeting(name))
 		tab.Sees(saved, "")
 		return tab

@@ -12,6 +12,7 @@ import (
 // functions are for every template. Those that render Markdown pass no raw HTML through.
 var functions = template.FuncMap{
 	"asset":    assetURL,
+	"chunks":   chunksOf,
 	"plural":   plural,
 	"inline":   course.Inline,
 	"markdown": course.Markdown,
@@ -27,6 +28,15 @@ func assetURL(name string) (string, error) {
 		return "", err
 	}
 	return "/static/" + name + "?v=" + asset.Version, nil
+}
+
+// chunksOf names the built files that a script imports.
+func chunksOf(script string) ([]string, error) {
+	asset, err := static.Find(script)
+	if err != nil {
+		return nil, err
+	}
+	return asset.Chunks, nil
 }
 
 // plural gives "1 lesson" or "2 lessons".

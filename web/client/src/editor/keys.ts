@@ -16,8 +16,10 @@ export const commonKeys = keymap.of([...searchKeymap, ...defaultKeymap.filter(({
 
 // Escape frees Tab until another key is pressed, even when it also closes a list of completions.
 // CodeMirror allows only two seconds, so this has to come after its own handler.
-const wayOut = EditorView.domEventObservers({
-  keydown: ({ key }, view) => key === "Escape" && queueMicrotask(() => view.setTabFocusMode(600_000)),
+const escapeFreesTab = EditorView.domEventObservers({
+  keydown({ key }, view) {
+    if (key === "Escape") queueMicrotask(() => view.setTabFocusMode(600_000));
+  },
 });
 
 /** Indents the selected lines, or else types at the cursor. */
@@ -40,5 +42,5 @@ export function typingKeys(file: string): Extension {
     { key: "Enter", run: insertNewline, shift: insertNewlineKeepIndent },
     { key: "Tab", run: tab(file), shift: indentLess },
   ];
-  return [keymap.of(bindings), wayOut];
+  return [keymap.of(bindings), escapeFreesTab];
 }

@@ -1,7 +1,7 @@
 import { diff } from "@codemirror/merge";
 import { h } from "../lib/dom";
 import { withLineFeeds } from "./line-ends";
-import type { Surface, SurfaceOwner } from "./types";
+import type { TextEditor, TextEditorOwner } from "./text-editor";
 
 // CodeMirror sets the same. Safari's smart quotes and dashes go by spellcheck.
 const verbatim = {
@@ -13,7 +13,7 @@ const verbatim = {
 };
 
 /** An ordinary text area, for screen readers and for anyone who prefers one. */
-export function plainSurface(owner: SurfaceOwner): Surface {
+export function plainEditor(owner: TextEditorOwner): TextEditor {
   const area = h("textarea", { class: "plain-editor", wrap: "off", ...verbatim });
   const selections = new Map<string, [number, number]>();
   let shown = "";

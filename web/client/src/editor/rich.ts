@@ -1,7 +1,7 @@
 import { closeCompletion } from "@codemirror/autocomplete";
 import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
-import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { Chunk, diff } from "@codemirror/merge";
 import { Compartment, EditorState, type Extension, type StateEffect, Transaction } from "@codemirror/state";
 import {
@@ -13,12 +13,13 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
+import type { Problem } from "../generated/protocol";
 import { find, h } from "../lib/dom";
 import { schemaHelp } from "./help";
 import { commonKeys, typingKeys } from "./keys";
 import { isHCL, languageFor } from "./languages";
 import { withLineFeeds } from "./line-ends";
-import type { Problem, Surface, SurfaceOwner } from "./types";
+import type { TextEditor, TextEditorOwner } from "./text-editor";
 
 const basics: Extension = [
   lineNumbers(),
@@ -58,14 +59,14 @@ const differentLine = Decoration.line({ class: "cm-different" });
 const belowGap = Decoration.line({ class: "cm-below-gap" });
 
 /** CodeMirror, with an undo history, a cursor and a scroll position for each file. */
-export class RichSurface implements Surface {
+export class RichEditor implements TextEditor {
   readonly element = h("div", { class: "rich-editor" });
   private readonly view = new EditorView({ parent: this.element, state: EditorState.create({ extensions: nonce() }) });
   private readonly left = new Map<string, { state: EditorState; scroll: StateEffect<unknown> }>();
   private name = "";
   private compared = "";
 
-  constructor(private readonly owner: SurfaceOwner) {}
+  constructor(private readonly owner: TextEditorOwner) {}
 
   show(name: string, stored: string, readOnly: boolean): void {
     const text = withLineFeeds(stored);
@@ -122,7 +123,7 @@ export class RichSurface implements Surface {
     const marks = problems.map(({ from, to, severity, summary, detail }) => ({
       from: onScreen(from),
       to: onScreen(to),
-      severity,
+      severity: severity as Diagnostic["severity"],
       message: detail ? `${summary}\n${detail}` : summary,
     }));
     this.view.dispatch(setDiagnostics(this.view.state, marks));

@@ -1,30 +1,32 @@
 import "../styles/lesson.css";
+import type { Graph, Set as Pictures } from "../generated/picture";
 import { fill, find, h } from "../lib/dom";
 import { request } from "../lib/http";
-import { drawPicture, inWords } from "../pictures/draw";
+import { drawPicture, inWords, type PictureKind } from "../pictures/draw";
 import { drawGraph } from "../pictures/graph";
 import { coloured } from "../pictures/output";
-import type { Graph, PictureKind, Pictures } from "../pictures/types";
 
 const all = <E extends HTMLElement>(selector: string) => [...document.querySelectorAll<E>(selector)];
-const room = find("article").clientWidth - 34;
+const maxWidth = find("article").clientWidth - 34;
 
 function drawExamples(): void {
-  for (const output of all(".example samp"))
-    fill(output, coloured(output.textContent?.replace(/^\n+|\s+$/g, "") ?? ""));
+  for (const output of all(".example samp")) {
+    const trimmed = output.textContent?.replace(/^\n+|\s+$/g, "") ?? "";
+    fill(output, coloured(trimmed));
+  }
   for (const host of all("[data-pictures]")) {
     const pictures: Pictures = JSON.parse(host.dataset.pictures ?? "");
     const kinds = Object.keys(pictures) as PictureKind[];
-    host.append(...kinds.map((kind) => drawPicture(pictures, kind, room)));
+    host.append(...kinds.map((kind) => drawPicture(pictures, kind, maxWidth)));
   }
   for (const figure of all("[data-graph]")) {
     const graph: Graph = JSON.parse(figure.dataset.graph ?? "");
-    const drawing = drawGraph(graph, figure.textContent?.trim() ?? "", room, "down" in figure.dataset);
+    const drawing = drawGraph(graph, figure.textContent?.trim() ?? "", maxWidth, "down" in figure.dataset);
     figure.prepend(h("div", { class: "picture" }, drawing, inWords(graph.text)));
   }
 }
 
-function settle(question: HTMLFormElement): void {
+function revealAnswer(question: HTMLFormElement): void {
   const right = question.querySelector(":checked[data-correct]") !== null;
   find<HTMLFieldSetElement>("fieldset", question).disabled = true;
   find("button", question).hidden = true;
@@ -57,16 +59,17 @@ returnToTarget();
 for (const question of all<HTMLFormElement>(".question")) {
   question.addEventListener("submit", (event) => {
     event.preventDefault();
-    settle(question);
+    revealAnswer(question);
   });
 }
 addEventListener("scroll", followContents, { passive: true });
 
 // A lesson counts as read when its end comes into view. If that is not recorded, the next sight of it tries again.
-new IntersectionObserver((entries, observer) => {
+const endObserver = new IntersectionObserver((entries) => {
   if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
-  request("POST", `/lessons/${find("[data-lesson]").dataset.lesson}/read`).then(
-    () => observer.disconnect(),
-    () => {},
-  );
-}).observe(find("#lesson-end"));
+  const id = find("[data-lesson]").dataset.lesson ?? "";
+  request("POST /lessons/:id/read", { id })
+    .then(() => endObserver.disconnect())
+    .catch(() => {});
+});
+endObserver.observe(find("#lesson-end"));

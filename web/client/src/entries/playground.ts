@@ -1,33 +1,27 @@
 import "../styles/playground.css";
-import { openBench } from "../bench/bench";
-import type { BenchData } from "../bench/desk";
-import type { Saved } from "../bench/draft";
-import { offerUndo } from "../bench/undo";
+import type { OpenedExample } from "../generated/api";
 import { ask } from "../lib/dialog";
 import { pageData } from "../lib/dom";
 import { attempt, request } from "../lib/http";
+import { offerUndo } from "../workspace/undo";
+import { openWorkspace } from "../workspace/workspace";
 
-/** A draft from the course. With lab_kept, the lab that it replaced is set aside. */
-type Start = Saved & { lab_kept: boolean };
-
-interface Opened {
-  draft: Start;
-  command: string;
-}
-
-const data = pageData<BenchData>();
-const { desk, panels, console } = openBench(data);
+const data = pageData();
+const { editor, panels, console } = openWorkspace(data);
 panels.show("console");
 
 /** Replaces the files and the lab, and leaves a command ready to run. */
-async function startOver(what: string, open: () => Promise<Opened>): Promise<void> {
+async function startOver(what: string, open: () => Promise<OpenedExample>): Promise<void> {
   await console?.reload();
-  await desk.draft.catchUp();
-  const used = data.draft.revision > 0 || desk.files !== data.draft.files || console?.used;
+  await editor.draft.catchUp();
+  const used = data.draft.revision > 0 || editor.files !== data.draft.files || console?.used;
   const effect = "It replaces the playground's files and its lab. What you have written stays in History.";
-  if (used && !(await ask(`Open ${what}?`, effect, "Open it"))) return;
-  let opened: Opened | undefined;
-  const change = await desk.draft.changeOnServer(async () => {
+  if (used) {
+    const confirmed = await ask(`Open ${what}?`, effect, "Open it");
+    if (!confirmed) return;
+  }
+  let opened: OpenedExample | undefined;
+  const change = await editor.draft.changeOnServer(async () => {
     opened = await open();
     return opened.draft;
   });
@@ -35,14 +29,18 @@ async function startOver(what: string, open: () => Promise<Opened>): Promise<voi
   panels.show("console");
   console?.line.set(opened?.command.trim() ?? "");
   console?.line.input.focus();
-  const restoreLab = async () => (opened?.draft.lab_kept ? console?.returnToEarlier() : undefined);
-  if (used) offerUndo(desk, "Opened.", change, restoreLab);
+  const restoreLab = async () => {
+    if (opened?.draft.lab_kept) await console?.returnToEarlier();
+  };
+  if (used) offerUndo(editor, "Opened.", change, restoreLab);
 }
 
 for (const choice of document.querySelectorAll<HTMLElement>("[data-template]")) {
   const open = async () => {
-    const draft = await request<Start>("POST", `/playground/templates/${choice.dataset.template}/open`);
-    return { draft, command: draft.files["main.tf"]?.match(/^# Try:(.+)/)?.[1] ?? "terraform init" };
+    const template = choice.dataset.template ?? "";
+    const draft = await request("POST /playground/templates/:template/open", { template });
+    const suggested = draft.files["main.tf"]?.match(/^# Try:(.+)/)?.[1];
+    return { draft, command: suggested ?? "terraform init" };
   };
   choice.addEventListener(
     "click",
@@ -55,6 +53,6 @@ const lesson = query.get("lesson");
 if (lesson) {
   // A reload must not open the example again over what has been done since.
   history.replaceState(null, "", location.pathname);
-  const route = `/lessons/${encodeURIComponent(lesson)}/examples/${Number(query.get("example"))}/open`;
-  attempt(() => startOver("the lesson's example", () => request("POST", route)))();
+  const open = () => request("POST /lessons/:id/examples/:n/open", { id: lesson, n: Number(query.get("example")) });
+  attempt(() => startOver("the lesson's example", open))();
 }

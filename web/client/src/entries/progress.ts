@@ -7,8 +7,7 @@ const chooser = document.querySelector<HTMLInputElement>("#import-file");
 
 async function importFile(file: File): Promise<HTMLElement> {
   try {
-    type Added = { drafts: number; attempts: number; lessons: number };
-    const { drafts, attempts, lessons } = await request<Added>("POST", "/import", file);
+    const { drafts, attempts, lessons } = await request("POST /import", { body: file });
     const added = `Added ${plural(drafts, "draft")}, ${plural(attempts, "attempt")} and ${plural(lessons, "lesson")}. `;
     return h("p", { class: "notice good" }, added, h("a", { href: "/progress" }, "Show them"));
   } catch (error) {

@@ -1,22 +1,12 @@
-// The strip that a workshop's learner has on every page: the timer, announcements, notes and their hand.
+// The bar that a workshop's learner has on every page: the timer, announcements, notes and their hand.
 import "../styles/room.css";
+import type { RoomState } from "../generated/api";
 import { ask } from "../lib/dialog";
 import { button, type Child, fill, find, h, toast } from "../lib/dom";
-import { messageOf, RequestError, request } from "../lib/http";
+import { messageOf, refusedWith, request } from "../lib/http";
 import { recall, remember } from "../lib/storage";
 import { drawTimers, startTimers } from "../workshop/countdown";
 import { poll } from "../workshop/poll";
-
-interface Room {
-  name: string;
-  room: string;
-  archived: boolean;
-  hand: boolean;
-  timer: { label: string; remaining_ms: number } | null;
-  announcement: string;
-  notes: { id: number; text: string }[];
-  released: string[];
-}
 
 const exercise = location.pathname.match(/^\/exercises\/([^/]+)/)?.[1] ?? "";
 const who = h("a", { href: "/me", class: "room-name", dir: "auto" });
@@ -26,19 +16,18 @@ const timer = h("span", { class: "room-timer", hidden: true }, timerLabel, " ", 
 const hand = button("Raise hand", () => act(toggleHand), { id: "hand", class: "button small" });
 const messages = h("div", { class: "room-messages", role: "log", "aria-label": "Messages" });
 
-let room: Room | undefined;
+let room: RoomState | undefined;
 let releasedBefore: string[] | undefined;
 // Fetched in advance, since it is needed just when the server has gone.
 let recoveryCode = "";
 let misses = 0;
 
 async function toggleHand(): Promise<void> {
-  if (room?.hand) return request("DELETE", "/room/hand");
+  if (room?.hand) return request("DELETE /room/hand", {});
   const question = h("input", { id: "hand-message", maxlength: 2000, dir: "auto" });
   const field = h("label", { class: "field" }, "What is it about? You can leave this empty.", question);
-  if (await ask("Ask for help", field, "Raise my hand")) {
-    await request("PUT", "/room/hand", { exercise, message: question.value });
-  }
+  const confirmed = await ask("Ask for help", field, "Raise my hand");
+  if (confirmed) await request("PUT /room/hand", { body: { exercise, message: question.value } });
 }
 
 async function act(work: () => unknown): Promise<void> {
@@ -47,7 +36,7 @@ async function act(work: () => unknown): Promise<void> {
   } catch (error) {
     toast(messageOf(error));
   }
-  await look();
+  await refresh();
 }
 
 interface Message {
@@ -61,20 +50,21 @@ interface Message {
 function show(current: Message[]): void {
   const shown = new Map([...messages.children].map((element) => [element.getAttribute("data-key"), element]));
   for (const { key, tone, body, dismiss } of current) {
-    if (shown.delete(key)) continue;
+    const alreadyShown = shown.delete(key);
+    if (alreadyShown) continue;
     const close = dismiss && button("Dismiss", () => act(dismiss), { class: "button small quiet" });
     messages.append(h("div", { class: `notice ${tone}`, "data-key": key }, h("p", {}, body), close));
   }
   for (const element of shown.values()) element.remove();
 }
 
-function messagesOf({ archived, announcement, notes, released }: Room): Message[] {
+function messagesOf({ archived, announcement, notes, released }: RoomState): Message[] {
   const said = (label: string, text: string) => [h("strong", {}, label), " ", h("bdi", {}, text)];
   const all: Message[] = notes.map(({ id, text }) => ({
     key: `note ${id}`,
     tone: "good",
     body: said("Note to you:", text),
-    dismiss: () => request("POST", `/room/notes/${id}/read`),
+    dismiss: () => request("POST /room/notes/:n/read", { n: id }),
   }));
   if (!announcement) remember("announcement", undefined);
   else if (announcement !== recall("announcement")) {
@@ -95,7 +85,7 @@ function messagesOf({ archived, announcement, notes, released }: Room): Message[
 }
 
 function lostMessage(error: unknown): Message {
-  if (error instanceof RequestError && error.status === 401) {
+  if (refusedWith(401, error)) {
     return { key: "out", tone: "bad", body: ["You are signed out. ", h("a", { href: "/join" }, "Join again")] };
   }
   const body = [
@@ -106,20 +96,24 @@ function lostMessage(error: unknown): Message {
   return { key: "lost", tone: "bad", body };
 }
 
-async function look(): Promise<void> {
+async function refresh(): Promise<void> {
   try {
     const first = !room || misses > 0;
-    room = await request<Room>("GET", `/room?exercise=${exercise}`);
-    if (first) recoveryCode = (await request<{ recovery_code: string }>("GET", "/room/recovery")).recovery_code;
+    room = await request("GET /room", { query: { exercise } });
+    if (first) {
+      const recovery = await request("GET /room/recovery", {});
+      recoveryCode = recovery.recovery_code;
+    }
     misses = 0;
     draw(room);
   } catch (error) {
-    // One lost request is ordinary on a venue's network.
-    if (++misses > 1) show([lostMessage(error)]);
+    misses += 1;
+    // One lost request is ordinary on a crowded network.
+    if (misses > 1) show([lostMessage(error)]);
   }
 }
 
-function draw(now: Room): void {
+function draw(now: RoomState): void {
   releasedBefore ??= now.released;
   who.textContent = `${now.name} · ${now.room}`;
   hand.textContent = now.hand ? "Hand is up: lower it" : "Raise hand";
@@ -133,6 +127,6 @@ function draw(now: Room): void {
 }
 
 who.textContent = "Your place in the room";
-fill(find("#room"), h("div", { class: "room-strip" }, who, timer, hand), messages);
+fill(find("#room"), h("div", { class: "room-bar" }, who, timer, hand), messages);
 startTimers();
-void poll(3000, look);
+void poll(3000, refresh);

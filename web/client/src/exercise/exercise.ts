@@ -1,36 +1,30 @@
 import "../styles/exercise.css";
-import { type Bench, openBench } from "../bench/bench";
-import type { BenchData } from "../bench/desk";
-import { sameFiles } from "../bench/files";
-import type { Source } from "../bench/gallery";
-import type { History } from "../bench/history";
-import type { Files } from "../editor/types";
+import type { WorkspaceData } from "../generated/learn";
+import type { Verdict } from "../generated/verdict";
 import { ask } from "../lib/dialog";
 import { button, fill, fillWithCourseHTML, find, h, onClick } from "../lib/dom";
+import { type Files, sameFiles } from "../lib/files";
 import { attempt, messageOf, request } from "../lib/http";
-import type { Pictures } from "../pictures/types";
+import type { Source } from "../workspace/picture-panels";
+import { openWorkspace, type Workspace } from "../workspace/workspace";
 import { markGoals, wireHints } from "./goals";
 import { drawResult } from "./result";
-import { failures, headline, type Run, suspect, type Verdict } from "./verdict";
+import { failures, headline, suspect } from "./verdict";
 
-export interface ExerciseData extends BenchData {
-  attempted: boolean;
-  /** The learner has passed, or has asked for the solution before. */
-  solution_open: boolean;
-}
-
-/** The exercise page: the bench, with goals to check. */
+/** The exercise page: a workspace, with goals to check. */
 export class Exercise {
-  private readonly bench: Bench;
+  private readonly workspace: Workspace;
+  private readonly id: string;
   private readonly checkButton = find("#check");
   /** The files of the verdict on show. */
   private checked?: Files;
 
-  constructor(private readonly data: ExerciseData) {
-    this.bench = openBench(data);
-    this.bench.panels.show("result");
-    this.bench.desk.addEventListener("change", () => this.markAge());
-    wireHints(data.path);
+  constructor(private readonly data: WorkspaceData) {
+    this.workspace = openWorkspace(data);
+    this.id = this.workspace.editor.id;
+    this.workspace.panels.show("result");
+    this.workspace.editor.addEventListener("change", () => this.markAge());
+    wireHints(this.id);
     onClick("#check", () => this.check());
     onClick(
       "#solution",
@@ -48,16 +42,16 @@ export class Exercise {
   private async check(): Promise<void> {
     if (this.checkButton.getAttribute("aria-disabled") === "true") return;
     this.checkButton.setAttribute("aria-disabled", "true");
-    const { desk, panels } = this.bench;
-    const { files } = desk;
+    const { editor, panels } = this.workspace;
+    const { files } = editor;
     const announcement = fill(find("#announcement"), "Checking.");
     try {
       // A draft that cannot be saved can still be checked, and the attempt keeps its files.
-      await desk.draft.save().catch(() => {});
-      const verdict = await request<Verdict & { debrief?: string }>("POST", `${this.data.path}/check`, { files });
-      if (verdict.status === "passed") this.celebrate(verdict.debrief ?? "");
+      await editor.draft.save().catch(() => {});
+      const verdict = await request("POST /exercises/:id/check", { id: this.id, body: { files } });
+      if (verdict.status === "passed") this.showPassed(verdict.debrief ?? "");
       this.show(verdict, files);
-      this.bench.gallery.turnToCheck();
+      this.workspace.picturePanels.turnToCheck();
       const first = failures(verdict)[0]?.message ?? verdict.diagnostics[0]?.summary ?? "";
       fill(announcement, `${headline(verdict)} ${first.replaceAll("`", "")}`);
     } catch (error) {
@@ -72,14 +66,15 @@ export class Exercise {
   }
 
   private async showLastAttempt(): Promise<void> {
-    const last = (await request<History>("GET", `${this.data.path}/history`)).attempts[0];
-    if (!last) return;
-    const route = `${this.data.path}/attempts/${last.id}`;
-    const { verdict, files } = await request<{ verdict: Verdict; files: Files }>("GET", route);
-    if (this.checked) return;
+    const workspace = this.data.path;
+    const { attempts } = await request("GET {workspace}/history", { workspace });
+    const n = attempts[0]?.id;
+    if (!n) return;
+    const { verdict, files = {} } = await request("GET {workspace}/attempts/:n", { workspace, n });
+    if (!verdict || this.checked) return;
     this.show(verdict, files);
-    // The story is played again, so it comes after the verdict.
-    const { runs } = await request<{ runs: Run[] }>("GET", `${route}/runs`);
+    // The scenarios are played again, so they come after the verdict.
+    const { runs } = await request("GET /exercises/:id/attempts/:n/runs", { id: this.id, n });
     if (this.checked === files) this.show({ ...verdict, runs }, files);
   }
 
@@ -96,26 +91,26 @@ export class Exercise {
         h("a", { class: "button small primary", href: next.href }, next.textContent),
       ],
     );
-    fill(this.bench.panels.body("result"), banner, drawResult(this.bench, verdict, files));
+    fill(this.workspace.panels.body("result"), banner, drawResult(this.workspace, verdict, files));
     markGoals(verdict);
     this.checked = files;
     this.markAge();
-    this.bench.gallery.fromCheck(() => this.pictures(verdict, files));
+    this.workspace.picturePanels.fromCheck(() => this.pictures(verdict, files));
   }
 
   private markAge(): void {
     const note = document.querySelector<HTMLElement>("#outdated");
-    if (note && this.checked) note.hidden = sameFiles(this.checked, this.bench.desk.files);
+    if (note && this.checked) note.hidden = sameFiles(this.checked, this.workspace.editor.files);
   }
 
   private async pictures(verdict: Verdict, files: Files): Promise<Source[]> {
-    const { runs = [] } = verdict;
+    const runs = verdict.runs ?? [];
     const sources: Source[] = [];
     for (const run of runs) {
       const { scenario, variant } = run;
       for (const { id: step, command } of run.steps ?? []) {
         const body = { files, scenario, variant, step };
-        const { pictures } = await request<{ pictures: Pictures }>("POST", `${this.data.path}/step`, body);
+        const { pictures } = await request("POST /exercises/:id/step", { id: this.id, body });
         const label = runs.length > 1 ? `${scenario}: ${step}` : step;
         sources.push({ label, command, pictures, suspect: suspect(verdict, run, step) });
       }
@@ -123,7 +118,7 @@ export class Exercise {
     return sources;
   }
 
-  private celebrate(debrief: string): void {
+  private showPassed(debrief: string): void {
     this.data.solution_open = true;
     fillWithCourseHTML(find("#debrief .prose"), debrief);
     find("#passed").hidden = false;
@@ -132,11 +127,15 @@ export class Exercise {
   }
 
   private async showSolution(): Promise<void> {
-    const warning = "It opens beside your files, which stay as they are. Your progress records that you looked.";
-    if (!this.data.solution_open && !(await ask("Show the solution?", warning, "Show it"))) return;
-    const method = this.data.solution_open ? "GET" : "POST";
-    const { files } = await request<{ files: Files }>(method, `${this.data.path}/solution`);
+    const isOpen = this.data.solution_open;
+    if (!isOpen) {
+      const warning = "It opens beside your files, which stay as they are. Your progress records that you looked.";
+      const confirmed = await ask("Show the solution?", warning, "Show it");
+      if (!confirmed) return;
+    }
+    const route = isOpen ? "GET /exercises/:id/solution" : "POST /exercises/:id/solution";
+    const { files } = await request(route, { id: this.id });
     this.data.solution_open = true;
-    this.bench.beside.show("Solution", files);
+    this.workspace.sideView.show("Solution", files);
   }
 }

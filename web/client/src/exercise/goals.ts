@@ -1,10 +1,8 @@
+import type { Hints } from "../generated/api";
+import type { Verdict } from "../generated/verdict";
 import { button, type Child, fill, fillWithCourseHTML, find, h } from "../lib/dom";
 import { attempt, request } from "../lib/http";
-import { tried, type Verdict } from "./verdict";
-
-interface Hints {
-  hints: Record<string, { opened: string[] | null; total: number } | undefined>;
-}
+import { tried } from "./verdict";
 
 const goals = () => [...document.querySelectorAll<HTMLElement>("[data-goal]")];
 const goalOf = (id: string) => goals().find(({ dataset }) => dataset.goal === id);
@@ -17,17 +15,28 @@ export function goalText(id: string): Node | undefined {
 /** A button that opens a goal's next hint, or else shows those that are open. A goal without hints has none. */
 export function hintButton(id: string): Child {
   const next = goalOf(id)?.querySelector<HTMLElement>(".next-hint");
-  const last = () => goalOf(id)?.querySelector<HTMLElement>(".hints li:last-child");
-  return next && button("Hint", () => (next.hidden ? last()?.focus() : next.click()), { class: "link-button" });
+  if (!next) return null;
+  const open = () => {
+    if (next.hidden) goalOf(id)?.querySelector<HTMLElement>(".hints li:last-child")?.focus();
+    else next.click();
+  };
+  return button("Hint", open, { class: "link-button" });
+}
+
+function markOf(verdict: Verdict, passed: boolean): { state: string; symbol: string } {
+  if (!tried(verdict)) return { state: "not tried", symbol: "" };
+  return passed ? { state: "met", symbol: "✓" } : { state: "not met", symbol: "✗" };
 }
 
 export function markGoals(verdict: Verdict): void {
   for (const { id, passed } of verdict.checks) {
     const goal = goalOf(id);
     if (!goal) continue;
-    const [state, symbol] = !tried(verdict) ? ["not tried", ""] : passed ? ["met", "✓"] : ["not met", "✗"];
+    const { state, symbol } = markOf(verdict, passed);
     goal.dataset.state = state;
-    fill(find(".mark", goal), symbol).setAttribute("aria-label", state);
+    const mark = find(".mark", goal);
+    fill(mark, symbol);
+    mark.setAttribute("aria-label", state);
   }
 }
 
@@ -36,23 +45,26 @@ function showHints({ hints }: Hints): void {
     const state = hints[goal.dataset.goal ?? ""];
     const next = goal.querySelector<HTMLElement>(".next-hint");
     if (!state || !next) continue;
-    const opened = state.opened ?? [];
+    const { opened, total } = state;
     const list = find(".hints", goal);
-    list.append(
-      ...opened.slice(list.children.length).map((html) => fillWithCourseHTML(h("li", { tabindex: -1 }), html)),
-    );
-    fill(next, `Hint ${opened.length + 1} of ${state.total}`).hidden = opened.length >= state.total;
+    for (const html of opened.slice(list.children.length)) {
+      list.append(fillWithCourseHTML(h("li", { tabindex: -1 }), html));
+    }
+    fill(next, `Hint ${opened.length + 1} of ${total}`);
+    next.hidden = opened.length >= total;
   }
 }
 
-/** Lets the learner open each goal's hints, one at a time. */
-export function wireHints(path: string): void {
+/** Lets the learner open the hints of each goal of an exercise, one at a time. */
+export function wireHints(id: string): void {
   for (const goal of goals()) {
     const open = attempt(async () => {
-      showHints(await request("POST", `${path}/hints`, { check: goal.dataset.goal }));
+      const hints = await request("POST /exercises/:id/hints", { id, body: { check: goal.dataset.goal } });
+      showHints(hints);
       find(".hints li:last-child", goal).focus();
     });
     goal.querySelector(".next-hint")?.addEventListener("click", open);
   }
-  attempt(async () => showHints(await request("GET", `${path}/hints`)))();
+  const showOpened = attempt(() => request("GET /exercises/:id/hints", { id }).then(showHints));
+  showOpened();
 }

@@ -1,12 +1,15 @@
 // Builds elements from data. Strings always become text, never markup.
 
+import type { WorkspaceData } from "../generated/learn";
+
 export type Child = Node | string | number | false | null | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | undefined | EventListener>;
 
 function build<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
   for (const [name, value] of Object.entries(attributes)) {
+    if (value === undefined || value === false) continue;
     if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
-    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
+    else element.setAttribute(name, value === true ? "" : String(value));
   }
   return fill(element, children);
 }
@@ -47,7 +50,7 @@ export function find<E extends HTMLElement = HTMLElement>(selector: string, with
 }
 
 /** Reads what the template put in `<script type="application/json" id="page-data">`. */
-export function pageData<T>(): T {
+export function pageData(): WorkspaceData {
   return JSON.parse(find("#page-data").textContent ?? "");
 }
 
@@ -55,11 +58,13 @@ export function pageData<T>(): T {
 export function toast(...message: Child[]): void {
   const close = button("×", () => note.remove(), { class: "icon-button", "aria-label": "Dismiss" });
   const note: HTMLElement = h("div", { class: "toast" }, h("span", {}, message), close);
-  const offers = (element: Element) => element.querySelector(".button") !== null;
+  const hasButton = (element: Element) => element.querySelector(".button") !== null;
   const host = find("#toasts");
-  for (const earlier of [...host.children]) if (offers(note) || !offers(earlier)) earlier.remove();
+  for (const earlier of [...host.children]) {
+    if (hasButton(note) || !hasButton(earlier)) earlier.remove();
+  }
   host.append(note);
-  setTimeout(() => note.remove(), offers(note) ? 30_000 : 10_000);
+  setTimeout(() => note.remove(), hasButton(note) ? 30_000 : 10_000);
 }
 
 export function onClick(selector: string, action: () => unknown): void {

@@ -1,3 +1,5 @@
+import type { Failure } from "../generated/failure";
+import type { Routes } from "../generated/routes";
 import { toast } from "./dom";
 
 /** A request that got no answer (status 0) or was refused. The message is fit to show. */
@@ -5,22 +7,39 @@ export class RequestError extends Error {
   constructor(
     message: string,
     readonly status: number,
-    readonly body?: unknown,
+    readonly body?: Failure,
   ) {
     super(message);
   }
 }
 
-// A request into a network that has gone away would otherwise wait for minutes.
-const patience = 30_000;
+type Route = keyof Routes;
+type FileRoute = { [R in Route]: Routes[R]["reply"] extends Blob ? R : never }[Route];
 
-async function exchange(method: string, path: string, body: unknown): Promise<[Response, Blob]> {
+/** The parameters of a route's path, its body, and any query. */
+type Input<R extends Route> = Routes[R]["takes"] & { query?: Record<string, string> };
+
+// A request into a network that has gone away would otherwise wait for minutes.
+const timeout = 30_000;
+
+function addressOf(pattern: string, input: Input<Route>): string {
+  const parameters: Record<string, unknown> = input;
+  const path = pattern
+    .replace(/:(\w+)/g, (_, name) => encodeURIComponent(String(parameters[name])))
+    .replace("{workspace}", () => String(parameters.workspace));
+  const query = input.query ? `?${new URLSearchParams(input.query)}` : "";
+  return `/api/v1${path}${query}`;
+}
+
+async function exchange(route: Route, input: Input<Route>): Promise<[Response, Blob]> {
+  const [method, pattern = ""] = route.split(" ");
+  const { body } = input;
   try {
-    const response = await fetch(`/api/v1${path}`, {
+    const response = await fetch(addressOf(pattern, input), {
       method,
       headers: { "Content-Type": "application/json" },
       body: body === undefined || body instanceof Blob ? body : JSON.stringify(body),
-      signal: AbortSignal.timeout(patience),
+      signal: AbortSignal.timeout(timeout),
     });
     return [response, await response.blob()];
   } catch {
@@ -29,20 +48,28 @@ async function exchange(method: string, path: string, body: unknown): Promise<[R
 }
 
 async function parse(content: Blob) {
-  return content.type.includes("json") && content.size > 0 ? JSON.parse(await content.text()) : undefined;
+  const isJSON = content.type.includes("json") && content.size > 0;
+  return isJSON ? JSON.parse(await content.text()) : undefined;
 }
 
-/** Calls the API for a file. The path is relative to /api/v1. */
-export async function requestFile(method: string, path: string, body?: unknown): Promise<Blob> {
-  const [{ ok, status }, content] = await exchange(method, path, body);
+async function send(route: Route, input: Input<Route>): Promise<Blob> {
+  const [{ ok, status }, content] = await exchange(route, input);
   if (ok) return content;
-  const answer = await parse(content);
-  throw new RequestError(answer?.error ?? `The server answered ${status}.`, status, answer);
+  const failure: Failure | undefined = await parse(content);
+  throw new RequestError(failure?.error ?? `The server answered ${status}.`, status, failure);
 }
 
-/** Calls the API for JSON. */
-export async function request<T>(method: string, path: string, body?: unknown): Promise<T> {
-  return parse(await requestFile(method, path, body));
+/** Calls the API for JSON. The route decides the types of the input and of the reply. */
+export async function request<R extends Exclude<Route, FileRoute>>(
+  route: R,
+  input: Input<R>,
+): Promise<Routes[R]["reply"]> {
+  return parse(await send(route, input));
+}
+
+/** Calls the API for a file. */
+export function requestFile<R extends FileRoute>(route: R, input: Input<R>): Promise<Blob> {
+  return send(route, input);
 }
 
 export function refusedWith(status: number, error: unknown): error is RequestError {

@@ -4,7 +4,8 @@ export function arrowKeys(event: Event): void {
   const list = event.currentTarget;
   const tabs = [...list.querySelectorAll<HTMLElement>("[role=tab]:not([hidden])")];
   const at = tabs.indexOf(event.target as HTMLElement);
-  const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+  const targets: Record<string, number> = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 };
+  const to = targets[event.key];
   if (to === undefined) return;
   event.preventDefault();
   tabs.at(to)?.click();

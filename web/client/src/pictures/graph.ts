@@ -1,7 +1,7 @@
 import { Graph as Layout, layout } from "@dagrejs/dagre";
+import type { Graph, Node as GraphNode } from "../generated/picture";
 import { h, svg } from "../lib/dom";
 import { statusText, toneOf } from "./status";
-import type { Graph, GraphNode } from "./types";
 
 interface Point {
   x: number;
@@ -12,7 +12,7 @@ interface Point {
 const characterWidth = 7.3;
 let drawn = 0;
 
-function arrange(graph: Graph, rankdir: string) {
+function arrange(graph: Graph, rankdir: "LR" | "TB") {
   const arranged = new Layout();
   arranged.setGraph({ rankdir, nodesep: 16, ranksep: rankdir === "LR" ? 40 : 30, marginx: 4, marginy: 4 });
   for (const { id, label, status = "" } of graph.nodes) {
@@ -27,12 +27,20 @@ function arrange(graph: Graph, rankdir: string) {
   return arranged;
 }
 
+function arrangeToFit(graph: Graph, maxWidth: number) {
+  const across = arrange(graph, "LR");
+  if (across.graph().width * 0.9 <= maxWidth) return across;
+  const down = arrange(graph, "TB");
+  return down.graph().width < across.graph().width ? down : across;
+}
+
 function curve(points: Point[]): string {
   const at = ({ x, y }: Point) => `${x} ${y}`;
   return points
     .map((point, index) => {
       const next = points[index + 1];
-      if (index === 0 || !next) return `${index === 0 ? "M" : "L"}${at(point)}`;
+      if (index === 0) return `M${at(point)}`;
+      if (!next) return `L${at(point)}`;
       return `Q${at(point)} ${at({ x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 })}`;
     })
     .join("");
@@ -49,13 +57,12 @@ function box({ label, status }: GraphNode, { x, y, width, height }: Point & { wi
 }
 
 /** Draws boxes and arrows: left to right where that fits, or else downward. */
-export function drawGraph(graph: Graph, name: string, room: number, downward = false): HTMLElement {
+export function drawGraph(graph: Graph, name: string, maxWidth: number, downward = false): HTMLElement {
   if (graph.nodes.length === 0) return h("p", { class: "muted" }, "There is too much here to draw.");
-  const across = arrange(graph, "LR");
-  const down = downward || across.graph().width * 0.9 > room ? arrange(graph, "TB") : across;
-  const arranged = downward || down.graph().width < across.graph().width ? down : across;
+  const arranged = downward ? arrange(graph, "TB") : arrangeToFit(graph, maxWidth);
   const { width, height } = arranged.graph();
-  const arrow = `arrow-${drawn++}`;
+  const arrow = `arrow-${drawn}`;
+  drawn += 1;
   const edges = (graph.edges ?? []).map(({ from, to, label }) => {
     const edge = arranged.edge(from, to);
     return [

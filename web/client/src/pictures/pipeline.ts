@@ -1,24 +1,24 @@
+import type { Pipeline, Stage } from "../generated/picture";
 import { button, type Child, h } from "../lib/dom";
 import { drawGraph } from "./graph";
 import { outputBlock } from "./output";
 import { statusBadge } from "./status";
-import type { Pipeline, Stage } from "./types";
 
 /** Runs a command in the learner's console. A picture without one only shows. */
-export type Decide = (command: string) => void;
+export type RunCommand = (command: string) => void;
 
 function heading({ status, title, note }: Stage): Child {
   return [statusBadge(status), h("span", {}, title), note && h("span", { class: "muted" }, note)];
 }
 
-function decisions(stage: Stage, decide?: Decide): Child {
-  if (!decide || !stage.decisions) return null;
+function decisions(stage: Stage, runCommand?: RunCommand): Child {
+  if (!runCommand || !stage.decisions) return null;
   return h(
     "div",
     { class: "notice warn row" },
     `${stage.title} is waiting for you.`,
     stage.decisions.map(({ label, command }, index) =>
-      button(label, () => decide(command), { class: `button small ${index ? "" : "primary"}`, title: command }),
+      button(label, () => runCommand(command), { class: `button small ${index ? "" : "primary"}`, title: command }),
     ),
   );
 }
@@ -39,7 +39,11 @@ function drawStage(stage: Stage): HTMLElement {
   );
 }
 
-export function drawPipeline({ runs = [], workspaces = [] }: Pipeline, room: number, decide?: Decide): HTMLElement {
+export function drawPipeline(
+  { runs = [], workspaces = [] }: Pipeline,
+  maxWidth: number,
+  runCommand?: RunCommand,
+): HTMLElement {
   return h(
     "div",
     { class: "pipeline" },
@@ -48,8 +52,8 @@ export function drawPipeline({ runs = [], workspaces = [] }: Pipeline, room: num
         "details",
         { class: "stage run", open: index === 0 || run.decisions !== undefined },
         h("summary", {}, heading(run)),
-        decisions(run, decide),
-        run.parts && [drawGraph(run.graph, `The jobs of ${run.title}`, room), run.parts.map(drawStage)],
+        decisions(run, runCommand),
+        run.parts && [drawGraph(run.graph, `The jobs of ${run.title}`, maxWidth), run.parts.map(drawStage)],
         run.parts?.map(jobSummary),
       ),
     ),
@@ -58,7 +62,7 @@ export function drawPipeline({ runs = [], workspaces = [] }: Pipeline, room: num
         "div",
         { class: "stage run" },
         h("p", { class: "eyebrow" }, `Runs of the workspace ${name}, oldest first`),
-        runs.map((run) => [drawStage(run), decisions(run, decide)]),
+        runs.map((run) => [drawStage(run), decisions(run, runCommand)]),
       ),
     ),
   );

@@ -1,7 +1,7 @@
+import type { Plan } from "../generated/picture";
 import { type Child, h } from "../lib/dom";
 import { planLine } from "./output";
 import { statusBadge } from "./status";
-import type { Plan } from "./types";
 
 /** A run of lines about values that the provider fills in or drops. One instance has dozens, which hide the edit. */
 const routine = /((?:^ {6,}[-+~] .*(?:\(known after apply\)|-> null)\n+){6,})/m;

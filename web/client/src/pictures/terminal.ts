@@ -15,13 +15,15 @@ interface Style {
 function restyle(style: Style, parameters: string): Style {
   // The 256 and the true colours have no tone, and take the numbers after them along.
   const codes = parameters.replace(/\b([34])8;(?:5;\d+|2;\d+;\d+;\d+)/g, "$19").split(";");
-  let { tone, bold } = style;
-  for (const code of codes.map(Number)) {
-    if (code === 0) tone = "";
-    if (code === 0 || code === 1 || code === 22) bold = code === 1;
-    if ((code >= 30 && code <= 39) || (code >= 90 && code <= 97)) tone = tones[code % 10] ?? "";
-  }
-  return { tone, bold };
+  return codes.map(Number).reduce(applyCode, style);
+}
+
+function applyCode(style: Style, code: number): Style {
+  if (code === 0) return { tone: "", bold: false };
+  if (code === 1) return { ...style, bold: true };
+  if (code === 22) return { ...style, bold: false };
+  const isColour = (code >= 30 && code <= 39) || (code >= 90 && code <= 97);
+  return isColour ? { ...style, tone: tones[code % 10] ?? "" } : style;
 }
 
 function overprint(line: string): string {

@@ -1,6 +1,6 @@
+import type { Span, Timeline } from "../generated/picture";
 import { h } from "../lib/dom";
 import { duration } from "../lib/words";
-import type { Span, Timeline } from "./types";
 
 const tones: Record<string, string> = { create: "good", update: "warn", delete: "bad", provision: "violet" };
 
@@ -8,7 +8,7 @@ function bar(span: Span, seconds: number): HTMLElement {
   const element = h("span", { class: `bar ${span.failed ? "bad failed" : (tones[span.kind] ?? "accent")}` });
   element.style.left = `${(100 * span.start) / seconds}%`;
   element.style.width = `${(100 * (span.end - span.start)) / seconds}%`;
-  return h("span", { class: "rail" }, element);
+  return h("span", { class: "lane" }, element);
 }
 
 export function drawTimeline({ lanes, seconds }: Timeline): HTMLElement {

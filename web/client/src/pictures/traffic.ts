@@ -1,6 +1,6 @@
+import type { Period, Traffic } from "../generated/picture";
 import { h } from "../lib/dom";
 import { duration, plural } from "../lib/words";
-import type { Period, Traffic } from "./types";
 
 const palette = ["series-blue", "series-green", "series-violet", "series-amber", "series-teal"];
 
@@ -22,9 +22,12 @@ function column(period: Period, series: string[], names: string[]): HTMLElement 
     ].join("\n"),
   });
   element.style.flexGrow = String(period.end - period.start);
-  counts.forEach((count, index) => {
-    if (count) element.appendChild(h("div", { class: series[index] })).style.flexGrow = String(count);
-  });
+  for (const [index, count] of counts.entries()) {
+    if (!count) continue;
+    const share = h("div", { class: series[index] });
+    share.style.flexGrow = String(count);
+    element.append(share);
+  }
   return element;
 }
 
@@ -33,36 +36,19 @@ export function drawTraffic({ versions, periods }: Traffic): HTMLElement {
   const names = [...versions, "✗ failed"];
   const total = (index: number) => periods.reduce((sum, period) => sum + (period.served[index] ?? period.failed), 0);
   const seconds = periods.at(-1)?.end ?? 0;
-  return h(
+  const legend = names.map((name, index) => {
+    const swatch = h("span", { class: `swatch ${series[index]}` });
+    return h("li", {}, swatch, name, h("span", { class: "muted" }, plural(total(index), "request")));
+  });
+  const shares = ["100%", "50%", "0%"].map((share) => h("span", {}, share));
+  const times = [0, seconds / 2, seconds].map((at) => h("span", {}, duration(at)));
+  const columns = periods.map((period) => column(period, series, names));
+  const chart = h(
     "div",
-    { class: "traffic" },
-    h(
-      "ul",
-      { class: "legend" },
-      names.map((name, index) =>
-        h(
-          "li",
-          {},
-          h("span", { class: `swatch ${series[index]}` }),
-          name,
-          h("span", { class: "muted" }, plural(total(index), "request")),
-        ),
-      ),
-    ),
-    h(
-      "div",
-      { class: "chart", role: "img", "aria-label": "Share of requests over time, by version" },
-      h("span", { class: "axis upright" }, h("span", {}, "100%"), h("span", {}, "50%"), h("span", {}, "0%")),
-      h(
-        "div",
-        { class: "periods" },
-        periods.map((period) => column(period, series, names)),
-      ),
-      h(
-        "span",
-        { class: "axis" },
-        [0, seconds / 2, seconds].map((at) => h("span", {}, duration(at))),
-      ),
-    ),
+    { class: "chart", role: "img", "aria-label": "Share of requests over time, by version" },
+    h("span", { class: "axis upright" }, shares),
+    h("div", { class: "periods" }, columns),
+    h("span", { class: "axis" }, times),
   );
+  return h("div", { class: "traffic" }, h("ul", { class: "legend" }, legend), chart);
 }

@@ -15,13 +15,13 @@ export function setUpBoard(learners: HTMLElement): void {
   find("#find").addEventListener("input", () => filterLearners(document));
 
   const cellAt = ({ target, clientX }: MouseEvent) => {
-    const strip = target instanceof Element && target.closest(".strip");
-    if (!strip) return undefined;
+    const cells = target instanceof Element && target.closest(".cells");
+    if (!cells) return undefined;
     const columns = (learners.dataset.columns ?? "").split("\n");
-    const { left, width } = strip.getBoundingClientRect();
+    const { left, width } = cells.getBoundingClientRect();
     const index = Math.floor(((clientX - left) / width) * columns.length);
     const [id, ...title] = (columns[index] ?? "").split(" ");
-    return { id, label: `${index + 1}. ${title.join(" ")}`, link: strip.closest("tr")?.querySelector("a") };
+    return { id, label: `${index + 1}. ${title.join(" ")}`, link: cells.closest("tr")?.querySelector("a") };
   };
   // The title goes on the card, which an update leaves alone.
   const card = learners.parentElement ?? learners;

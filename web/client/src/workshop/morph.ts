@@ -14,26 +14,39 @@ const idOf = (node: Node) => (node instanceof Element ? node.id : "");
 
 // A child with an id is only ever matched by it, so a button cannot turn into another learner's.
 function morphChildren(old: Element, fresh: Element): void {
-  const wanted = new Set([...fresh.children].map(idOf));
-  for (const child of [...old.children]) if (child.id && !wanted.has(child.id)) child.remove();
+  removeUnwantedIds(old, fresh);
   const byId = new Map([...old.children].map((child) => [child.id, child]));
 
-  let next: ChildNode | null = old.firstChild;
+  let next = old.firstChild;
   for (const child of [...fresh.childNodes]) {
     const id = idOf(child);
-    while (id && next && !(next instanceof Element)) {
-      const spare: ChildNode = next;
-      next = next.nextSibling;
-      spare.remove();
-    }
-    const match = id ? byId.get(id) : next?.nodeName === child.nodeName && !idOf(next) ? next : undefined;
+    if (id) next = removeUntil(next, (node) => node instanceof Element);
+    const match = id ? byId.get(id) : matchByPlace(next, child);
     if (match) morph(match, child);
     if (match && match === next) next = match.nextSibling;
     else old.insertBefore(match ?? child, next);
   }
-  while (next) {
-    const spare: ChildNode = next;
-    next = next.nextSibling;
+  removeUntil(next, () => false);
+}
+
+function removeUnwantedIds(old: Element, fresh: Element): void {
+  const wanted = new Set([...fresh.children].map(idOf));
+  for (const child of [...old.children]) {
+    if (child.id && !wanted.has(child.id)) child.remove();
+  }
+}
+
+function matchByPlace(old: ChildNode | null, fresh: Node): ChildNode | undefined {
+  return old?.nodeName === fresh.nodeName && !idOf(old) ? old : undefined;
+}
+
+/** Removes first and its later siblings, up to one that stays, and returns that one. */
+function removeUntil(first: ChildNode | null, stays: (node: Node) => boolean): ChildNode | null {
+  let node = first;
+  while (node && !stays(node)) {
+    const spare = node;
+    node = node.nextSibling;
     spare.remove();
   }
+  return node;
 }

@@ -1,26 +1,29 @@
-import type { Completions, Files } from "../editor/types";
-import type { StepRef } from "../exercise/verdict";
+import type { CommandResult, ConsoleState } from "../generated/api";
+import type { StepRef } from "../generated/verdict";
 import { ask } from "../lib/dialog";
 import { fill, find, onClick, toast } from "../lib/dom";
+import type { Files } from "../lib/files";
 import { attempt, messageOf, refusedWith, request } from "../lib/http";
 import { wireMenu } from "../lib/menu";
 import { listed } from "../lib/words";
-import type { Beside } from "./beside";
 import { CommandLine } from "./command-line";
-import type { Desk } from "./desk";
-import type { Gallery } from "./gallery";
-import { keys, type Lab, type Result } from "./lab";
+import type { FileEditor } from "./file-editor";
 import { showLabFiles } from "./lab-files";
 import type { Panels } from "./panels";
+import type { PicturePanels } from "./picture-panels";
 import { fillRunbook } from "./runbook";
+import type { SideView } from "./side-view";
 import { promptIn, Transcript } from "./transcript";
+
+/** As answers to a prompt, these are keys. */
+const keys = { interrupt: "\x03", endOfInput: "\x04" };
 
 /** The lab's shell. */
 export class Console {
   readonly line: CommandLine;
   private readonly transcript = new Transcript();
-  private readonly path: string;
-  private lab: Lab = {
+  private readonly workspace: string;
+  private lab: ConsoleState = {
     history: [],
     revision: 0,
     pictures: {},
@@ -36,12 +39,12 @@ export class Console {
   private waiting = 0;
 
   constructor(
-    private readonly desk: Desk,
+    private readonly editor: FileEditor,
     private readonly panels: Panels,
-    private readonly gallery: Gallery,
-    private readonly beside: Beside,
+    private readonly picturePanels: PicturePanels,
+    private readonly sideView: SideView,
   ) {
-    this.path = `${desk.data.path}/console`;
+    this.workspace = editor.data.path;
     this.line = new CommandLine({
       past: () => this.lab.history.map(({ command }) => command),
       complete: (line) => this.complete(line),
@@ -51,16 +54,20 @@ export class Console {
       clear: () => this.inTurn(async () => this.clear()),
     });
     this.reload();
-    gallery.decide = (command) => this.decide(command);
+    picturePanels.runCommand = (command) => this.runFromPicture(command);
     wireMenu(find("#lab-files"));
     const focus = () => this.line.input.focus({ preventScroll: true });
-    onClick("#console-screen", () => getSelection()?.isCollapsed && focus());
+    onClick("#console-screen", () => {
+      if (getSelection()?.isCollapsed) focus();
+    });
     onClick("#interrupt", () => this.inTurn(() => this.interrupt("")).then(focus));
-    onClick("#earlier-lab", () => this.waiting === 0 && this.returnToEarlier().then(focus));
+    onClick("#earlier-lab", () => {
+      if (this.waiting === 0) this.returnToEarlier().then(focus);
+    });
     onClick("#reset-lab", () => this.confirmReset());
     onClick(
       "#fill-runbook",
-      attempt(() => this.queue.then(() => fillRunbook(desk))),
+      attempt(() => this.queue.then(() => fillRunbook(editor))),
     );
   }
 
@@ -73,12 +80,11 @@ export class Console {
     this.panels.show("console");
     this.line.input.focus();
     return this.inTurn(async () => {
-      type Replayed = Result & { draft_differs: string[] };
-      const post = () => request<Replayed>("POST", `${this.desk.data.path}/replay`, { ...step, files });
-      const { revision, output, draft_differs } = await this.desk.draft.onServer(post);
+      const post = () => request("POST /exercises/:id/replay", { id: this.editor.id, body: { ...step, files } });
+      const { revision, output, draft_differs } = await this.editor.draft.onServer(post);
       if (revision === undefined) return this.transcript.note("warn", output);
       await this.load();
-      this.gallery.turnToConsole();
+      this.picturePanels.turnToConsole();
       this.transcript.note("faint", `The lab is now as it was after the step "${step.step}", with that step's files.`);
       if (draft_differs.length === 0) return;
       const since = `You have changed ${listed(draft_differs)} since the check. This lab has the files that were checked.`;
@@ -93,17 +99,17 @@ export class Console {
 
   returnToEarlier(): Promise<void> {
     return this.inTurn(async () => {
-      await request("POST", `${this.path}/return`);
+      await request("POST {workspace}/console/return", { workspace: this.workspace });
       await this.load();
     });
   }
 
   private inTurn(action: () => Promise<void>): Promise<void> {
-    this.waiting++;
+    this.waiting += 1;
     this.queue = this.queue.then(async () => {
       this.transcript.busy = true;
       await action().catch((error) => this.failed(error));
-      this.waiting--;
+      this.waiting -= 1;
       this.transcript.busy = false;
     });
     return this.queue;
@@ -115,17 +121,18 @@ export class Console {
   }
 
   private async load(): Promise<void> {
-    this.lab = await request<Lab>("GET", this.path);
+    this.lab = await request("GET {workspace}/console", { workspace: this.workspace });
     const { history, prompt, standing } = this.lab;
     this.begun = undefined;
     this.transcript.clear();
     for (const entry of history) this.transcript.add(entry);
-    this.asking = prompt && this.transcript.add({ ...prompt, exit: 0, dir: standing.dir });
+    this.asking = undefined;
+    if (prompt) this.asking = this.transcript.add({ ...prompt, exit: 0, dir: standing.dir });
     this.show();
   }
 
   /** Runs the command of a picture's button, on the lab that the picture showed. */
-  private decide(command: string): void {
+  private runFromPicture(command: string): void {
     if (this.waiting > 0) return;
     this.inTurn(async () => {
       if (!this.asking && !this.begun) return this.start(command, this.lab.revision);
@@ -178,37 +185,44 @@ export class Console {
   }
 
   private async run(element: HTMLElement, command: string, answers: string[], revision?: number): Promise<void> {
-    const post = () => request<Result>("POST", this.path, { command, answers, revision });
-    const result = await this.desk.draft.onServer(post);
-    const { lab } = this;
+    const body = { command, answers, revision };
+    const post = () => request("POST {workspace}/console", { workspace: this.workspace, body });
+    const result = await this.editor.draft.onServer(post);
     this.transcript.dropAfter(element);
-    this.begun = result.incomplete ? { command, element } : undefined;
-    if (this.begun) {
-      this.transcript.rewrite(element, { command, output: "", exit: 0, dir: lab.standing.dir });
+    if (result.incomplete) {
+      this.begun = { command, element };
+      this.transcript.rewrite(element, { command, output: "", exit: 0, dir: this.lab.standing.dir });
       return this.showPrompt();
     }
-    if (result.revision === lab.revision + 1) {
-      const { output, needs_input, standing } = result;
-      const entry = { command, output, exit: needs_input ? 0 : result.exit, dir: lab.standing.dir };
-      // A command that has left no new world has left these as they were.
-      const lasting = standing ? {} : { traffic: lab.pictures.traffic, pipeline: lab.pictures.pipeline };
-      this.transcript.rewrite(element, entry);
-      this.asking = needs_input ? element : undefined;
-      this.lab = {
-        ...lab,
-        history: needs_input ? lab.history : [...lab.history, entry],
-        revision: result.revision,
-        prompt: needs_input ? { command, answers, output } : undefined,
-        pictures: { ...lasting, ...result.pictures },
-        earlier: result.earlier ?? {},
-        standing: standing ?? lab.standing,
-      };
-      this.show();
+    this.begun = undefined;
+    if (result.revision === this.lab.revision + 1) {
+      this.record(element, command, answers, result);
     } else {
       // Another tab has used the lab.
       await this.load();
     }
-    this.gallery.turnToConsole();
+    this.picturePanels.turnToConsole();
+  }
+
+  /** Takes the lab on by one command, as the server has. */
+  private record(element: HTMLElement, command: string, answers: string[], result: CommandResult): void {
+    const { lab } = this;
+    const { output, needs_input, standing } = result;
+    const entry = { command, output, exit: needs_input ? 0 : result.exit, dir: lab.standing.dir };
+    // A command that has left no new world has left these as they were.
+    const lasting = standing ? {} : { traffic: lab.pictures.traffic, pipeline: lab.pictures.pipeline };
+    this.transcript.rewrite(element, entry);
+    this.asking = needs_input ? element : undefined;
+    this.lab = {
+      ...lab,
+      history: needs_input ? lab.history : [...lab.history, entry],
+      revision: lab.revision + 1,
+      prompt: needs_input ? { command, answers, output } : undefined,
+      pictures: { ...lasting, ...result.pictures },
+      earlier: result.earlier ?? {},
+      standing: standing ?? lab.standing,
+    };
+    this.show();
   }
 
   private showPrompt(): void {
@@ -222,20 +236,23 @@ export class Console {
   private show(): void {
     const { standing, replay, has_earlier_lab } = this.lab;
     this.showPrompt();
-    this.desk.labFiles = standing.lab_files.map(({ name }) => name);
+    this.editor.labFiles = standing.lab_files.map(({ name }) => name);
     find("#own-lab").hidden = Boolean(replay);
-    fill(find("#replayed-lab"), replay && `This is the lab of the step "${replay}". Yours is set aside.`).hidden =
-      !replay;
-    fill(find("#earlier-lab"), replay ? "Back to your lab" : "Back to the earlier lab").hidden = !has_earlier_lab;
+    const replayNote = find("#replayed-lab");
+    fill(replayNote, replay && `This is the lab of the step "${replay}". Yours is set aside.`);
+    replayNote.hidden = !replay;
+    const backButton = find("#earlier-lab");
+    fill(backButton, replay ? "Back to your lab" : "Back to the earlier lab");
+    backButton.hidden = !has_earlier_lab;
     for (const control of document.querySelectorAll<HTMLElement>("#reset-lab, #fill-runbook")) {
       control.hidden = Boolean(replay);
     }
-    showLabFiles(standing.lab_files, this.path, this.beside);
-    this.gallery.fromConsole(this.lab);
+    showLabFiles(standing.lab_files, this.workspace, this.sideView);
+    this.picturePanels.fromConsole(this.lab);
   }
 
   private async complete(line: string): Promise<string[]> {
-    const { options } = await request<Completions>("POST", "/editor/command", { files: this.desk.files, line });
+    const { options } = await request("POST /editor/command", { body: { files: this.editor.files, line } });
     return (options ?? []).map(({ label }) => label);
   }
 
@@ -245,7 +262,11 @@ export class Console {
       "The state, the cloud and the machines go back to how they began. The files in the editor stay as they are.",
       own.length > 0 && ` You lose ${listed(own)}, which only the lab has.`,
     ];
-    if (!(await ask("Reset the lab?", effect, "Reset lab"))) return;
-    await this.inTurn(() => request("DELETE", this.path).then(() => this.load()));
+    const confirmed = await ask("Reset the lab?", effect, "Reset lab");
+    if (!confirmed) return;
+    await this.inTurn(async () => {
+      await request("DELETE {workspace}/console", { workspace: this.workspace });
+      await this.load();
+    });
   }
 }

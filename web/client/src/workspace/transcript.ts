@@ -1,6 +1,6 @@
+import type { ConsoleEntry } from "../generated/api";
 import { fill, find, h } from "../lib/dom";
 import { coloured } from "../pictures/output";
-import type { Entry } from "./lab";
 
 export function promptIn(dir: string | undefined): string {
   return dir ? `${dir} $` : "$";
@@ -25,11 +25,13 @@ export class Transcript {
     fill(this.log);
   }
 
-  add(entry: Entry): HTMLElement {
-    return this.log.appendChild(this.rewrite(h("div"), entry));
+  add(entry: ConsoleEntry): HTMLElement {
+    const element = this.rewrite(h("div"), entry);
+    this.log.append(element);
+    return element;
   }
 
-  rewrite(element: HTMLElement, { command, output, exit, dir }: Entry): HTMLElement {
+  rewrite(element: HTMLElement, { command, output, exit, dir }: ConsoleEntry): HTMLElement {
     return fill(
       element,
       h("div", { class: "typed", "data-prompt": promptIn(dir) }, command),

@@ -1,10 +1,10 @@
+import type { ConsoleState } from "../generated/api";
+import type { Set as Pictures } from "../generated/picture";
 import { button, type Child, fill, h } from "../lib/dom";
 import { messageOf } from "../lib/http";
 import { recall, remember } from "../lib/storage";
-import { drawPicture } from "../pictures/draw";
-import type { Decide } from "../pictures/pipeline";
-import type { PictureKind, Pictures } from "../pictures/types";
-import type { Lab } from "./lab";
+import { drawPicture, type PictureKind } from "../pictures/draw";
+import type { RunCommand } from "../pictures/pipeline";
 import type { Panels } from "./panels";
 
 /** The pictures of one step of a check, or of the console's latest command. */
@@ -48,14 +48,21 @@ function caption(kind: PictureKind, shown: Source, expected: Source): Child {
   ];
 }
 
+/** The steps up to the first that a failed goal looked at, or else all of them. */
+function upToSuspect(steps: Source[]): Source[] {
+  const index = steps.findIndex(({ suspect }) => suspect);
+  return index < 0 ? steps : steps.slice(0, index + 1);
+}
+
 /** The picture panels. Each shows a step of the last check, or the console's latest picture. */
-export class Gallery {
+export class PicturePanels {
   private console: Source = { label: consoleLabel, command: "", pictures: {} };
   private load: () => Promise<Source[]> = async () => [];
   private steps?: Promise<Source[]>;
   private chosen: string;
   private readonly key: string;
-  decide?: Decide;
+  /** It is set if the page has a console. */
+  runCommand?: RunCommand;
 
   constructor(
     private readonly panels: Panels,
@@ -75,7 +82,7 @@ export class Gallery {
     this.redraw();
   }
 
-  fromConsole({ prompt, history, pictures, earlier }: Lab): void {
+  fromConsole({ prompt, history, pictures, earlier }: ConsoleState): void {
     this.console = { label: consoleLabel, command: (prompt ?? history.at(-1))?.command ?? "", pictures, earlier };
     this.redraw();
   }
@@ -110,9 +117,9 @@ export class Gallery {
     if (!steps || asked !== this.steps) return;
     const has = (source: Source) => picturesOf(source)[kind] !== undefined;
     const all = [...steps, this.console];
-    const upToSuspect = steps.slice(0, steps.findIndex(({ suspect }) => suspect) + 1 || undefined);
     const chosen = all.find(({ label }) => label === this.chosen);
-    const shown = (chosen && has(chosen) ? chosen : upToSuspect.findLast(has)) ?? all.findLast(has);
+    const byDefault = upToSuspect(steps).findLast(has) ?? all.findLast(has);
+    const shown = chosen && has(chosen) ? chosen : byDefault;
     if (!shown) {
       const lead = steps.length > 0 && "The last check has nothing to show here. ";
       fill(host, h("p", { class: "empty" }, lead, empty[kind]));
@@ -126,13 +133,14 @@ export class Gallery {
         "aria-pressed": String(source === shown),
       }),
     );
-    const decide = shown === this.console ? this.decide : undefined;
+    const runCommand = shown === this.console ? this.runCommand : undefined;
     fill(
       host,
       steps.length > 0 && h("div", { class: "row chips", role: "group", "aria-label": "Step" }, chips),
       caption(kind, shown, chosen ?? steps.find(({ suspect }) => suspect) ?? shown),
-      drawPicture(picturesOf(shown), kind, host.clientWidth - 40, decide),
+      drawPicture(picturesOf(shown), kind, host.clientWidth - 40, runCommand),
     );
-    if (focused) (host.querySelector<HTMLElement>(".chip[aria-pressed=true]") ?? host).focus();
+    const pressed = host.querySelector<HTMLElement>(".chip[aria-pressed=true]") ?? host;
+    if (focused) pressed.focus();
   }
 }

@@ -3,30 +3,35 @@ import { fill, find } from "../lib/dom";
 function commonStart(words: string[]): string {
   return words.reduce((common, word) => {
     let length = 0;
-    while (length < common.length && common[length] === word[length]) length++;
+    while (length < common.length && common[length] === word[length]) length += 1;
     return common.slice(0, length);
   });
+}
+
+interface CommandLineOwner {
+  /** The commands that were run, oldest first. */
+  past(): string[];
+  complete(line: string): Promise<string[]>;
+  submit(line: string): void;
+  interrupt(line: string): void;
+  endInput(): void;
+  clear(): void;
 }
 
 /** The console's input: Enter submits, the arrows go through history, and Tab completes. */
 export class CommandLine {
   readonly input = find<HTMLTextAreaElement>("#command");
   private readonly offers = find("#offers");
+  /** How many commands back the arrows have gone. */
   private back = 0;
   private unsent = "";
   private completed = "";
 
-  constructor(
-    private readonly owner: {
-      past(): string[];
-      complete(line: string): Promise<string[]>;
-      submit(line: string): void;
-      interrupt(line: string): void;
-      endInput(): void;
-      clear(): void;
-    },
-  ) {
-    this.input.addEventListener("keydown", (event) => this.press(event) && event.preventDefault());
+  constructor(private readonly owner: CommandLineOwner) {
+    this.input.addEventListener("keydown", (event) => {
+      const used = this.press(event);
+      if (used) event.preventDefault();
+    });
     this.input.addEventListener("input", () => this.set(this.input.value));
   }
 
@@ -48,9 +53,11 @@ export class CommandLine {
         this.owner.submit(value);
         return true;
       case "ArrowUp":
-        return !value.slice(0, selectionStart).includes("\n") && this.recall(this.back + 1);
+        if (value.slice(0, selectionStart).includes("\n")) return false;
+        return this.recall(this.back + 1);
       case "ArrowDown":
-        return !value.slice(selectionEnd).includes("\n") && this.recall(this.back - 1);
+        if (value.slice(selectionEnd).includes("\n")) return false;
+        return this.recall(this.back - 1);
       case "Tab":
         // With nothing more to complete, Tab moves on as it does anywhere else.
         if (value.trim() === "" || value === this.completed) return false;
@@ -81,6 +88,7 @@ export class CommandLine {
     return false;
   }
 
+  /** Reports whether the history goes that far. */
   private recall(back: number): boolean {
     const past = this.owner.past().filter((command, index, all) => command !== all[index + 1]);
     if (back < 0 || back > past.length) return false;

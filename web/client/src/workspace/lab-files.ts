@@ -1,27 +1,20 @@
+import type { LabFile } from "../generated/worker";
 import { button, type Child, fill, find, h, toast } from "../lib/dom";
 import { attempt, request } from "../lib/http";
 import { plural } from "../lib/words";
-import type { Beside } from "./beside";
-import type { LabFile } from "./lab";
+import type { SideView } from "./side-view";
 
-interface FileText {
-  text: string;
-  bytes: number;
-  binary: boolean;
-  cut: boolean;
-}
-
-async function read(path: string, beside: Beside, { name, generated }: LabFile): Promise<void> {
-  const route = `${path}/file?${new URLSearchParams({ name })}`;
-  const { text, bytes, binary, cut } = await request<FileText>("GET", route);
+async function read(workspace: string, sideView: SideView, { name, generated }: LabFile): Promise<void> {
+  const { text, bytes, binary, cut } = await request("GET {workspace}/console/file", { workspace, query: { name } });
   if (binary) return toast(`${name} is not text. It has ${plural(bytes, "byte")}.`);
-  beside.read(`${generated ? "Generated" : "Only in the lab"}${cut ? " (the start)" : ""}`, name, text);
+  const title = generated ? "Generated" : "Only in the lab";
+  sideView.read(cut ? `${title} (the start)` : title, name, text);
 }
 
 /** Lists the files that the lab has and the editor does not, to read. */
-export function showLabFiles(files: LabFile[], path: string, beside: Beside): void {
+export function showLabFiles(files: LabFile[], workspace: string, sideView: SideView): void {
   const item = (file: LabFile) => {
-    const open = attempt(() => read(path, beside, file));
+    const open = attempt(() => read(workspace, sideView, file));
     return button(h("code", {}, file.name), open, { class: "button quiet" });
   };
   const group = (title: string, generated: boolean): Child => {

@@ -10,7 +10,7 @@ export class Panels {
   constructor() {
     find("#panel-tabs").addEventListener("keydown", arrowKeys);
     for (const tab of this.tabs) tab.addEventListener("click", () => this.show(tab.dataset.panel ?? ""));
-    wireDivider(find("#divider"), find("#desk"));
+    wireDivider(find("#divider"), find("#workspace"));
   }
 
   has(name: string): boolean {
@@ -32,21 +32,22 @@ export class Panels {
 }
 
 /** Lets the pointer or the arrow keys share the height between the editor and the panels. */
-function wireDivider(divider: HTMLElement, desk: HTMLElement): void {
+function wireDivider(divider: HTMLElement, workspace: HTMLElement): void {
   let share = 0;
   const resize = (percent: number) => {
     share = Math.round(Math.min(85, Math.max(15, percent)));
-    desk.style.setProperty("--editor-share", `${share}%`);
+    workspace.style.setProperty("--editor-share", `${share}%`);
     divider.setAttribute("aria-valuenow", String(share));
     remember("editor-share", share);
   };
   resize(recall<number>("editor-share") ?? 54);
   divider.addEventListener("pointerdown", (event) => divider.setPointerCapture(event.pointerId));
   divider.addEventListener("pointermove", (event) => {
-    const { top, height } = desk.getBoundingClientRect();
+    const { top, height } = workspace.getBoundingClientRect();
     if (divider.hasPointerCapture(event.pointerId)) resize((100 * (event.clientY - top)) / height);
   });
   divider.addEventListener("keydown", ({ key }) => {
-    if (key === "ArrowUp" || key === "ArrowDown") resize(share + (key === "ArrowUp" ? -5 : 5));
+    if (key === "ArrowUp") resize(share - 5);
+    if (key === "ArrowDown") resize(share + 5);
   });
 }

@@ -1,31 +1,8 @@
-// These mirror internal/course/editor.
-
-export type Files = Record<string, string>;
-
-export interface Problem {
-  file: string;
-  line: number;
-  from: number;
-  to: number;
-  severity: "error" | "warning" | "info";
-  summary: string;
-  detail: string;
-}
-
-export interface Completions {
-  from: number;
-  options: { label: string; kind: string; detail?: string; required?: boolean }[] | null;
-}
-
-export interface Explanation {
-  from: number;
-  to: number;
-  title: string;
-  text?: string;
-}
+import type { Problem } from "../generated/protocol";
+import type { Files } from "../lib/files";
 
 /** Somewhere to read and type one file at a time: CodeMirror, or a plain text area. */
-export interface Surface {
+export interface TextEditor {
   element: HTMLElement;
   show(name: string, text: string, readOnly: boolean): void;
   underline(problems: Problem[]): void;
@@ -36,7 +13,7 @@ export interface Surface {
   destroy(): void;
 }
 
-export interface SurfaceOwner {
+export interface TextEditorOwner {
   /** Comes before the file's name in the label that a screen reader gives. */
   label: string;
   edited(text: string): void;

@@ -1,14 +1,8 @@
-import type { Files } from "../editor/types";
+import type { ReplaceRequest, StaleDraft } from "../generated/api";
+import type { Draft as Saved } from "../generated/store";
+import { changedFiles, copyFiles, type Files, sameFile, sameFiles } from "../lib/files";
 import { RequestError, refusedWith, request } from "../lib/http";
 import { keysUnder, recall, remember } from "../lib/storage";
-import { changedFiles, copyFiles, sameFile, sameFiles } from "./files";
-
-export interface Saved {
-  files: Files;
-  revision: number;
-  /** The save put text in the history. */
-  kept?: boolean;
-}
 
 /** What one action did to the files. */
 export interface Change {
@@ -21,7 +15,9 @@ export interface Change {
 }
 
 /** Text that the server has not acknowledged, as this browser keeps it. */
-interface Backup extends Saved {
+interface Backup {
+  files: Files;
+  revision: number;
   /** What the last save sent, if its answer never came. */
   sent?: Files;
   at: number;
@@ -29,6 +25,9 @@ interface Backup extends Saved {
 
 export type SaveStatus =
   { kind: "saved" | "saving" | "conflict" } | { kind: "failed"; error: RequestError; kept: boolean };
+
+/** Asks the server to replace the draft, if it is still the one that the page has seen. */
+export type Replace = (seen: Partial<ReplaceRequest>) => Promise<Saved>;
 
 export type KeptBy = "typing" | "console" | "choice" | "recovery";
 
@@ -42,6 +41,11 @@ interface Listener {
 
 const pause = 600;
 const retryPause = 2000;
+
+/** The newer draft that comes with a 409. */
+function newerDraft(refusal: RequestError): Saved {
+  return refusal.body as StaleDraft;
+}
 
 /**
  * The learner's files. Every edit goes to the browser's storage at once and to the server soon
@@ -89,12 +93,11 @@ export class Draft {
 
   /** Takes up what earlier visits left unsaved. The newest is shown; the rest go to the history. */
   recover(): void {
-    const [newest, ...older] = keysUnder(this.prefix)
-      .flatMap((key) => {
-        const backup = recall<Backup>(key);
-        return backup ? [{ key, ...backup }] : [];
-      })
-      .sort((a, b) => b.at - a.at);
+    const backups = keysUnder(this.prefix).flatMap((key) => {
+      const backup = recall<Backup>(key);
+      return backup ? [{ key, ...backup }] : [];
+    });
+    const [newest, ...older] = backups.toSorted((a, b) => b.at - a.at);
     if (!newest) return;
     this.revision = newest.revision;
     this.sent = newest.sent;
@@ -103,14 +106,15 @@ export class Draft {
     this.listener.replaced();
     this.save().catch(() => {});
     for (const { key, files } of older) {
-      this.inTurn(() => this.setAside(files)).then(
-        () => {
-          remember(key, undefined);
-          this.listener.kept("recovery");
-        },
-        () => {},
-      );
+      // After a failure the backup stays, for the next visit.
+      this.backupToHistory(key, files).catch(() => {});
     }
+  }
+
+  private async backupToHistory(key: string, files: Files): Promise<void> {
+    await this.inTurn(() => this.setAside(files));
+    remember(key, undefined);
+    this.listener.kept("recovery");
   }
 
   edit(files: Files): void {
@@ -118,13 +122,17 @@ export class Draft {
     this.dirty = true;
     this.backUp();
     if (!this.newer && !this.timer) this.listener.status({ kind: "saving" });
-    // Saving on a beat, and not after a pause, means that steady typing is saved too.
+    // Saving at intervals, and not after a pause, means that steady typing is saved too.
     if (!this.timer) this.saveIn(pause);
   }
 
   /** Takes up what another tab has saved, unless there is unsaved text here. */
   async catchUp(): Promise<void> {
-    if (!this.dirty) await this.inTurn(async () => this.adopt(await request("GET", `${this.path}/draft`)));
+    if (this.dirty) return;
+    await this.inTurn(async () => {
+      const saved = await request("GET {workspace}/draft", { workspace: this.path });
+      this.adopt(saved);
+    });
   }
 
   /** Edits, and has the server keep the replaced text in the history, unless it is not the learner's. */
@@ -147,7 +155,7 @@ export class Draft {
   }
 
   /** Has the server replace the files. The request is given what it needs to refuse a page that is behind. */
-  async changeOnServer(send: (seen: { revision: number; owner?: string }) => Promise<Saved>): Promise<Change> {
+  async changeOnServer(send: Replace): Promise<Change> {
     const fitted = await this.flushIfFitting();
     return this.inTurn(async () => {
       const before = this.files;
@@ -167,18 +175,24 @@ export class Draft {
   private behind(error: unknown): never {
     if (!refusedWith(409, error) || this.dirty) throw error;
     this.owner = undefined;
-    this.take(error.body as Saved);
+    this.take(newerDraft(error));
     throw new Error("Nothing was replaced: newer work was saved elsewhere, perhaps in another tab. It is shown now.");
   }
 
-  /** Runs a command, which works on the saved draft and may change it. */
-  async onServer<T extends { draft?: Saved }>(action: () => Promise<T>): Promise<T> {
+  /** Has the server do something with the saved draft, once that is the text on screen. */
+  async withSaved<T>(action: () => Promise<T>): Promise<T> {
     await this.catchUp();
     await this.flush();
-    return this.inTurn(async () => {
+    return this.inTurn(action);
+  }
+
+  /** Runs a command, which works on the saved draft and may change it. */
+  onServer<T extends { draft?: Saved }>(action: () => Promise<T>): Promise<T> {
+    return this.withSaved(async () => {
       const answer = await action();
-      if (answer.draft) this.merge(answer.draft);
-      if (answer.draft?.kept) this.listener.kept("console");
+      const { draft } = answer;
+      if (draft) this.merge(draft);
+      if (draft?.kept) this.listener.kept("console");
       return answer;
     });
   }
@@ -260,12 +274,11 @@ export class Draft {
     this.backUp();
     try {
       const body = { files, revision: this.revision, keep: this.keepReplaced, owner: this.owner };
-      const saved = await request<Saved>("PUT", `${this.path}/draft`, body);
+      const saved = await request("PUT {workspace}/draft", { workspace: this.path, body });
       this.revision = saved.revision;
       this.acknowledged = files;
       if (body.keep && files === this.files) this.keepReplaced = false;
-      if (saved.kept && this.changing) this.changing.kept = true;
-      else if (saved.kept) this.listener.kept(body.keep ? "choice" : "typing");
+      if (saved.kept) this.reportKept(body.keep ? "choice" : "typing");
     } catch (error) {
       return this.refused(error, files);
     }
@@ -275,11 +288,16 @@ export class Draft {
     if (!this.timer) return this.put();
   }
 
+  private reportKept(why: KeptBy): void {
+    if (this.changing) this.changing.kept = true;
+    else this.listener.kept(why);
+  }
+
   private refused(error: unknown, files: Files): void {
     if (!(error instanceof RequestError)) throw error;
     if (error.status >= 400 && error.status < 500) this.sent = undefined;
     if (error.status === 409) {
-      this.newer = error.body as Saved;
+      this.newer = newerDraft(error);
       this.owner = undefined;
       // The server has put the refused text in the history, so a reload may show the newer work.
       if (sameFiles(files, this.files)) remember(this.key, undefined);
@@ -295,9 +313,10 @@ export class Draft {
   /** Has the server keep files in the history, by saving them at a revision that is never current. */
   private async setAside(files: Files): Promise<Saved> {
     try {
-      return await request("PUT", `${this.path}/draft`, { files, revision: Number.MAX_SAFE_INTEGER });
+      const body = { files, revision: Number.MAX_SAFE_INTEGER };
+      return await request("PUT {workspace}/draft", { workspace: this.path, body });
     } catch (error) {
-      if (refusedWith(409, error)) return error.body as Saved;
+      if (refusedWith(409, error)) return newerDraft(error);
       throw error;
     }
   }

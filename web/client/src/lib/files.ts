@@ -1,4 +1,5 @@
-import type { Files } from "../editor/types";
+/** The text of each file, by its path in the workspace. */
+export type Files = Record<string, string>;
 
 function textOf(files: Files, name: string): string | undefined {
   return Object.hasOwn(files, name) ? files[name] : undefined;

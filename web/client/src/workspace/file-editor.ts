@@ -1,25 +1,16 @@
-import { plainSurface } from "../editor/plain";
-import { RichSurface } from "../editor/rich";
-import type { Files, Problem, Surface, SurfaceOwner } from "../editor/types";
-import { button, fill, find, h, toast } from "../lib/dom";
+import { plainEditor } from "../editor/plain";
+import { RichEditor } from "../editor/rich";
+import type { TextEditor, TextEditorOwner } from "../editor/text-editor";
+import type { WorkspaceData } from "../generated/learn";
+import type { Problem } from "../generated/protocol";
+import { button, type Child, fill, find, h, toast } from "../lib/dom";
+import { copyFiles, type Files } from "../lib/files";
 import { request } from "../lib/http";
 import { recall, remember } from "../lib/storage";
 import { arrowKeys, markSelected } from "../lib/tabs";
 import { plural } from "../lib/words";
-import { Draft, type Saved } from "./draft";
-import { copyFiles } from "./files";
+import { Draft } from "./draft";
 import { showKept, showSaveStatus } from "./save-status";
-
-/** What the server tells every page that has an editor. */
-export interface BenchData {
-  /** The workspace's place in the API. */
-  path: string;
-  /** Tells learners apart who share a browser. */
-  owner: string;
-  draft: Saved;
-  read_only: string[] | null;
-  runbook?: string;
-}
 
 const lintPause = 500;
 
@@ -27,17 +18,17 @@ const lintPause = 500;
  * The file tabs and the editor, over a draft. It fires "change" when the text or the open file changes,
  * and "stored" when the server's draft or history may have.
  */
-export class Desk extends EventTarget {
+export class FileEditor extends EventTarget {
   readonly draft: Draft;
   open = "";
   /** The files that only the lab has. A file of the same name here would replace one. */
   labFiles: string[] = [];
   plain = recall<boolean>("plain-editor") ?? false;
-  private surface: Surface;
+  private textEditor: TextEditor;
   private problems: Problem[] = [];
   private lintTimer = 0;
 
-  constructor(readonly data: BenchData) {
+  constructor(readonly data: WorkspaceData) {
     super();
     const fixed = copyFiles({}, data.draft.files, data.read_only ?? []);
     this.draft = new Draft(data.path, data.owner, data.draft, fixed, {
@@ -54,10 +45,15 @@ export class Desk extends EventTarget {
         this.dispatchEvent(new Event("stored"));
       },
     });
-    this.surface = this.mount();
+    this.textEditor = this.mount();
     find("#file-tabs").addEventListener("keydown", arrowKeys);
     this.refresh();
     this.draft.recover();
+  }
+
+  /** The exercise's id, or "playground". */
+  get id(): string {
+    return this.data.path.split("/").at(-1) ?? "";
   }
 
   get files(): Files {
@@ -68,16 +64,16 @@ export class Desk extends EventTarget {
     return this.data.read_only?.includes(name) ?? false;
   }
 
-  newSurface(owner: Omit<SurfaceOwner, "files">): Surface {
+  newTextEditor(owner: Omit<TextEditorOwner, "files">): TextEditor {
     const full = { ...owner, files: () => this.files };
-    return this.plain ? plainSurface(full) : new RichSurface(full);
+    return this.plain ? plainEditor(full) : new RichEditor(full);
   }
 
   usePlain(plain: boolean): void {
     this.plain = plain;
     remember("plain-editor", plain);
-    this.surface.destroy();
-    this.surface = this.mount();
+    this.textEditor.destroy();
+    this.textEditor = this.mount();
     this.show(this.open);
   }
 
@@ -89,7 +85,7 @@ export class Desk extends EventTarget {
 
   goTo(name: string, line?: number): void {
     this.show(name);
-    this.surface.focus(line);
+    this.textEditor.focus(line);
   }
 
   /** A link to a place in the files, or nothing if there is no such file. */
@@ -98,8 +94,8 @@ export class Desk extends EventTarget {
     return button(line ? `${file}:${line}` : file, () => this.goTo(file, line), { class: "link-button place" });
   }
 
-  private mount(): Surface {
-    const surface = this.newSurface({
+  private mount(): TextEditor {
+    const textEditor = this.newTextEditor({
       label: "Contents of",
       edited: (text) => {
         if (this.files[this.open]?.includes("\r")) toast(`The editor has changed the line ends of ${this.open} to LF.`);
@@ -108,8 +104,8 @@ export class Desk extends EventTarget {
         this.dispatchEvent(new Event("change"));
       },
     });
-    find("#editor").append(surface.element);
-    return surface;
+    find("#editor").append(textEditor.element);
+    return textEditor;
   }
 
   private refresh(name = this.open): void {
@@ -121,14 +117,15 @@ export class Desk extends EventTarget {
   private names(): string[] {
     const rank = (name: string) => {
       if (this.readOnly(name)) return 3;
-      return name === this.data.runbook ? 0 : name === "main.tf" ? 1 : 2;
+      if (name === this.data.runbook) return 0;
+      return name === "main.tf" ? 1 : 2;
     };
     return Object.keys(this.files).sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
   }
 
   private show(name: string): void {
     this.open = Object.hasOwn(this.files, name) ? name : (this.names()[0] ?? "main.tf");
-    this.surface.show(this.open, this.files[this.open] ?? "", this.readOnly(this.open));
+    this.textEditor.show(this.open, this.files[this.open] ?? "", this.readOnly(this.open));
     this.showProblems();
     const tab = find("#file-tabs [aria-selected=true]");
     find("#file-tabs").scrollTop = tab.offsetTop - tab.offsetHeight;
@@ -161,7 +158,7 @@ export class Desk extends EventTarget {
     this.lintTimer = setTimeout(async () => {
       const { files } = this;
       // The save status already says when the server is away.
-      const answer = await request<{ problems: Problem[] }>("POST", "/editor/lint", { files }).catch(() => undefined);
+      const answer = await request("POST /editor/lint", { body: { files } }).catch(() => undefined);
       if (!answer || files !== this.files) return;
       this.problems = answer.problems;
       this.showProblems();
@@ -170,24 +167,25 @@ export class Desk extends EventTarget {
 
   private showProblems(): void {
     const here = this.problems.filter(({ file }) => file === this.open);
-    this.surface.underline(here);
+    this.textEditor.underline(here);
     this.drawTabs();
     const ordered = [...here, ...this.problems];
     const first = ordered.find(({ severity }) => severity === "error") ?? ordered[0];
+    fill(find("#problems"), first && this.describe(first));
+  }
+
+  /** The status line: one problem, and how many more there are. */
+  private describe({ severity, file, line, summary, detail }: Problem): Child {
     const others = this.problems.length - 1;
-    fill(
-      find("#problems"),
-      first && [
-        h("strong", { class: first.severity === "error" ? "line bad" : "line warn" }, `${first.severity} `),
-        this.link(first.file, first.line),
-        h(
-          "span",
-          { title: first.detail },
-          ` ${first.summary}`,
-          others > 0 && ` (and ${plural(others, "other")})`,
-          first.detail && h("span", { class: "muted" }, ` · ${first.detail}`),
-        ),
-      ],
-    );
+    const words = [
+      ` ${summary}`,
+      others > 0 && ` (and ${plural(others, "other")})`,
+      detail && h("span", { class: "muted" }, ` · ${detail}`),
+    ];
+    return [
+      h("strong", { class: severity === "error" ? "line bad" : "line warn" }, `${severity} `),
+      this.link(file, line),
+      h("span", { title: detail }, words),
+    ];
   }
 }

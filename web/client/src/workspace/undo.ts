@@ -1,14 +1,13 @@
-import type { Files } from "../editor/types";
 import { button, toast } from "../lib/dom";
-import { attempt, request } from "../lib/http";
+import { changedFiles, copyFiles, type Files, sameFile } from "../lib/files";
+import { attempt } from "../lib/http";
 import { listed } from "../lib/words";
-import type { Desk } from "./desk";
-import type { Change, Saved } from "./draft";
-import { changedFiles, copyFiles, sameFile } from "./files";
+import type { Change, Replace } from "./draft";
+import type { FileEditor } from "./file-editor";
 
 /** Takes back a change in each file that is still as it left it, and says how that went. */
-async function takeBack(desk: Desk, { before, after }: Change): Promise<string> {
-  await desk.draft.catchUp();
+async function takeBack(editor: FileEditor, { before, after }: Change): Promise<string> {
+  await editor.draft.catchUp();
   const touched = changedFiles(before, after);
   let editedSince: string[] = [];
   const revert = (files: Files) => {
@@ -16,16 +15,16 @@ async function takeBack(desk: Desk, { before, after }: Change): Promise<string> 
     const untouched = touched.filter((name) => !editedSince.includes(name));
     return copyFiles(files, before, untouched);
   };
-  await desk.draft.change(revert, false);
+  await editor.draft.change(revert, false);
   if (editedSince.length === 0) return "Undone.";
   const others = editedSince.length < touched.length ? "The rest is undone. " : "";
   return `Undo left ${listed(editedSince)} alone, to keep later edits. ${others}The earlier text is in History.`;
 }
 
 /** Says what an action did, and offers to take it back. The action may have more to undo than its files. */
-export function offerUndo(desk: Desk, done: string, change: Change, undoRest?: () => Promise<void>): void {
+export function offerUndo(editor: FileEditor, done: string, change: Change, undoRest?: () => Promise<void>): void {
   const undo = attempt(async () => {
-    const outcome = await takeBack(desk, change);
+    const outcome = await takeBack(editor, change);
     await undoRest?.();
     offer.closest(".toast")?.remove();
     toast(outcome);
@@ -40,9 +39,9 @@ export function offerUndo(desk: Desk, done: string, change: Change, undoRest?: (
   );
 }
 
-/** Has the server replace the draft, by a POST below the workspace's path. */
-export async function replaceOnServer(desk: Desk, done: string, route: string): Promise<void> {
-  const change = await desk.draft.changeOnServer((seen) => request<Saved>("POST", desk.data.path + route, seen));
+/** Has the server replace the draft, and offers to undo that. */
+export async function replaceOnServer(editor: FileEditor, done: string, replace: Replace): Promise<void> {
+  const change = await editor.draft.changeOnServer(replace);
   if (changedFiles(change.before, change.after).length === 0) toast("Your files are already like that.");
-  else offerUndo(desk, done, change);
+  else offerUndo(editor, done, change);
 }
