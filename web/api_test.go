@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -100,6 +101,7 @@ func TestBusyServerStoresNoVerdict(t *testing.T) {
 	}))
 	busy := c.post(greetAPI+"/check", `{"files":{}}`).is(http.StatusServiceUnavailable, "try again")
 	equal(t, "2", busy.header.Get("Retry-After"))
+	c.get("/lessons/outputs").is(http.StatusOK, "An output prints a value.", "could not be run just now")
 	c.get("/api/v1/progress").is(http.StatusOK, `"exercises":{}`)
 }
 
@@ -185,5 +187,32 @@ func TestProgressOutlivesAChangeOfCourse(t *testing.T) {
 	restartWith(editedCourse(t, "Say hello", "Be polite", "goodbye", "farewell", `["outputs", "later"]`, `["later", "outputs"]`))
 	c.get(greetAPI+"/draft").is(http.StatusOK, "my draft")
 	c.get("/api/v1/progress").is(http.StatusOK, `"greet":{"passed":true`)
+	c.get("/api/v1/search?q=polite").is(http.StatusOK, "/exercises/greet")
+}
+
+func TestASaveSaysWhoseItIsAndWhatToKeep(t *testing.T) {
+	ws := workspace{alone(t), greetAPI}
+	ws.edit(course.Files{"main.tf": "first"})
+	save := api.SaveRequest{Files: course.Files{"main.tf": "second"}, Revision: 1, Keep: true, Owner: "someone else"}
+	ws.send(http.MethodPut, ws.path+"/draft", save).is(http.StatusConflict, `"code":"stale"`, "first")
+	save.Owner = fmt.Sprint(store.Local)
+	ws.send(http.MethodPut, ws.path+"/draft", save).is(http.StatusOK, `"kept":true`)
+	equal(t, "first", ws.newestSnapshot()["main.tf"])
+}
+
+func TestAnUnknownIDIsNamedForWhatItIs(t *testing.T) {
+	c := alone(t)
+	c.get("/lessons/none").is(http.StatusNotFound, "no lesson with that id")
+	c.get("/exercises/none").is(http.StatusNotFound, "no exercise with that id")
+	c.get("/tracks/none/summary").is(http.StatusNotFound, "no track with that id")
+	c.post(playgroundAPI+"/templates/none/open", nil).is(http.StatusNotFound, "no template with that id")
+}
+
+func TestSearchFollowsACourseThatIsBeingEdited(t *testing.T) {
+	var served atomic.Pointer[course.Course]
+	served.Store(editedCourse(t))
+	c := newCaller(t, browsertest.Serve(t, nil, func(config *web.Config) { config.Course = served.Load }))
+	c.get("/api/v1/search?q=polite").is(http.StatusOK, `"results":[]`)
+	served.Store(editedCourse(t, "Say hello", "Be polite"))
 	c.get("/api/v1/search?q=polite").is(http.StatusOK, "/exercises/greet")
 }

@@ -138,3 +138,23 @@ func TestAReplayLeavesTheStepsOwnLab(t *testing.T) {
 	equal(t, "", ws.reload().Replay)
 	equal(t, "mine\n", ws.run("cat /tmp/mine; ls *.tfvars 2>/dev/null | grep scenario").Output)
 }
+
+func TestARunbookTakesOnlyCommandsOfTheLearnersOwnLab(t *testing.T) {
+	c, builtin := inBuiltin(t)
+	index := slices.IndexFunc(builtin.Exercises, func(exercise *course.Exercise) bool { return exercise.Runbook != "" })
+	exercise := builtin.Exercises[index]
+	ws := workspace{c, "/api/v1/exercises/" + exercise.ID}
+	ask := func(revision int64, commands ...int) reply {
+		return ws.post(ws.path+"/runbook", api.RunbookRequest{Commands: commands, Revision: revision})
+	}
+	earlier := ws.run("ls").Revision
+	latest := ws.run("pwd").Revision
+	ask(earlier, 0).is(http.StatusConflict, "moved on")
+	ask(latest, 1, 0).is(http.StatusBadRequest, "in order")
+	ask(latest, 2).is(http.StatusBadRequest, "in order")
+
+	run := decoded[verdict.Verdict](ws.post(ws.path+"/check", api.FilesRequest{Files: exercise.Solution()})).Runs[0]
+	step := verdict.StepRef{Scenario: run.Scenario, Step: run.Steps[0].ID}
+	replayed := decoded[api.ReplayResult](ws.post(ws.path+"/replay", step).is(http.StatusOK))
+	ask(replayed.Revision, 0).is(http.StatusConflict, "is a replay")
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/worker"
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/picture"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/web/api"
 )
 
@@ -203,4 +204,26 @@ func TestAnOlderTabResetsNothing(t *testing.T) {
 	ws.post(ws.path+"/reset", `{"revision":2,"owner":"someone else"}`).is(http.StatusConflict)
 	ws.post(ws.path+"/reset", `{"revision":2}`).is(http.StatusOK, `"kept":true`)
 	ws.get(ws.path+"/history").is(http.StatusOK, `"differs":["main.tf"]`).lacks("newer")
+}
+
+func TestACommandThatIsUnfinishedOrTooLongDoesNotRun(t *testing.T) {
+	ws := workspace{alone(t), playgroundAPI}
+	ws.post(ws.path+"/console", api.CommandRequest{Command: "cat <<EOF"}).is(http.StatusOK, `"incomplete":true`)
+	long := api.CommandRequest{Command: "read line", Answers: []string{strings.Repeat("x", 16<<10)}}
+	ws.post(ws.path+"/console", long).is(http.StatusRequestEntityTooLarge, "at most 16 KiB")
+	equal(t, 0, ws.reload().Revision)
+}
+
+func TestACommandsFilesGoToHistoryIfTheDraftHasFilledUp(t *testing.T) {
+	ws := workspace{alone(t), playgroundAPI}
+	const command = "read line; echo $line >made.txt"
+	equal(t, true, ws.run(command).NeedsInput)
+	full := course.Files{}
+	for i := range submission.MaxFiles - 1 {
+		full[fmt.Sprint(i, ".txt")] = ""
+	}
+	ws.edit(full)
+	says(t, ws.run(command, "text").Output, "the editor keeps its own made.txt")
+	equal(t, submission.MaxFiles, len(ws.names()))
+	equal(t, "text\n", ws.newestSnapshot()["made.txt"])
 }
