@@ -92,16 +92,21 @@ var readJob = define("read", func(_ *child, in readInput) (*FileText, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := world.Workstation.ReadFile(lab.Work + "/" + in.Name)
+	return fileText(world, in.Name), nil
+})
+
+// fileText is nil if the working folder has no such file.
+func fileText(world *lab.World, name string) *FileText {
+	data, err := world.Workstation.ReadFile(lab.Work + "/" + name)
 	if err != nil {
-		return nil, nil //nolint:nilerr // there is no such file
+		return nil
 	}
 	if !submission.IsText(string(data)) {
-		return &FileText{Bytes: len(data), Binary: true}, nil
+		return &FileText{Bytes: len(data), Binary: true}
 	}
 	start := strings.ToValidUTF8(string(data[:min(len(data), maxShownBytes)]), "")
-	return &FileText{Text: start, Bytes: len(data), Cut: len(start) < len(data)}, nil
-})
+	return &FileText{Text: start, Bytes: len(data), Cut: len(start) < len(data)}
+}
 
 // ReadFile returns a file from a world's working folder, or nil if it has none of that name.
 func (p *Pool) ReadFile(ctx context.Context, learner string, world []byte, name string) (*FileText, error) {

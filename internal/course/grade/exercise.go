@@ -59,9 +59,12 @@ func Prepare(bundle course.Bundle) (*Exercise, error) {
 
 func newExercise(spec *course.Spec, files course.Files) *Exercise {
 	e := &Exercise{
-		spec: spec, files: files, starter: course.Below(files, "start"),
+		spec:     spec,
+		files:    files,
+		starter:  course.Below(files, "start"),
 		registry: lab.ExerciseRegistry(course.Below(files, "registry")),
-		want:     wanted{}, starts: map[*course.Scenario][]func() (*scenarioState, error){},
+		want:     wanted{},
+		starts:   map[*course.Scenario][]func() (*scenarioState, error){},
 	}
 	for _, check := range spec.Checks {
 		decides := usesOf(spec, check.Condition)

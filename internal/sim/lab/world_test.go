@@ -104,3 +104,24 @@ func TestANewerWorldIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestADraftFileTakesThePlaceOfALink(t *testing.T) {
+	world := lab.New()
+	world.Run(lab.Script{Text: "echo outside >/tmp/target; ln -s /tmp/target notes"})
+	if got := world.Links(); !slices.Equal(got, []string{"notes"}) {
+		t.Errorf("the links are %q", got)
+	}
+	must(t, world.SetFiles(map[string]string{"notes": "mine\n"}))
+	if got := world.Run(lab.Script{Text: "cat notes /tmp/target"}); got.Output != "mine\noutside\n" {
+		t.Errorf("got %q", got.Output)
+	}
+}
+
+func TestAFolderGoesWithTheLastFileOfTheDraftInIt(t *testing.T) {
+	world := lab.New()
+	must(t, world.SetFiles(map[string]string{"a/b/gone.tf": "", "a/kept.tf": ""}))
+	must(t, world.SetFiles(map[string]string{"a/kept.tf": ""}))
+	if got := world.Run(lab.Script{Text: "ls a"}); got.Output != "kept.tf\n" {
+		t.Errorf("got %q", got.Output)
+	}
+}

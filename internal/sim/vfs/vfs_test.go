@@ -7,6 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
@@ -102,4 +103,26 @@ func TestChangesRebuildAMount(t *testing.T) {
 		must(t, again.Apply("/m", change))
 	}
 	wantTree(t, again, "/m", map[string]string{"kept": "1", "edited": "3", "new/moved": "2"})
+}
+
+func TestAnInfoServesAsADirEntry(t *testing.T) {
+	disk := vfs.New()
+	must(t, disk.Put("/note", "four"))
+	entries, err := disk.ReadDir("/")
+	must(t, err)
+	info, err := fs.DirEntry(entries[0]).Info()
+	must(t, err)
+	if info.Name() != "note" || info.Size() != 4 || !info.ModTime().Equal(sim.Epoch) || info.Sys() != nil {
+		t.Errorf("got %+v", info)
+	}
+}
+
+func TestARestoredDiskIsWholeEvenPastTheLimit(t *testing.T) {
+	root := vfs.New().Snapshot()
+	root.Children = map[string]vfs.File{"big": {Mode: 0o644, Data: make([]byte, vfs.MaxBytes+1)}}
+	disk := vfs.Restore(root)
+	if err := disk.Put("/more", "x"); !errors.Is(err, vfs.ErrFull) {
+		t.Errorf("writing gave %v", err)
+	}
+	must(t, disk.Rename("/big", "/moved"), disk.RemoveAll("/moved"), disk.Put("/more", "x"))
 }
