@@ -61,9 +61,6 @@ func (p Provider) String() string {
 	return p.Module.Join(text)
 }
 
-// Type is the last part of the source: aws.
-func (p Provider) Type() string { return p.Source[strings.LastIndex(p.Source, "/")+1:] }
-
 // ParseProvider reads what String writes.
 func ParseProvider(text string) (Provider, error) {
 	module, rest, found := strings.Cut(text, "provider[")

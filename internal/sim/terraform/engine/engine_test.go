@@ -11,8 +11,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/lang"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
@@ -214,5 +216,65 @@ func TestChecksAreUnknownUntilTheApply(t *testing.T) {
 	want := []state.Check{{Kind: "check", Address: "check.c", Status: state.Fail, Objects: []state.CheckObject{failed}}}
 	if diff := cmp.Diff(want, w.apply(e, plan).State.Checks); diff != "" || plan.Checks[0].Status != state.Unknown {
 		t.Errorf("planned %+v; applied: %s", plan.Checks, diff)
+	}
+}
+
+func TestIgnoreChangesReachesIntoCollections(t *testing.T) {
+	for _, c := range []struct{ ignored, before, after, want string }{
+		{`input[0]`, `tolist(["a", "b"])`, `tolist(["c", "d"])`, `["a","d"]`},
+		{`input[0]`, `["a", 1]`, `["c", 2]`, `["a",2]`},
+		{`input["k"].a`, `tomap({ k = { a = 1, b = 1 } })`, `tomap({ k = { a = 2, b = 2 } })`, `{"k":{"a":1,"b":2}}`},
+		{`input[0]`, `tolist([1])`, `tolist(["c"])`, `["c"]`}, // a number has no place among strings
+	} {
+		w := newWorld(t)
+		lifecycle := "lifecycle { ignore_changes = [" + c.ignored + "] }"
+		w.converge(mainFile(resource("a", "input = "+c.before, lifecycle)), engine.PlanOptions{})
+		_, plan := w.plan(mainFile(resource("a", "input = "+c.after, lifecycle)), engine.PlanOptions{})
+		input := plan.Changes[0].After.GetAttr("input")
+		got, err := ctyjson.Marshal(input, input.Type())
+		if err != nil || string(got) != c.want {
+			t.Errorf("ignoring %s from %s to %s gave %s, %v", c.ignored, c.before, c.after, got, err)
+		}
+	}
+}
+
+func TestALongChainRecordsOnlyItsNearestDependencies(t *testing.T) {
+	blocks := []string{resource("r0")}
+	for i := 1; i <= 40; i++ {
+		blocks = append(blocks, resource(fmt.Sprint("r", i), fmt.Sprintf("input = terraform_data.r%d.id", i-1)))
+	}
+	w := newWorld(t)
+	w.converge(mainFile(blocks...), engine.PlanOptions{})
+	last := addr.Resource{Type: "terraform_data", Name: "r40"}.Instance(addr.NoKey)
+	got := w.current().Object(last, "").Dependencies
+	if len(got) != 25 || got[0].Name != "r15" {
+		t.Errorf("got %v, want r39 and the 24 before it", got)
+	}
+}
+
+func TestApplyRefusesWhatWasNotPlanned(t *testing.T) {
+	input := func(value string) map[string]string { return mainFile(resource("a", "input = "+value)) }
+	for name, c := range map[string]struct {
+		applied map[string]string
+		want    string
+	}{
+		"another value": {input("3"), "The input of terraform_data.a is no longer what the plan showed"},
+		"a replacement": {mainFile(resource("a", "input = 2", "triggers_replace = 1")), "now calls for a replacement"},
+		"no instance":   {mainFile(resource("a", "count = 0")), "no longer gives that instance"},
+	} {
+		w := newWorld(t)
+		w.converge(input("1"), engine.PlanOptions{})
+		_, plan := w.plan(input("2"), engine.PlanOptions{})
+		e, _ := w.load(c.applied)
+		if _, diags := e.Apply(plan); !diags.HasErrors() || !strings.Contains(diags.Error(), c.want) {
+			t.Errorf("%s: got %v", name, diags)
+		}
+	}
+}
+
+func TestInfinityIsNotStored(t *testing.T) {
+	e, plan := newWorld(t).plan(mainFile(`output "o" { value = 1 / 0 }`), engine.PlanOptions{})
+	if result, diags := e.Apply(plan); !diags.HasErrors() || !result.State.Empty() {
+		t.Errorf("got %v, %v", result.State.Outputs, diags)
 	}
 }

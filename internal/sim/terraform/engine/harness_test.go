@@ -55,10 +55,14 @@ func (w *world) Provision(run engine.Provision) error {
 	return err
 }
 
-func (w *world) load(files map[string]string) (*engine.Engine, hcl.Diagnostics) {
+func (w *world) loadConfig(files map[string]string) (*config.Config, hcl.Diagnostics) {
 	w.files = vfs.New()
 	w.must(w.files.PutTree("/work", files))
-	loaded, diags := config.Load(w.files, "/work", config.Options{})
+	return config.Load(w.files, "/work", config.Options{})
+}
+
+func (w *world) load(files map[string]string) (*engine.Engine, hcl.Diagnostics) {
+	loaded, diags := w.loadConfig(files)
 	config.Halt(w.sim, diags)
 	e := &engine.Engine{
 		Sim:          w.sim,

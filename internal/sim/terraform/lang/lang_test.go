@@ -137,3 +137,55 @@ func TestScreen(t *testing.T) {
 		t.Error("deep JSON went through")
 	}
 }
+
+func TestWrongArgumentsAreExplained(t *testing.T) {
+	for text, want := range map[string]string{
+		`coalesce([], "a")`:                                "the same type",
+		`index("a", "a")`:                                  "must be a list or tuple",
+		`lookup({}, "a", 1, 2)`:                            "at most one default",
+		`matchkeys(["a"], [["a"]], ["a"])`:                 "the same type",
+		`matchkeys(["a"], ["a", "b"], ["a"])`:              "the same length",
+		`one(tolist([1, 2]))`:                              "no element or one",
+		`transpose({ a = [null] })`:                        "no null",
+		`sum("a")`:                                         "tuple of numbers",
+		`sum(["a"])`:                                       "tuple of numbers",
+		`textencodebase64("a", "none")`:                    "not an IANA encoding name",
+		`textdecodebase64("/w==", "UTF-8")`:                "not valid UTF-8",
+		`file("/")`:                                        "cannot read",
+		`fileset("/", "[")`:                                "not a valid glob",
+		`cidrhost("10.0.0.0/8", 1.5)`:                      "not a whole number",
+		`cidrsubnets("10.0.0.0/8", 0)`:                     "from 1 to 32 bits",
+		`[for t in [1] : templatestring(t, {})]`:           "must be a string",
+		`[for t in ["a"] : templatestring(t, [])]`:         "must be a map",
+		`[for t in ["a"] : templatestring(t, { 1 = 1 })]`:  "cannot name a template variable",
+		`[for t in ["$${var.a}"] : templatestring(t, {})]`: "sees only the map",
+	} {
+		if _, diags, _ := evaluate(t, text); !diags.HasErrors() || !strings.Contains(diags.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, diags, want)
+		}
+	}
+}
+
+// Before an apply, timestamp() is unknown.
+func TestWhatAnUnknownArgumentLeavesOpen(t *testing.T) {
+	unknown := cty.DynamicVal
+	for text, want := range map[string]cty.Value{
+		`anytrue([timestamp() == "a", true])`:                 cty.True,
+		`anytrue([timestamp() == "a", false])`:                unknown,
+		`alltrue([timestamp() == "a", true])`:                 unknown,
+		`index([timestamp(), "a"], "a")`:                      unknown,
+		`lookup(tomap({ a = "b", c = timestamp() }), "a")`:    cty.StringVal("b"),
+		`matchkeys(["a"], [timestamp()], ["b"])`:              unknown,
+		`one(toset([timestamp(), "a"]))`:                      unknown,
+		`transpose({ a = [timestamp()] })`:                    unknown,
+		`[for t in [timestamp()] : templatestring(t, {})][0]`: unknown,
+	} {
+		got, diags, _ := evaluate(t, text)
+		if !got.IsKnown() {
+			got = unknown
+		}
+		if diags.HasErrors() || !got.RawEquals(want) {
+			t.Errorf("%s: got %#v, %v", text, got, diags)
+		}
+	}
+}
