@@ -41,14 +41,15 @@ func (r *run) ask(question, description string) (string, error) {
 func (r *run) readLine() (string, error) {
 	var line []byte
 	next := make([]byte, 1)
-	if _, err := io.ReadFull(r.Stdin, next); err != nil {
-		return "", err
-	}
-	for next[0] != '\n' {
-		line = append(line, next[0])
-		if _, err := io.ReadFull(r.Stdin, next); err != nil {
-			break // a last line needs no newline
+	for {
+		_, err := io.ReadFull(r.Stdin, next)
+		if err != nil && len(line) == 0 {
+			return "", err
 		}
+		ended := err != nil || next[0] == '\n' // a last line needs no newline
+		if ended {
+			return strings.TrimSuffix(string(line), "\r"), nil
+		}
+		line = append(line, next[0])
 	}
-	return strings.TrimSuffix(string(line), "\r"), nil
 }

@@ -36,7 +36,7 @@ type (
 	// transition is the saved form of a Before and an After.
 	transition struct {
 		From listed
-		// To is nil if it is the same.
+		// To is nil for a resource that stays the same and holds nothing sensitive.
 		To *listed
 	}
 	// listed is a value whose type is in Types.
@@ -90,7 +90,7 @@ func (l *typeList) saveChanges(changes []*Change) []savedChange {
 	var all []savedChange
 	for _, change := range changes {
 		values := transition{From: l.save(change.Before)}
-		if !change.Before.RawEquals(change.After) {
+		if state.HasMarks(change.Before) || !change.Before.RawEquals(change.After) {
 			values.To = new(l.save(change.After))
 		}
 		all = append(all, savedChange{*change, values, change.ReplacePaths})
