@@ -13,8 +13,8 @@ var Epoch = time.Date(2026, time.January, 5, 9, 0, 0, 0, time.UTC)
 
 // State is the part of a Sim that outlives a command. The zero value is a new lab.
 type State struct {
-	Elapsed time.Duration `json:"elapsed"`
-	Draws   uint64        `json:"draws"`
+	Elapsed time.Duration
+	Draws   uint64
 }
 
 // Sim runs one command against a world. It is not safe for use by several goroutines.

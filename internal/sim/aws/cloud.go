@@ -26,19 +26,19 @@ type Attrs = attrs.Map
 // Object is one thing in the account. A stored object never changes: Update stores a new one.
 type Object struct {
 	// Type is the Terraform type. The aws_alb types are kept as their aws_lb twins.
-	Type string `json:"type"`
-	ID   string `json:"id"`
+	Type string
+	ID   string
 	// Region is empty for what is global, such as IAM and Route 53.
-	Region string `json:"region,omitempty"`
+	Region string
 	// Address is the Terraform resource that last wrote the object, if any did.
-	Address string `json:"address,omitempty"`
-	Attrs   Attrs  `json:"attrs"`
+	Address string
+	Attrs   Attrs
 	// Private is what AWS knows and Terraform's schema has no place for.
-	Private Attrs `json:"private,omitempty"`
+	Private Attrs
 	// Default marks what AWS made by itself, such as the default VPC.
-	Default bool `json:"default,omitempty"`
+	Default bool
 	// Serial orders objects by age.
-	Serial int `json:"serial"`
+	Serial int
 }
 
 func (o *Object) key() string { return objectKey(o.Type, o.Region, o.ID) }
@@ -47,17 +47,17 @@ func objectKey(typeName, region, id string) string { return typeName + " " + reg
 
 // State is what outlives a command. The zero value is a new account.
 type State struct {
-	Objects map[string]*Object `json:"objects,omitempty"`
+	Objects map[string]*Object
 	// Images are those added to the catalogue.
-	Images []Image `json:"images,omitempty"`
+	Images []Image
 	// Sessions maps the access key ids that the lab has issued to their role's ARN.
-	Sessions map[string]string `json:"sessions,omitempty"`
+	Sessions map[string]string
 	// Counters hands out addresses, by pool.
-	Counters map[string]int `json:"counters,omitempty"`
+	Counters map[string]int
 	// Opened lists the regions whose default VPC has been made.
-	Opened []string `json:"opened,omitempty"`
+	Opened []string
 	// Revision grows at every change.
-	Revision int `json:"revision,omitempty"`
+	Revision int
 }
 
 // Clone returns a state that changes apart from this one.

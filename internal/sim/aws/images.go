@@ -21,22 +21,22 @@ const (
 
 // Image is an AMI. Unlike a real one, it has the same id in every region.
 type Image struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID   string
+	Name string
 	// Owner is an account id. OwnerAlias is "amazon" for the images that AWS publishes or verifies.
-	Owner      string `json:"owner"`
-	OwnerAlias string `json:"owner_alias,omitempty"`
-	OS         OS     `json:"os"`
+	Owner      string
+	OwnerAlias string
+	OS         OS
 	// Release is the system's version: "22.04", "2", "2023" or "2022".
-	Release      string            `json:"release"`
-	User         string            `json:"user"`
-	Architecture string            `json:"architecture"`
-	Created      time.Time         `json:"created"`
-	Tags         map[string]string `json:"tags,omitempty"`
+	Release      string
+	User         string
+	Architecture string
+	Created      time.Time
+	Tags         map[string]string
 	// Baked is what an application image holds, in whatever form the machines that boot it need.
-	Baked Attrs `json:"baked,omitempty"`
+	Baked Attrs
 	// Parameter is the public SSM parameter that names the image, if one does.
-	Parameter string `json:"parameter,omitempty"`
+	Parameter string
 }
 
 // RootDevice is the name of the image's root volume.

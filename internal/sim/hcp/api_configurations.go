@@ -14,7 +14,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-func configurationResource(version *configuration) attrs.Map {
+func configurationResource(version *Configuration) attrs.Map {
 	status := "pending"
 	if version.Errored {
 		status = "errored"
@@ -34,7 +34,7 @@ func (c *apiCall) createConfiguration(w workspace) apiResponse {
 		return notFound()
 	}
 	asked := attrs.Map{"auto-queue-runs": true}.With(c.data.Map("attributes"))
-	version := c.addConfiguration(configuration{
+	version := c.addConfiguration(Configuration{
 		WorkspaceID: w.id,
 		AutoQueue:   asked.Bool("auto-queue-runs"),
 		Speculative: asked.Bool("speculative"),
@@ -64,7 +64,7 @@ func (s *Service) receive(id string, archive []byte) apiResponse {
 	version.Errored = err != nil
 	if err == nil && version.AutoQueue {
 		w := s.workspace(version.WorkspaceID)
-		r := &run{
+		r := &RunState{
 			Run:       Run{Source: sourceAPI, Message: "New configuration uploaded via the API"},
 			AutoApply: w.AutoApply && !version.PlanOnly,
 		}

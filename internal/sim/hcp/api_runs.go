@@ -8,7 +8,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/attrs"
 )
 
-func runResource(r *run) attrs.Map {
+func runResource(r *RunState) attrs.Map {
 	return resource("runs", r.ID, attrs.Map{
 		"status":      r.Status,
 		"message":     r.Message,
@@ -49,7 +49,7 @@ func (c *apiCall) createRun() apiResponse {
 		return notFound()
 	}
 	asked := attrs.Map{"auto-apply": w.AutoApply, "message": "Queued via the API"}.With(c.data.Map("attributes"))
-	r := &run{
+	r := &RunState{
 		Run:       Run{Source: sourceAPI, Message: asked.String("message"), Speculative: asked.Bool("plan-only")},
 		AutoApply: asked.Bool("auto-apply") && !c.token.PlanOnly,
 		SavePlan:  asked.Bool("save-plan"),

@@ -7,7 +7,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/attrs"
 )
 
-func stateResource(version stateVersion) attrs.Map {
+func stateResource(version VersionState) attrs.Map {
 	return resource("state-versions", version.ID, attrs.Map{"serial": version.Serial, "status": "finalized"})
 }
 

@@ -78,7 +78,7 @@ func (b *backend) Write(state []byte) error {
 		return fmt.Errorf("the token may not write the state of %s", b.workspace.Name)
 	}
 	lock := b.service.state.Locks[b.workspace.id]
-	return b.service.addState(stateVersion{WorkspaceID: b.workspace.id, Data: string(state), Writer: lock.ID})
+	return b.service.addState(VersionState{WorkspaceID: b.workspace.id, Data: string(state), Writer: lock.ID})
 }
 
 func (b *backend) Lock(info command.LockInfo) error {

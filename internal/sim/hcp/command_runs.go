@@ -22,7 +22,7 @@ func (c *cliCall) listRuns() error {
 }
 
 // chosenRun is the run named, or a workspace's current run, or else its newest.
-func (c *cliCall) chosenRun() (*run, error) {
+func (c *cliCall) chosenRun() (*RunState, error) {
 	candidates := c.queue(c.named().id)
 	for _, r := range slices.Backward(c.state.Runs) {
 		if r.ID == c.operand(0) || r.Workspace == c.operand(0) {
@@ -50,12 +50,12 @@ func (c *cliCall) wait() error {
 	return nil
 }
 
-func (c *cliCall) print(r *run, log string) {
+func (c *cliCall) print(r *RunState, log string) {
 	c.p.Printf("%s\n", strings.TrimSpace(fmt.Sprintf("%s\n%s in %s: %s", log, r.ID, r.Workspace, r.Status)))
 }
 
 // follow waits for a run and prints the rest of its log.
-func (c *cliCall) follow(r *run) error {
+func (c *cliCall) follow(r *RunState) error {
 	shown := len(r.Log)
 	c.Settle()
 	c.print(r, r.Log[shown:])
@@ -67,7 +67,7 @@ func (c *cliCall) follow(r *run) error {
 
 func (c *cliCall) start(w workspace) error {
 	message := cmp.Or(c.Value("message"), "Triggered via UI")
-	r := &run{Run: Run{Source: sourceUI, Message: message, Speculative: c.Has("plan-only")}, AutoApply: w.AutoApply}
+	r := &RunState{Run: Run{Source: sourceUI, Message: message, Speculative: c.Has("plan-only")}, AutoApply: w.AutoApply}
 	for _, mode := range []string{"destroy", "refresh-only"} {
 		if c.Has(mode) {
 			r.PlanArgs = append(r.PlanArgs, "-"+mode)

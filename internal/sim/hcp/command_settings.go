@@ -82,7 +82,7 @@ func (c *cliCall) setVariable(w workspace) error {
 func (c *cliCall) shareCredentials() error {
 	set := c.NewID("varset")
 	c.Put("tfe_variable_set", attrs.Map{"id": set, "name": "aws", "global": true})
-	variables := []variable{
+	variables := []Variable{
 		{Key: "AWS_ACCESS_KEY_ID", Value: "AKIAIOSFODNN7EXAMPLE"},
 		{Key: "AWS_SECRET_ACCESS_KEY", Value: c.sim.Hex(40)},
 		{Key: "AWS_REGION", Value: aws.DefaultRegion},
@@ -139,7 +139,7 @@ func (c *cliCall) logIn() error {
 }
 
 func (c *cliCall) addTaskService() error {
-	service := taskService{URL: c.operand(0), Answer: c.operand(1), Judge: c.operand(2), Message: c.Value("message")}
+	service := TaskService{URL: c.operand(0), Answer: c.operand(1), Judge: c.operand(2), Message: c.Value("message")}
 	known := slices.Contains([]string{answerPass, answerFail, answerTimeout, answerJudge}, service.Answer)
 	needsScript := service.Answer == answerJudge
 	hasScript := service.Judge != ""

@@ -9,42 +9,44 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-// run is a Run and what is needed to carry it on. It never changes once it has ended.
-type run struct {
+// RunState is a Run and what is needed to carry it on. It never changes once it has ended.
+type RunState struct {
 	Run
-	WorkspaceID   string `json:"workspace_id"`
-	Configuration string `json:"configuration"`
+	WorkspaceID   string
+	Configuration string
 	// PlanArgs are options of terraform plan.
-	PlanArgs  []string `json:"plan_args,omitempty"`
-	AutoApply bool     `json:"auto_apply,omitempty"`
-	SavePlan  bool     `json:"save_plan,omitempty"`
+	PlanArgs  []string
+	AutoApply bool
+	SavePlan  bool
 	// Variables, Dir and Due are fixed when the run is made.
-	Variables  []variable `json:"variables,omitempty"`
-	Dir        string     `json:"dir,omitempty"`
-	Due        []Task     `json:"due,omitempty"`
-	HasChanges bool       `json:"has_changes,omitempty"`
+	Variables  []Variable
+	Dir        string
+	Due        []Task
+	HasChanges bool
 	// Disk is as the plan left it. It is cloned before it is used again.
-	Disk *vfs.FS `json:"disk,omitempty"`
+	Disk *vfs.FS
 }
 
-func (r *run) ended() bool {
+func (r *RunState) ended() bool {
 	return slices.Contains([]string{Applied, PlannedAndFinished, Discarded, Errored, Canceled}, r.Status)
 }
 
 // bypassesQueue is true of a plan-only run, and of a saved plan until it is confirmed.
-func (r *run) bypassesQueue() bool { return r.Speculative || r.SavePlan && r.ConfirmedBy == "" }
+func (r *RunState) bypassesQueue() bool { return r.Speculative || r.SavePlan && r.ConfirmedBy == "" }
 
-func (r *run) holdsLock() bool {
+func (r *RunState) holdsLock() bool {
 	return r.Status != Pending && (r.Status != Confirmed || !r.SavePlan)
 }
 
-func (r *run) awaitsConfirmation() bool { return r.Status == Planned || r.Status == PlannedAndSaved }
+func (r *RunState) awaitsConfirmation() bool {
+	return r.Status == Planned || r.Status == PlannedAndSaved
+}
 
-func (r *run) discardable() bool { return r.awaitsConfirmation() || r.Status == Pending }
+func (r *RunState) discardable() bool { return r.awaitsConfirmation() || r.Status == Pending }
 
 // queue lists a workspace's runs that take their turn, the one that holds the lock first.
-func (s *Service) queue(id string) []*run {
-	var queue []*run
+func (s *Service) queue(id string) []*RunState {
+	var queue []*RunState
 	for _, r := range s.state.Runs {
 		switch {
 		case r.WorkspaceID != id || r.ended() || r.bypassesQueue():
@@ -57,8 +59,8 @@ func (s *Service) queue(id string) []*run {
 	return queue
 }
 
-func (s *Service) findRun(id string) *run {
-	if at := slices.IndexFunc(s.state.Runs, func(r *run) bool { return r.ID == id }); at >= 0 {
+func (s *Service) findRun(id string) *RunState {
+	if at := slices.IndexFunc(s.state.Runs, func(r *RunState) bool { return r.ID == id }); at >= 0 {
 		return s.state.Runs[at]
 	}
 	return nil
@@ -66,7 +68,7 @@ func (s *Service) findRun(id string) *run {
 
 const maxRuns = 200
 
-func (s *Service) enqueue(w workspace, version *configuration, r *run) {
+func (s *Service) enqueue(w workspace, version *Configuration, r *RunState) {
 	r.ID = s.NewID("run")
 	r.Workspace = w.Name
 	r.WorkspaceID = w.id
@@ -86,7 +88,7 @@ func (s *Service) enqueue(w workspace, version *configuration, r *run) {
 }
 
 // request queues a run that someone asked for, of version or else of the current configuration.
-func (s *Service) request(w workspace, version *configuration, r *run) error {
+func (s *Service) request(w workspace, version *Configuration, r *RunState) error {
 	if version == nil {
 		version = s.currentConfiguration(w.id)
 	}
@@ -121,7 +123,7 @@ func (s *Service) advance() {
 }
 
 // launch runs one phase, which returns the run's next status.
-func (s *Service) launch(r *run, status string, phase func(*worker) string) {
+func (s *Service) launch(r *RunState, status string, phase func(*worker) string) {
 	r.Status = status
 	s.working[r] = s.sim.Go(func() {
 		end := s.sim.Begin(sim.Event{Kind: "run", Object: r.Workspace, Detail: status + " " + r.ID})
@@ -139,7 +141,7 @@ func (s *Service) launch(r *run, status string, phase func(*worker) string) {
 	})
 }
 
-func (s *Service) stop(r *run, status string) {
+func (s *Service) stop(r *RunState, status string) {
 	if task := s.working[r]; task != nil {
 		delete(s.working, r)
 		task.Kill()
@@ -149,11 +151,11 @@ func (s *Service) stop(r *run, status string) {
 	r.Disk = nil
 }
 
-func (s *Service) afterApply(r *run) {
+func (s *Service) afterApply(r *RunState) {
 	s.configuration(r.Configuration).Provisional = false
 	for _, trigger := range s.Where("tfe_run_trigger", "sourceable_id", r.WorkspaceID) {
 		w := s.workspace(trigger.String("workspace_id"))
-		triggered := &run{Run: Run{Source: sourceRunTrigger, Message: "Triggered by " + r.Workspace}, AutoApply: w.AutoApplyRunTrigger}
+		triggered := &RunState{Run: Run{Source: sourceRunTrigger, Message: "Triggered by " + r.Workspace}, AutoApply: w.AutoApplyRunTrigger}
 		// A workspace that cannot run yet is passed over.
 		_ = s.request(w, nil, triggered)
 	}
@@ -169,7 +171,7 @@ const (
 )
 
 // act confirms, discards or cancels a run.
-func (s *Service) act(r *run, action runAction) error {
+func (s *Service) act(r *RunState, action runAction) error {
 	switch {
 	case action == applyRun && r.awaitsConfirmation():
 		r.Status = Confirmed

@@ -24,7 +24,7 @@ type bookmark struct {
 type operation struct {
 	*backend
 	command.Operation
-	run *run
+	run *RunState
 	// shown is how much of the run's log has been printed.
 	shown int
 }
@@ -64,14 +64,14 @@ func (o *operation) planAndApply() hcl.Diagnostics {
 		return diags
 	}
 	saved := o.Out != ""
-	version := o.service.addConfiguration(configuration{
+	version := o.service.addConfiguration(Configuration{
 		WorkspaceID: o.workspace.id,
 		Files:       files,
 		Speculative: !o.Apply && !saved,
 		Provisional: saved,
 	})
 	// The workspace's own auto-apply setting has no part in a run from the CLI.
-	o.run = &run{Run: Run{Source: sourceCLI, Message: "Triggered via CLI"}, PlanArgs: o.PlanArgs, AutoApply: o.AutoApprove, SavePlan: saved}
+	o.run = &RunState{Run: Run{Source: sourceCLI, Message: "Triggered via CLI"}, PlanArgs: o.PlanArgs, AutoApply: o.AutoApprove, SavePlan: saved}
 	if err := o.service.request(o.workspace, version, o.run); err != nil {
 		return failure("Failed to create run", "%v.", err)
 	}
@@ -151,7 +151,7 @@ func (o *operation) watch() hcl.Diagnostics {
 	s := o.service
 	r := o.run
 	s.sim.Await(&s.changed, sim.Forever, func() bool {
-		busy := slices.ContainsFunc(s.queue(r.WorkspaceID), func(other *run) bool { return s.working[other] != nil })
+		busy := slices.ContainsFunc(s.queue(r.WorkspaceID), func(other *RunState) bool { return s.working[other] != nil })
 		return r.ended() || r.awaitsConfirmation() || s.working[r] == nil && !busy
 	})
 	fmt.Fprint(o.env.Stdout, r.Log[o.shown:])

@@ -18,31 +18,31 @@ const DefaultHost = "app.terraform.io"
 // State is what outlives a command. The zero value has no workspaces, and takes any token.
 type State struct {
 	// Objects are the settings, each under its type in the tfe provider and with that type's attributes.
-	Objects        []Object                    `json:"objects,omitempty"`
-	Runs           []*run                      `json:"runs,omitempty"`
-	Configurations []configuration             `json:"configurations,omitempty"`
-	StateVersions  []stateVersion              `json:"state_versions,omitempty"`
-	Locks          map[string]command.LockInfo `json:"locks,omitempty"`
+	Objects        []Object
+	Runs           []*RunState
+	Configurations []Configuration
+	StateVersions  []VersionState
+	Locks          map[string]command.LockInfo
 	// Untriggered holds the statuses of the pull requests that a path filter passed over.
-	Untriggered  []Status      `json:"untriggered,omitempty"`
-	Tokens       []Token       `json:"tokens,omitempty"`
-	TaskServices []taskService `json:"task_services,omitempty"`
+	Untriggered  []Status
+	Tokens       []Token
+	TaskServices []TaskService
 	// Hosts are further names under which the API answers.
-	Hosts []string `json:"hosts,omitempty"`
+	Hosts []string
 }
 
 // Object is one setting. Its attributes are replaced, never changed in place.
 type Object struct {
-	Type  string    `json:"type"`
-	Attrs attrs.Map `json:"attrs"`
+	Type  string
+	Attrs attrs.Map
 }
 
 // Token is an API token.
 type Token struct {
-	Value string `json:"value"`
+	Value string
 	// Kind is "user", "team" or "organization".
-	Kind     string `json:"kind"`
-	PlanOnly bool   `json:"plan_only,omitempty"`
+	Kind     string
+	PlanOnly bool
 }
 
 // The kinds of token.
@@ -83,7 +83,7 @@ type Service struct {
 	head     func(repository, branch string) (Commit, bool)
 	register func(host string)
 	// working holds the task of each run that is planning or applying.
-	working map[*run]*sim.Task
+	working map[*RunState]*sim.Task
 	changed sim.Signal
 }
 
@@ -96,7 +96,7 @@ func New(state *State, s *sim.Sim, newHost runner.NewHost) *Service {
 			r.Log += "\nThe lab stopped before the run had ended.\n"
 		}
 	}
-	return &Service{state: state, sim: s, newHost: newHost, working: map[*run]*sim.Task{}}
+	return &Service{state: state, sim: s, newHost: newHost, working: map[*RunState]*sim.Task{}}
 }
 
 // Authenticate finds a token. Until one has been made with `hcp token`, any is a user's.

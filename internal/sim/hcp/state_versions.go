@@ -8,32 +8,33 @@ import (
 	"strconv"
 )
 
-type stateVersion struct {
+// VersionState is a StateVersion with the state itself.
+type VersionState struct {
 	StateVersion
-	WorkspaceID string `json:"workspace_id"`
-	Data        string `json:"data"`
+	WorkspaceID string
+	Data        string
 	// Writer is the run or the lock under which it was written.
-	Writer string `json:"writer,omitempty"`
+	Writer string
 }
 
-func (s *Service) history(id string) []stateVersion {
-	return slices.DeleteFunc(slices.Clone(s.state.StateVersions), func(version stateVersion) bool { return version.WorkspaceID != id })
+func (s *Service) history(id string) []VersionState {
+	return slices.DeleteFunc(slices.Clone(s.state.StateVersions), func(version VersionState) bool { return version.WorkspaceID != id })
 }
 
-func (s *Service) currentState(id string) stateVersion {
+func (s *Service) currentState(id string) VersionState {
 	for _, version := range slices.Backward(s.state.StateVersions) {
 		if version.WorkspaceID == id {
 			return version
 		}
 	}
-	return stateVersion{}
+	return VersionState{}
 }
 
 // StateOf returns a workspace's current state file, or nil.
 func (s *Service) StateOf(id string) []byte { return append([]byte(nil), s.currentState(id).Data...) }
 
 // addState makes a version current. The snapshots of one operation count as one version.
-func (s *Service) addState(version stateVersion) error {
+func (s *Service) addState(version VersionState) error {
 	var file struct{ Serial int }
 	if err := json.Unmarshal([]byte(version.Data), &file); err != nil {
 		return fmt.Errorf("the state is not valid: %w", err)
@@ -41,7 +42,7 @@ func (s *Service) addState(version stateVersion) error {
 	version.ID = s.NewID("sv")
 	version.Serial = file.Serial
 	if version.Writer != "" {
-		sameWriter := func(old stateVersion) bool { return old.Writer == version.Writer }
+		sameWriter := func(old VersionState) bool { return old.Writer == version.Writer }
 		s.state.StateVersions = slices.DeleteFunc(s.state.StateVersions, sameWriter)
 	}
 	s.state.StateVersions = append(s.state.StateVersions, version)
@@ -57,7 +58,7 @@ func (s *Service) addState(version stateVersion) error {
 // rollBack makes a copy of an earlier state version current. It touches nothing in the cloud.
 func (s *Service) rollBack(id, versionID string) error {
 	history := s.history(id)
-	at := slices.IndexFunc(history, func(version stateVersion) bool { return version.ID == versionID })
+	at := slices.IndexFunc(history, func(version VersionState) bool { return version.ID == versionID })
 	if at < 0 {
 		return errors.New("the workspace has no such state version")
 	}
@@ -73,5 +74,5 @@ func (s *Service) rollBack(id, versionID string) error {
 	if err != nil {
 		return err
 	}
-	return s.addState(stateVersion{StateVersion: StateVersion{RollbackOf: versionID}, WorkspaceID: id, Data: string(data)})
+	return s.addState(VersionState{StateVersion: StateVersion{RollbackOf: versionID}, WorkspaceID: id, Data: string(data)})
 }

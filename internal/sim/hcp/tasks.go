@@ -8,13 +8,13 @@ import (
 	"time"
 )
 
-// taskService stands for the outside system behind run tasks whose address starts with URL.
-type taskService struct {
-	URL     string `json:"url"`
-	Answer  string `json:"answer"`
-	Message string `json:"message,omitempty"`
+// TaskService stands for the outside system behind run tasks whose address starts with URL.
+type TaskService struct {
+	URL     string
+	Answer  string
+	Message string
 	// Judge is a script that reads the plan's JSON, and passes it by exiting 0.
-	Judge string `json:"judge,omitempty"`
+	Judge string
 }
 
 // The ways in which a task's service answers.
@@ -85,7 +85,7 @@ func (w *worker) runTasks(stage string) bool {
 }
 
 func (w *worker) callService(task Task) (TaskResult, time.Duration) {
-	var service taskService
+	var service TaskService
 	for _, known := range w.state.TaskServices {
 		if strings.HasPrefix(task.URL, known.URL) {
 			service = known
@@ -105,7 +105,7 @@ func (w *worker) callService(task Task) (TaskResult, time.Duration) {
 }
 
 // judge runs a service's script in the configuration's folder. Before the plan there is no plan to give it.
-func (w *worker) judge(task Task, service taskService) TaskResult {
+func (w *worker) judge(task Task, service TaskService) TaskResult {
 	var plan, output strings.Builder
 	if task.Stage == prePlan {
 		plan.WriteString(`{"resource_changes": []}`)

@@ -13,16 +13,16 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/attrs"
 )
 
-// variable is a Terraform or an environment variable of a workspace.
-type variable struct {
-	Key   string `json:"key"`
-	Value string `json:"value"`
-	Env   bool   `json:"env,omitempty"`
-	HCL   bool   `json:"hcl,omitempty"`
+// Variable is a Terraform or an environment variable of a workspace.
+type Variable struct {
+	Key   string
+	Value string
+	Env   bool
+	HCL   bool
 }
 
 // variablesOf lists a workspace's variables, a later one overriding an earlier one.
-func (s *Service) variablesOf(w workspace) []variable {
+func (s *Service) variablesOf(w workspace) []Variable {
 	var global, attached, priority []attrs.Map
 	for _, set := range s.All("tfe_variable_set") {
 		members := s.Where("tfe_variable", "variable_set_id", set.String("id"))
@@ -37,9 +37,9 @@ func (s *Service) variablesOf(w workspace) []variable {
 			global = append(global, members...)
 		}
 	}
-	var variables []variable
+	var variables []Variable
 	for _, one := range slices.Concat(global, attached, s.Where("tfe_variable", "workspace_id", w.id), priority) {
-		variables = append(variables, variable{
+		variables = append(variables, Variable{
 			Key:   one.String("key"),
 			Value: one.String("value"),
 			Env:   one.String("category") == "env",
@@ -58,7 +58,7 @@ func (s *Service) isAttached(set attrs.Map, w workspace) bool {
 }
 
 // tfvars writes the Terraform variables as a variables file.
-func tfvars(variables []variable) string {
+func tfvars(variables []Variable) string {
 	values := map[string]string{}
 	for _, one := range variables {
 		switch {

@@ -29,11 +29,11 @@ type Push struct {
 
 // Status is what a workspace reports on a pull request's commit.
 type Status struct {
-	SHA  string `json:"sha"`
-	Name string `json:"name"`
+	SHA  string
+	Name string
 	// State is "pass", "fail" or "pending".
-	State       string `json:"state"`
-	Description string `json:"description"`
+	State       string
+	Description string
 }
 
 // Connect gives the service a way to read the newest commit of a branch.
@@ -57,16 +57,16 @@ func (s *Service) ingest(w workspace) {
 	if !found {
 		return
 	}
-	version := s.addConfiguration(configuration{WorkspaceID: w.id, Files: commit.Files, SHA: commit.SHA})
+	version := s.addConfiguration(Configuration{WorkspaceID: w.id, Files: commit.Files, SHA: commit.SHA})
 	if w.QueueAllRuns && w.TagsRegex == "" {
-		s.enqueue(w, version, &run{Run: Run{Source: sourceVCS, Message: commit.Message}, AutoApply: w.AutoApply})
+		s.enqueue(w, version, &RunState{Run: Run{Source: sourceVCS, Message: commit.Message}, AutoApply: w.AutoApply})
 	}
 }
 
 // Notify queues a run in each workspace whose triggers match.
 func (s *Service) Notify(push Push) {
 	for _, w := range s.workspaces() {
-		listening := w.QueueAllRuns || slices.ContainsFunc(s.state.Runs, func(r *run) bool { return r.WorkspaceID == w.id })
+		listening := w.QueueAllRuns || slices.ContainsFunc(s.state.Runs, func(r *RunState) bool { return r.WorkspaceID == w.id })
 		switch isPull := push.PullRequest != 0; {
 		case !strings.EqualFold(w.Repository, push.Repository) || !listening || w.isLocal():
 		case push.Tag != "" || w.TagsRegex != "":
@@ -89,12 +89,12 @@ func (s *Service) Notify(push Push) {
 
 func (s *Service) runCommit(w workspace, push Push) {
 	commit := push.Read()
-	r := &run{Run: Run{Source: sourceVCS, Message: commit.Message, Tag: push.Tag, PullRequest: push.PullRequest}, AutoApply: w.AutoApply}
+	r := &RunState{Run: Run{Source: sourceVCS, Message: commit.Message, Tag: push.Tag, PullRequest: push.PullRequest}, AutoApply: w.AutoApply}
 	isPull := push.PullRequest != 0
 	if isPull {
 		r.Source = sourcePullRequest
 	}
-	version := s.addConfiguration(configuration{WorkspaceID: w.id, Files: commit.Files, SHA: commit.SHA, Speculative: isPull})
+	version := s.addConfiguration(Configuration{WorkspaceID: w.id, Files: commit.Files, SHA: commit.SHA, Speculative: isPull})
 	s.enqueue(w, version, r)
 }
 

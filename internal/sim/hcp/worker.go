@@ -30,13 +30,13 @@ const (
 // worker is one phase of a run, on a computer of its own.
 type worker struct {
 	*Service
-	run   *run
+	run   *RunState
 	files *vfs.FS
 	host  *shell.Host
 	log   strings.Builder
 }
 
-func (s *Service) newWorker(r *run) *worker {
+func (s *Service) newWorker(r *RunState) *worker {
 	w := &worker{Service: s, run: r, files: vfs.New()}
 	if r.Disk != nil {
 		w.files = r.Disk.Clone()
@@ -176,13 +176,13 @@ func (w *worker) apply() string {
 // runState is the backend inside a run, which already holds the workspace's lock.
 type runState struct {
 	service *Service
-	run     *run
+	run     *RunState
 }
 
 func (b runState) Read() ([]byte, error) { return b.service.StateOf(b.run.WorkspaceID), nil }
 
 func (b runState) Write(data []byte) error {
-	return b.service.addState(stateVersion{
+	return b.service.addState(VersionState{
 		StateVersion: StateVersion{Run: b.run.ID},
 		WorkspaceID:  b.run.WorkspaceID,
 		Data:         string(data),

@@ -45,56 +45,56 @@ var s3Unsimulated = []string{
 	"use_dualstack_endpoint", "use_fips_endpoint",
 }
 
-func (b *bench) openS3(s command.BackendSettings) (command.Backend, hcl.Diagnostics) {
+func (s *simulation) openS3(settings command.BackendSettings) (command.Backend, hcl.Diagnostics) {
 	for _, name := range s3Unsimulated {
-		if s.Values[name] != nil {
-			return nil, config.NotSimulated(s.Place(), "the S3 backend's argument %s", name)
+		if settings.Values[name] != nil {
+			return nil, config.NotSimulated(settings.Place(), "the S3 backend's argument %s", name)
 		}
 	}
-	caller := b.cloud.Identify(s.Env.Vars)
-	if s.Text("access_key") != "" {
-		caller = b.cloud.IdentifyKey(s.Text("access_key"), s.Text("secret_key"))
+	caller := s.cloud.Identify(settings.Env.Vars)
+	if settings.Text("access_key") != "" {
+		caller = s.cloud.IdentifyKey(settings.Text("access_key"), settings.Text("secret_key"))
 	}
-	diags := s.Allow(s3Arguments...)
+	diags := settings.Allow(s3Arguments...)
 	for _, name := range []string{"bucket", "key"} {
-		if s.Text(name) == "" {
+		if settings.Text(name) == "" {
 			const detail = "The S3 backend needs %q, in its block or from -backend-config."
-			diags = append(diags, config.Errorf(s.Place(), "Missing Required Value", detail, name)...)
+			diags = append(diags, config.Errorf(settings.Place(), "Missing Required Value", detail, name)...)
 		}
 	}
-	region := cmp.Or(s.Text("region"), s.Env.Vars["AWS_REGION"], s.Env.Vars["AWS_DEFAULT_REGION"])
-	switch key := s.Text("key"); {
+	region := cmp.Or(settings.Text("region"), settings.Env.Vars["AWS_REGION"], settings.Env.Vars["AWS_DEFAULT_REGION"])
+	switch key := settings.Text("key"); {
 	case diags.HasErrors():
 		return nil, diags
 	case strings.HasPrefix(key, "/") || strings.HasSuffix(key, "/"):
-		return nil, config.Errorf(s.Place(), "Invalid Value", `The key must not start or end with "/".`)
+		return nil, config.Errorf(settings.Place(), "Invalid Value", `The key must not start or end with "/".`)
 	case region == "":
-		return nil, config.Errorf(s.Place(), "Missing region value",
+		return nil, config.Errorf(settings.Place(), "Missing region value",
 			`The S3 backend needs "region", or the environment variable AWS_REGION.`)
 	case caller.ARN == "":
 		return nil, config.Errorf(hcl.Range{}, "No valid credential sources found",
 			"The S3 backend has no AWS credentials on this host. It needs them as early as init.")
-	case !aws.AccountAllowed(s.Values):
-		return nil, config.Errorf(s.Place(), "Invalid account ID", "AWS account ID not allowed: %s", aws.Account)
+	case !aws.AccountAllowed(settings.Values):
+		return nil, config.Errorf(settings.Place(), "Invalid account ID", "AWS account ID not allowed: %s", aws.Account)
 	}
-	if bucket, err := b.cloud.Bucket(s.Text("bucket")); err == nil && bucket.Attrs.String("region") != region {
-		return nil, config.Errorf(s.Place(), "Failed to get existing workspaces",
+	if bucket, err := s.cloud.Bucket(settings.Text("bucket")); err == nil && bucket.Attrs.String("region") != region {
+		return nil, config.Errorf(settings.Place(), "Failed to get existing workspaces",
 			"S3 answered 301: requested bucket from %q, actual location %q. The backend's region must be the bucket's.",
 			region, bucket.Attrs.String("region"))
 	}
 	backend := &s3Backend{
-		cloud:   b.cloud,
+		cloud:   s.cloud,
 		role:    caller.Role,
-		bucket:  s.Text("bucket"),
-		key:     s.Text("key"),
-		baseKey: s.Text("key"),
-		prefix:  cmp.Or(s.Text("workspace_key_prefix"), "env:"),
-		locks:   fmt.Sprint(s.Values["use_lockfile"]) == "true",
+		bucket:  settings.Text("bucket"),
+		key:     settings.Text("key"),
+		baseKey: settings.Text("key"),
+		prefix:  cmp.Or(settings.Text("workspace_key_prefix"), "env:"),
+		locks:   fmt.Sprint(settings.Values["use_lockfile"]) == "true",
 	}
-	if s.Workspace != "default" {
-		backend.key = path.Join(backend.prefix, s.Workspace, backend.baseKey)
+	if settings.Workspace != "default" {
+		backend.key = path.Join(backend.prefix, settings.Workspace, backend.baseKey)
 	}
-	if _, err := backend.Workspaces(); s.Init && err != nil {
+	if _, err := backend.Workspaces(); settings.Init && err != nil {
 		return nil, config.Errorf(hcl.Range{}, "Failed to get existing workspaces",
 			"%s. The bucket must exist, and be readable, before init.", err)
 	}

@@ -9,11 +9,11 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/providers/builtin"
 )
 
-func (b *bench) connectCloud() {
-	b.cloud = aws.New(b.sim, &b.world.Cloud, awsprovider.Types())
-	b.providers = builtin.Registry()
-	awsprovider.Register(b.providers, b.cloud)
-	b.aws = awscli.New(b.cloud, awsprovider.Listings())
-	maps.Copy(b.commands, b.aws.Commands())
-	b.views["cloud"] = func() any { return b.cloud.View() }
+func (s *simulation) connectCloud() {
+	s.cloud = aws.New(s.sim, &s.world.Cloud, awsprovider.Types())
+	s.providers = builtin.Registry()
+	awsprovider.Register(s.providers, s.cloud)
+	s.aws = awscli.New(s.cloud, awsprovider.Listings())
+	maps.Copy(s.commands, s.aws.Commands())
+	s.views["cloud"] = func() any { return s.cloud.View() }
 }

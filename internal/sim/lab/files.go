@@ -95,12 +95,12 @@ func (w *World) noteGenerated(names []string) {
 }
 
 // generating notes the files that a program makes, itself or through the programs that it starts.
-func (b *bench) generating(program shell.Command) shell.Command {
+func (s *simulation) generating(program shell.Command) shell.Command {
 	return func(p *shell.Process) int {
 		p.OnCreate = func(name string) {
 			short, inWork := strings.CutPrefix(name, Work+"/")
 			if inWork && !InToolData(short) {
-				b.generated = append(b.generated, short)
+				s.generated = append(s.generated, short)
 			}
 		}
 		return program(p)

@@ -13,12 +13,12 @@ import (
 
 // notStored gives the reason for each live field that does not outlive a command.
 var notStored = map[string]string{
-	"registry.Overlay.shared": "it is the base, which is given when a world is opened",
-	"registry.Overlay.own":    "it is a part of the workstation's disk",
-	"lab.World.cache":         "no result depends on it",
-	"git.Clone.Shallow":       "only a runner's checkout is shallow, and that ends with its job",
-	"github.Run.Jobs":         "only a view fills it, from the jobs beside it",
-	"github.job.cancelling":   "it matters only while a job runs, and none runs between commands",
+	"registry.Overlay.shared":    "it is the base, which is given when a world is opened",
+	"registry.Overlay.own":       "it is a part of the workstation's disk",
+	"lab.World.cache":            "no result depends on it",
+	"git.Clone.Shallow":          "only a runner's checkout is shallow, and that ends with its job",
+	"github.Run.Jobs":            "only a view fills it, from the jobs beside it",
+	"github.JobState.cancelling": "it matters only while a job runs, and none runs between commands",
 }
 
 // filler gives every field that can be reached from a value a content of its own.

@@ -12,29 +12,29 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/programs/vault"
 )
 
-func (b *bench) connectMachines() {
-	b.fleet = machine.New(b.cloud, &b.world.Machines)
-	b.fleet.Programs = b.model
-	ssm.New(b.fleet).AddTo(b.aws)
-	maps.Copy(b.commands, b.fleet.Commands())
-	maps.Copy(b.commands, nettools.Commands(b.fleet))
-	b.commands["ansible-playbook"] = ansible.Command(b.fleet)
-	b.commands["flyway"] = flyway.Command(b.fleet)
-	b.commands["vault"] = vault.Command(b.fleet)
-	b.views["machines"] = func() any { return b.fleet.View() }
+func (s *simulation) connectMachines() {
+	s.fleet = machine.New(s.cloud, &s.world.Machines)
+	s.fleet.Programs = s.model
+	ssm.New(s.fleet).AddTo(s.aws)
+	maps.Copy(s.commands, s.fleet.Commands())
+	maps.Copy(s.commands, nettools.Commands(s.fleet))
+	s.commands["ansible-playbook"] = ansible.Command(s.fleet)
+	s.commands["flyway"] = flyway.Command(s.fleet)
+	s.commands["vault"] = vault.Command(s.fleet)
+	s.views["machines"] = func() any { return s.fleet.View() }
 
-	b.traffic = traffic.New(b.fleet, &b.world.Traffic)
-	b.traffic.AddTo(b.aws)
-	maps.Copy(b.commands, b.traffic.Commands())
-	b.views["traffic"] = func() any { return b.traffic.View() }
+	s.traffic = traffic.New(s.fleet, &s.world.Traffic)
+	s.traffic.AddTo(s.aws)
+	maps.Copy(s.commands, s.traffic.Commands())
+	s.views["traffic"] = func() any { return s.traffic.View() }
 }
 
-func (b *bench) resumeMachines() {
-	b.fleet.Resume()
-	b.traffic.Resume()
+func (s *simulation) resumeMachines() {
+	s.fleet.Resume()
+	s.traffic.Resume()
 }
 
-func (b *bench) pauseMachines() {
-	b.fleet.Pause()
-	b.traffic.Pause()
+func (s *simulation) pauseMachines() {
+	s.fleet.Pause()
+	s.traffic.Pause()
 }

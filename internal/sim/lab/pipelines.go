@@ -12,23 +12,23 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 )
 
-func (b *bench) connectPipelines() {
-	service := hcp.New(&b.world.HCP, b.sim, b.runners(software.HCPWorker))
-	neighbours := github.Dependencies{WorkDir: Work, Cloud: b.cloud, HCP: service, NewHost: b.runners(software.JobRunner)}
-	repository := github.New(&b.world.Pipelines, b.sim, neighbours)
-	tfe.Register(b.providers, service)
-	b.backends["cloud"] = service.OpenBackend
-	service.Listen(func(host string) { b.fleet.Handle(host, service.Serve) })
-	maps.Copy(b.commands, service.Commands())
-	maps.Copy(b.commands, repository.Commands())
-	b.views["pipelines"] = func() any { return repository.View() }
-	b.views["hcp"] = func() any { return service.View() }
+func (s *simulation) connectPipelines() {
+	service := hcp.New(&s.world.HCP, s.sim, s.runners(software.HCPWorker))
+	neighbours := github.Dependencies{WorkDir: Work, Cloud: s.cloud, HCP: service, NewHost: s.runners(software.JobRunner)}
+	repository := github.New(&s.world.Pipelines, s.sim, neighbours)
+	tfe.Register(s.providers, service)
+	s.backends["cloud"] = service.OpenBackend
+	service.Listen(func(host string) { s.fleet.Handle(host, service.Serve) })
+	maps.Copy(s.commands, service.Commands())
+	maps.Copy(s.commands, repository.Commands())
+	s.views["pipelines"] = func() any { return repository.View() }
+	s.views["hcp"] = func() any { return service.View() }
 }
 
 // runnerTerraform is terraform on a runner, which tells its job or run what came of each command.
-func (b *bench) runnerTerraform(computer runner.Computer) shell.Command {
+func (s *simulation) runnerTerraform(computer runner.Computer) shell.Command {
 	return func(p *shell.Process) int {
-		env := b.terraformEnv(p)
+		env := s.terraformEnv(p)
 		record := env.Observe
 		env.Color = true
 		env.Offline = computer.Offline

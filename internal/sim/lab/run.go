@@ -57,11 +57,11 @@ const (
 
 // Run runs a script, and then lets simulated time pass until nothing is under way.
 func (w *World) Run(script Script) Result {
-	b := w.connect(script)
-	b.resumeMachines()
-	screen := &screen{sim: b.sim}
+	s := w.connect(script)
+	s.resumeMachines()
+	screen := &screen{sim: s.sim}
 	keyboard := &keyboard{script: script, screen: screen}
-	p := b.workstation().Login(User)
+	p := s.workstation().Login(User)
 	p.Dir = Work
 	p.Stdin = keyboard
 	p.Terminal = script.Terminal
@@ -69,18 +69,18 @@ func (w *World) Run(script Script) Result {
 	p.Stderr = screen.stream(&screen.stderr)
 	maps.Copy(p.Env, script.Env)
 
-	result := Result{Exit: 1, Start: b.sim.Elapsed()}
+	result := Result{Exit: 1, Start: s.sim.Elapsed()}
 	finished := false
-	task := b.sim.Go(func() {
+	task := s.sim.Go(func() {
 		result.Exit, w.Session = p.Continue(w.Session, script.Text)
 		finished = true
-		b.sim.Notify(&keyboard.stopped)
+		s.sim.Notify(&keyboard.stopped)
 	})
 	stopped := func() bool { return finished || keyboard.wanted || keyboard.interrupted }
-	if !b.sim.Await(&keyboard.stopped, scriptLimit, stopped) {
-		b.sim.TooLarge("a command that was still running after %d simulated days", scriptLimit/(24*time.Hour))
+	if !s.sim.Await(&keyboard.stopped, scriptLimit, stopped) {
+		s.sim.TooLarge("a command that was still running after %d simulated days", scriptLimit/(24*time.Hour))
 	}
-	result.End = b.sim.Elapsed()
+	result.End = s.sim.Elapsed()
 	result.NeedsInput = keyboard.wanted
 	result.Answered = keyboard.answered
 	if keyboard.interrupted {
@@ -92,14 +92,14 @@ func (w *World) Run(script Script) Result {
 	}
 	screen.frozen = !finished
 	if finished {
-		b.settle(settleLimit)
+		s.settle(settleLimit)
 	} else {
-		b.settle(0)
+		s.settle(0)
 	}
-	w.Clock = b.sim.State()
-	w.noteGenerated(b.generated)
+	w.Clock = s.sim.State()
+	w.noteGenerated(s.generated)
 
-	result.Halt = b.sim.Halted()
+	result.Halt = s.sim.Halted()
 	if result.Halt != nil {
 		result.Exit = max(result.Exit, 1)
 		screen.announce(result.Halt)
@@ -107,10 +107,10 @@ func (w *World) Run(script Script) Result {
 	result.Stdout = screen.stdout.String()
 	result.Stderr = screen.stderr.String()
 	result.Output = screen.both.String()
-	result.Events = b.sim.Events()
-	result.Terraform = b.records
-	if result.NeedsInput && b.asking != nil {
-		result.Terraform = append(result.Terraform, *b.asking)
+	result.Events = s.sim.Events()
+	result.Terraform = s.records
+	if result.NeedsInput && s.asking != nil {
+		result.Terraform = append(result.Terraform, *s.asking)
 	}
 	return result
 }

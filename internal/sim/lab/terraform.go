@@ -6,24 +6,24 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 )
 
-func (b *bench) connectTerraform() {
-	terraform := b.generating(func(p *shell.Process) int {
-		env := b.terraformEnv(p)
-		env.Color = b.script.Color
-		env.Quiet = b.script.Quiet
+func (s *simulation) connectTerraform() {
+	terraform := s.generating(func(p *shell.Process) int {
+		env := s.terraformEnv(p)
+		env.Color = s.script.Color
+		env.Quiet = s.script.Quiet
 		env.Stdin = catchingInterrupts(p.Stdin)
-		env.Asking = func(record *command.Record) { b.asking = record }
+		env.Asking = func(record *command.Record) { s.asking = record }
 		return command.Run(env, p.Args[1:])
 	})
-	b.commands["terraform"] = terraform
-	b.commands["tofu"] = terraform
-	b.backends["s3"] = b.openS3
+	s.commands["terraform"] = terraform
+	s.commands["tofu"] = terraform
+	s.backends["s3"] = s.openS3
 }
 
 // terraformEnv surrounds terraform as the process p, on whichever computer that is.
-func (b *bench) terraformEnv(p *shell.Process) command.Env {
+func (s *simulation) terraformEnv(p *shell.Process) command.Env {
 	return command.Env{
-		Sim:          b.sim,
+		Sim:          s.sim,
 		Files:        p.Files(),
 		Dir:          p.Dir,
 		Vars:         p.Env,
@@ -32,11 +32,11 @@ func (b *bench) terraformEnv(p *shell.Process) command.Env {
 		Stdout:       p.Stdout,
 		Stderr:       p.Stderr,
 		Terminal:     p.Terminal,
-		Providers:    b.providers,
-		Backends:     b.backends,
-		Registry:     b.world.Workstation,
-		Cache:        b.world.cache,
-		Provisioners: provisioner.New(b.fleet, p),
-		Observe:      func(record command.Record) { b.records = append(b.records, record) },
+		Providers:    s.providers,
+		Backends:     s.backends,
+		Registry:     s.world.Workstation,
+		Cache:        s.world.cache,
+		Provisioners: provisioner.New(s.fleet, p),
+		Observe:      func(record command.Record) { s.records = append(s.records, record) },
 	}
 }

@@ -18,20 +18,20 @@ import (
 
 // State is what outlives a command. The zero value is a new lab.
 type State struct {
-	Machines map[string]*Machine `json:"machines,omitempty"`
+	Machines map[string]*Machine
 	// Terminated holds the latest machines to have gone, as they last were.
-	Terminated []InstanceView           `json:"terminated,omitempty"`
-	Volumes    map[string]*guest.Volume `json:"volumes,omitempty"`
+	Terminated []InstanceView
+	Volumes    map[string]*guest.Volume
 	// Images holds the disk of each published image. They never change.
-	Images map[string]*guest.System `json:"images,omitempty"`
+	Images map[string]*guest.System
 	// Sites holds what the lab's outside servers answer, by URL without its scheme.
-	Sites map[string]Page `json:"sites,omitempty"`
+	Sites map[string]Page
 	// Agent holds the public keys that the workstation's SSH agent can sign for.
-	Agent []string `json:"agent,omitempty"`
+	Agent []string
 	// VPN is the VPC that the workstation has joined.
-	VPN string `json:"vpn,omitempty"`
+	VPN string
 	// Lookups counts the name lookups made, so that successive ones spread over a name's answers.
-	Lookups int `json:"lookups,omitempty"`
+	Lookups int
 	Records
 }
 
@@ -58,12 +58,12 @@ func (s State) Clone() State {
 
 // Machine is the inside of an instance.
 type Machine struct {
-	ID     string        `json:"id"`
-	System *guest.System `json:"system"`
+	ID     string
+	System *guest.System
 	// On says that it has power. Its services may not have started yet.
-	On bool `json:"on,omitempty"`
+	On bool
 	// Boots do not change once the command that began them has ended.
-	Boots []*Boot `json:"boots"`
+	Boots []*Boot
 }
 
 // Boot is one start of a machine.

@@ -18,10 +18,10 @@ import (
 
 // Page is what an outside server answers at a path and below it.
 type Page struct {
-	Status int    `json:"status"`
-	Body   []byte `json:"body,omitempty"`
+	Status int
+	Body   []byte
 	// Down, on a host's top page, makes the host refuse connections.
-	Down bool `json:"down,omitempty"`
+	Down bool
 }
 
 // addressEchoes are the public services that tell a caller its own address.

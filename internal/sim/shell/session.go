@@ -11,18 +11,18 @@ import (
 
 // Session is what a console remembers from one line to the next.
 type Session struct {
-	Dir       string              `json:"dir,omitempty"`
-	Variables map[string]Variable `json:"variables,omitempty"`
+	Dir       string
+	Variables map[string]Variable
 	// Functions holds the text of each body.
-	Functions map[string]string `json:"functions,omitempty"`
+	Functions map[string]string
 	// Status is $?.
-	Status int `json:"status,omitempty"`
+	Status int
 }
 
 // Variable is a string variable of a Session.
 type Variable struct {
-	Value    string `json:"value"`
-	Exported bool   `json:"exported,omitempty"`
+	Value    string
+	Exported bool
 }
 
 // Continue runs Bash text where session left off.

@@ -14,21 +14,21 @@ const visitPeriod = 10 * time.Second
 
 // Clients are the simulated users of one URL.
 type Clients struct {
-	URL string `json:"url"`
+	URL string
 	// Pattern finds the version in a page.
-	Pattern string `json:"pattern,omitempty"`
+	Pattern string
 	// Rate is how many new clients come each second. Each makes one request, with no cookie or cache.
-	Rate     int       `json:"rate"`
-	Visitors []Visitor `json:"visitors"`
+	Rate     int
+	Visitors []Visitor
 }
 
 // Visitor is a returning client, with a DNS cache and a cookie jar.
 type Visitor struct {
-	Address      string        `json:"a,omitempty"`
-	AddressUntil time.Duration `json:"au,omitempty"`
-	Group        string        `json:"g,omitempty"`
-	GroupUntil   time.Duration `json:"gu,omitempty"`
-	Target       string        `json:"t,omitempty"`
+	Address      string
+	AddressUntil time.Duration
+	Group        string
+	GroupUntil   time.Duration
+	Target       string
 }
 
 // span is a stretch of time with one routing, whose requests have not been counted yet.
@@ -205,8 +205,8 @@ func lastExpiry(at, end, lifetime time.Duration) time.Duration {
 }
 
 // tally divides a load exactly: an endpoint's by weight among its routes, and a route's evenly among its targets.
-func (rt routing) tally(sent load) counts {
-	var total counts
+func (rt routing) tally(sent load) Fractions {
+	var total Fractions
 	for i := range rt {
 		e := &rt[i]
 		for j := range e.routes {

@@ -129,7 +129,7 @@ func (t *Traffic) watchTraffic(p *shell.Process, options shell.Options) int {
 }
 
 // window collects the requests that are made while one `traffic watch` waits.
-type window struct{ fresh, returning counts }
+type window struct{ fresh, returning Fractions }
 
 func (t *Traffic) status(p *shell.Process) {
 	if t.Clients == nil && len(t.Counts.sinceReset()) == 0 {
@@ -139,7 +139,7 @@ func (t *Traffic) status(p *shell.Process) {
 	printCounts(p, t.Counts.New, t.Counts.Returning)
 }
 
-func printCounts(p *shell.Process, fresh, returning counts) Tally {
+func printCounts(p *shell.Process, fresh, returning Fractions) Tally {
 	view := View{Tally: sum(fresh, returning).tally(), New: fresh.tally(), Returning: returning.tally()}
 	p.Printf("%d requests, %d failed (%g%%)\n", view.Requests, view.Failed, view.FailedPercent)
 	rows := []string{"ANSWER\tREQUESTS\tSHARE\tNEW\tRETURNING"}

@@ -9,38 +9,39 @@ import (
 
 // Counts is what has become of the clients' requests.
 type Counts struct {
-	New       counts `json:"new"`
-	Returning counts `json:"returning"`
-	Last      counts `json:"last"`
+	New       Fractions
+	Returning Fractions
+	Last      Fractions
 	// Series' entries never change once they are added.
-	Series []period `json:"series"`
+	Series []Period
 	// Mark is the first entry of Series that came after the latest reset.
-	Mark int `json:"mark,omitempty"`
+	Mark int
 	// Ever outlasts a reset, and so does Unwatched: the time for which the clients have been stopped.
-	Ever      counts        `json:"ever"`
-	Unwatched time.Duration `json:"unwatched,omitempty"`
+	Ever      Fractions
+	Unwatched time.Duration
 }
 
 // reset clears what the console shows. What a check reads of a step, or of the whole lab, stays.
 func (c *Counts) reset() {
-	c.New = counts{}
-	c.Returning = counts{}
+	c.New = Fractions{}
+	c.Returning = Fractions{}
 	c.Mark = len(c.Series)
 }
 
-func (c Counts) sinceReset() []period { return c.Series[c.Mark:] }
+func (c Counts) sinceReset() []Period { return c.Series[c.Mark:] }
 
-// counts are fractions, since a share of a few requests need not be a whole number.
-type counts struct {
-	Versions amounts `json:"versions,omitempty"`
-	Errors   amounts `json:"errors,omitempty"`
-	Groups   amounts `json:"groups,omitempty"`
+// Fractions count requests, of which a share need not be a whole number.
+type Fractions struct {
+	Versions amounts
+	Errors   amounts
+	Groups   amounts
 }
 
-type period struct {
-	Start time.Duration `json:"start"`
-	End   time.Duration `json:"end"`
-	counts
+// Period is the requests of one stretch of time.
+type Period struct {
+	Start time.Duration
+	End   time.Duration
+	Fractions
 }
 
 type amounts map[string]float64
@@ -69,13 +70,13 @@ func (a amounts) total() (sum float64) {
 	return sum
 }
 
-func (c *counts) record(group string, result outcome, amount float64) {
+func (c *Fractions) record(group string, result outcome, amount float64) {
 	c.Versions.add(result.version, amount)
 	c.Errors.add(result.fault, amount)
 	c.Groups.add(group, amount)
 }
 
-func (c *counts) merge(others ...counts) {
+func (c *Fractions) merge(others ...Fractions) {
 	for _, other := range others {
 		c.Versions.merge(other.Versions)
 		c.Errors.merge(other.Errors)
@@ -83,7 +84,7 @@ func (c *counts) merge(others ...counts) {
 	}
 }
 
-func sum(parts ...counts) (total counts) {
+func sum(parts ...Fractions) (total Fractions) {
 	total.merge(parts...)
 	return total
 }
@@ -100,7 +101,7 @@ func (c Counts) clone() Counts {
 // maxSeries is how many periods are kept. The oldest give way.
 const maxSeries = 500
 
-func (c *Counts) add(from, to time.Duration, fresh, returning counts) {
+func (c *Counts) add(from, to time.Duration, fresh, returning Fractions) {
 	c.New.merge(fresh)
 	c.Returning.merge(returning)
 	c.Last.merge(fresh, returning)
@@ -108,7 +109,7 @@ func (c *Counts) add(from, to time.Duration, fresh, returning counts) {
 	both := sum(fresh, returning)
 	both.Groups = nil
 	dropped := max(0, len(c.Series)+1-maxSeries)
-	c.Series = append(c.Series[dropped:], period{Start: from, End: to, counts: both})
+	c.Series = append(c.Series[dropped:], Period{Start: from, End: to, Fractions: both})
 	c.Mark = max(0, c.Mark-dropped)
 }
 
@@ -128,7 +129,7 @@ func (a amounts) whole() map[string]int {
 	return rounded
 }
 
-func (c counts) tally() Tally {
+func (c Fractions) tally() Tally {
 	failed := c.Errors.total()
 	requests := failed + c.Versions.total()
 	percent := func(amount float64) float64 { return math.Round(amount/max(requests, 1e-6)*1e4) / 100 }

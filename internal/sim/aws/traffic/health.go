@@ -28,16 +28,16 @@ const firstCheck = 10 * time.Second
 // Target is an instance's place in a target group.
 type Target struct {
 	// Group is the target group's ARN, and ID an instance's id or private address.
-	Group string `json:"group"`
-	ID    string `json:"id"`
-	Port  int    `json:"port"`
-	State string `json:"state"`
+	Group string
+	ID    string
+	Port  int
+	State string
 	// Next is the time of the next check, or of the end of draining.
-	Next time.Duration `json:"next"`
+	Next time.Duration
 	// Streak counts the latest checks that went against State.
-	Streak int `json:"streak,omitempty"`
+	Streak int
 	// Reason is why a check fails now, or "".
-	Reason string `json:"reason,omitempty"`
+	Reason string
 }
 
 func (t *Traffic) attach(before, after *aws.Object) {

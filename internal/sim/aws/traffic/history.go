@@ -7,11 +7,11 @@ import (
 
 // History is the past of the groups at one Terraform address.
 type History struct {
-	Capacity []Capacity `json:"capacity"`
+	Capacity []Capacity
 	// Mark is the entry of Capacity that held when the latest lab command began.
-	Mark       int       `json:"mark"`
-	Refreshes  []Refresh `json:"refreshes"`
-	Activities []string  `json:"activities"`
+	Mark       int
+	Refreshes  []Refresh
+	Activities []string
 }
 
 func (t *Traffic) history(g *ScalingGroup, edit func(*History)) {

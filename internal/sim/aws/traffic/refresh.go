@@ -11,19 +11,19 @@ import (
 
 // Rollout is the working state of an instance refresh.
 type Rollout struct {
-	Active bool   `json:"active"`
-	ID     string `json:"id"`
+	Active bool
+	ID     string
 	// Preferences is the refresh's preferences block.
-	Preferences aws.Attrs `json:"preferences"`
-	RollingBack bool      `json:"rolling_back"`
+	Preferences aws.Attrs
+	RollingBack bool
 	// Total is how many instances there were to replace, and Replaced how many have a ready successor.
-	Total    int `json:"total"`
-	Replaced int `json:"replaced"`
+	Total    int
+	Replaced int
 	// Checkpoints counts those passed. Nothing is replaced before Resume.
-	Checkpoints int           `json:"checkpoints"`
-	Resume      time.Duration `json:"resume"`
+	Checkpoints int
+	Resume      time.Duration
 	// Progress is when Replaced last grew.
-	Progress time.Duration `json:"progress"`
+	Progress time.Duration
 }
 
 // The statuses of a refresh.

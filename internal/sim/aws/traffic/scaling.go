@@ -13,26 +13,26 @@ import (
 // ScalingGroup is what Auto Scaling knows of a group, beyond the group's own attributes.
 type ScalingGroup struct {
 	// Object is the group as it last was. It outlives the group until the last instance has gone.
-	Object  *aws.Object `json:"object"`
-	Deleted bool        `json:"deleted,omitempty"`
-	Members []Member    `json:"members"`
-	Rollout Rollout     `json:"rollout,omitzero"`
+	Object  *aws.Object
+	Deleted bool
+	Members []Member
+	Rollout Rollout
 	// Trouble is why the last launch failed, and Retry is when to try again.
-	Trouble string        `json:"trouble,omitempty"`
-	Retry   time.Duration `json:"retry,omitempty"`
+	Trouble string
+	Retry   time.Duration
 }
 
 // Member is an instance of a group.
 type Member struct {
-	ID string `json:"id"`
+	ID string
 	// Source names the launch template version that it came from.
-	Source string `json:"source"`
+	Source string
 	// Since is when it went into service, or 0.
-	Since time.Duration `json:"since,omitempty"`
+	Since time.Duration
 	// Old marks an instance that a refresh has yet to replace.
-	Old bool `json:"old,omitempty"`
+	Old bool
 	// Leaving says that it has been taken out of service, and will be terminated once it has drained.
-	Leaving bool `json:"leaving,omitempty"`
+	Leaving bool
 }
 
 // The kinds of event that Auto Scaling emits, with the group's address.

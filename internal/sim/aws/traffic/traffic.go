@@ -19,14 +19,14 @@ import (
 // State is what outlives a command. The zero value is a new lab.
 type State struct {
 	// Targets are in the order in which they were registered.
-	Targets []Target        `json:"targets,omitempty"`
-	Groups  []*ScalingGroup `json:"groups,omitempty"`
+	Targets []Target
+	Groups  []*ScalingGroup
 	// Histories are by the Terraform address of an Auto Scaling group, and outlive its replacement.
-	Histories map[string]History `json:"histories,omitempty"`
-	Clients   *Clients           `json:"clients,omitempty"`
-	Counts    Counts             `json:"counts,omitzero"`
+	Histories map[string]History
+	Clients   *Clients
+	Counts    Counts
 	// Turn counts the single requests that load balancers have taken, to spread them.
-	Turn int `json:"turn,omitempty"`
+	Turn int
 }
 
 // Clone returns a state that changes apart from this one.
@@ -81,7 +81,7 @@ func New(fleet *machine.Fleet, state *State) *Traffic {
 
 // Resume begins a lab command: it takes up what Auto Scaling had not finished.
 func (t *Traffic) Resume() {
-	t.Counts.Last = counts{}
+	t.Counts.Last = Fractions{}
 	for address, history := range t.Histories {
 		history.Mark = max(len(history.Capacity)-1, 0)
 		t.Histories[address] = history

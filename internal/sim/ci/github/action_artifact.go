@@ -104,7 +104,7 @@ func (u *use) downloadArtifacts() int {
 }
 
 // artifactSource is the run to download from, or nil if it does not exist or may not be read.
-func (u *use) artifactSource() *run {
+func (u *use) artifactSource() *RunState {
 	token := u.input("github-token")
 	switch {
 	case token == "" || u.input("run-id") == "":

@@ -8,15 +8,15 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/programs/git"
 )
 
-// cacheEntry is one entry of actions/cache. Only the ref that saved it, and refs that derive from that one, can read it.
-type cacheEntry struct {
-	Key   string   `json:"key"`
-	Ref   string   `json:"ref"`
-	Paths string   `json:"paths"`
-	Files git.Tree `json:"files"`
+// CacheEntry is one entry of actions/cache. Only the ref that saved it, and refs that derive from that one, can read it.
+type CacheEntry struct {
+	Key   string
+	Ref   string
+	Paths string
+	Files git.Tree
 }
 
-func (u *use) findCache(keys []string) (cacheEntry, bool) {
+func (u *use) findCache(keys []string) (CacheEntry, bool) {
 	refs := []string{u.run.Trigger.Ref, branchPrefix + git.DefaultBranch}
 	if pull := u.run.Trigger.Pull; pull != nil {
 		refs = slices.Insert(refs, 1, branchPrefix+pull.Base)
@@ -28,12 +28,12 @@ func (u *use) findCache(keys []string) (cacheEntry, bool) {
 			}
 		}
 	}
-	return cacheEntry{}, false
+	return CacheEntry{}, false
 }
 
 // matchCache returns a ref's entry with that very key, or else the newest whose key starts with it.
-func (u *use) matchCache(ref, key string) cacheEntry {
-	var best cacheEntry
+func (u *use) matchCache(ref, key string) CacheEntry {
+	var best CacheEntry
 	for _, entry := range u.state.Caches {
 		if best.Key == key {
 			break
@@ -75,7 +75,7 @@ func (u *use) restoreCache() int {
 func (u *use) missedCache() bool { return u.step.Outputs["cache-hit"] != "true" }
 
 func (u *use) saveCache() int {
-	entry := cacheEntry{Key: u.input("key"), Ref: u.run.Trigger.Ref, Paths: u.input("path"), Files: git.Tree{}}
+	entry := CacheEntry{Key: u.input("key"), Ref: u.run.Trigger.Ref, Paths: u.input("path"), Files: git.Tree{}}
 	found, _ := u.glob(inputLines(entry.Paths), true)
 	for name, file := range found {
 		if inHome, ok := strings.CutPrefix(name, u.home+"/"); ok {

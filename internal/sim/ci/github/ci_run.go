@@ -80,17 +80,17 @@ func (c *cliCall) proposeFiles(name string, tree git.Tree, title string) event {
 }
 
 // follow waits for runs and prints them, without the logs of the jobs in seen.
-func (c *cliCall) follow(runs []*run, seen map[*job]bool) int {
+func (c *cliCall) follow(runs []*RunState, seen map[*JobState]bool) int {
 	if c.Has("no-wait") {
 		return 0
 	}
 	c.settle()
 	exit := 0
-	withLog := func(j *job, step Step) bool { return !seen[j] && c.wantsLog(step) }
-	withSummary := func(j *job) bool { return !seen[j] && !c.Has("log") }
+	withLog := func(j *JobState, step Step) bool { return !seen[j] && c.wantsLog(step) }
+	withSummary := func(j *JobState) bool { return !seen[j] && !c.Has("log") }
 	for _, r := range runs {
 		report(c.p.Stdout, r, withLog, withSummary)
-		if r.Conclusion == Failure || slices.ContainsFunc(r.Jobs, (*job).failed) {
+		if r.Conclusion == Failure || slices.ContainsFunc(r.Jobs, (*JobState).failed) {
 			exit = 1
 		}
 	}
@@ -102,9 +102,9 @@ func (c *cliCall) wantsLog(step Step) bool {
 }
 
 // nextWaiting finds the oldest run that the command means, and its jobs that wait.
-func (c *cliCall) nextWaiting() (*run, []*job) {
+func (c *cliCall) nextWaiting() (*RunState, []*JobState) {
 	for _, r := range c.state.Runs {
-		var jobs []*job
+		var jobs []*JobState
 		for _, j := range r.Jobs {
 			inEnvironment := !c.Has("environment") || strings.EqualFold(j.Environment, c.Value("environment"))
 			if j.Status == Waiting && inEnvironment {
@@ -132,14 +132,14 @@ func (c *cliCall) review(approve bool) int {
 		case r == nil:
 			return c.p.Fail("no such job is waiting for approval")
 		}
-		seen := map[*job]bool{}
+		seen := map[*JobState]bool{}
 		for _, j := range r.Jobs {
 			seen[j] = j.Status == Completed
 		}
 		if err := c.decide(r, jobs, approve); err != nil {
 			return c.p.Fail("%v", err)
 		}
-		runExit := c.follow([]*run{r}, seen)
+		runExit := c.follow([]*RunState{r}, seen)
 		if approve {
 			exit = max(exit, runExit)
 		}
@@ -149,7 +149,7 @@ func (c *cliCall) review(approve bool) int {
 	}
 }
 
-func (c *cliCall) decide(r *run, jobs []*job, approve bool) error {
+func (c *cliCall) decide(r *RunState, jobs []*JobState, approve bool) error {
 	defer c.advance()
 	for _, j := range jobs {
 		reviewers := c.state.Environments[j.environmentKey()].Reviewers

@@ -32,8 +32,8 @@ func (c *cliCall) protect() int {
 	if len(c.Values("reviewer")) > maxReviewers {
 		return c.p.Fail("an environment can have at most %d required reviewers", maxReviewers)
 	}
-	rules := protection{Reviewers: c.Values("reviewer"), Branches: c.Values("branch"), Tags: c.Values("tag")}
-	c.state.Environments = merged(c.state.Environments, map[string]protection{strings.ToLower(c.operand()): rules})
+	rules := Protection{Reviewers: c.Values("reviewer"), Branches: c.Values("branch"), Tags: c.Values("tag")}
+	c.state.Environments = merged(c.state.Environments, map[string]Protection{strings.ToLower(c.operand()): rules})
 	return 0
 }
 
@@ -44,7 +44,7 @@ func (c *cliCall) require() int {
 }
 
 func (c *cliCall) configureRunner() int {
-	settings := runnerSettings{
+	settings := RunnerSettings{
 		Offline:     c.Has("no-registry"),
 		Credentials: c.Has("credentials"),
 		Env:         c.Values("env"),

@@ -10,8 +10,8 @@ import (
 
 // member is what joins a concurrency group: a job, or with no job a whole run.
 type member struct {
-	run *run
-	job *job
+	run *RunState
+	job *JobState
 }
 
 func (m member) slot() *slot {
@@ -37,7 +37,7 @@ func (m member) setReason(reason string) {
 }
 
 // members lists the run itself, and then its jobs.
-func (r *run) members() []member {
+func (r *RunState) members() []member {
 	all := []member{{run: r}}
 	for _, j := range r.Jobs {
 		all = append(all, member{r, j})

@@ -10,7 +10,7 @@ import (
 )
 
 // scope holds what an expression can read before a runner is involved. j is nil at the top of a workflow.
-func (g *GitHub) scope(r *run, j *job) *workflow.Scope {
+func (g *GitHub) scope(r *RunState, j *JobState) *workflow.Scope {
 	scope := &workflow.Scope{Success: !r.Cancelling, Cancelled: r.Cancelling, Contexts: workflow.Object{
 		"github": g.githubContext(r),
 		"inputs": r.Trigger.Inputs,
@@ -30,7 +30,7 @@ func (g *GitHub) scope(r *run, j *job) *workflow.Scope {
 	return scope
 }
 
-func (r *run) needsContext(j *job) workflow.Object {
+func (r *RunState) needsContext(j *JobState) workflow.Object {
 	needs := workflow.Object{}
 	for _, id := range j.Needs {
 		outputs := map[string]string{}
@@ -46,7 +46,7 @@ func (r *run) needsContext(j *job) workflow.Object {
 	return needs
 }
 
-func (g *GitHub) githubContext(r *run) workflow.Object {
+func (g *GitHub) githubContext(r *RunState) workflow.Object {
 	cause := r.Trigger
 	repository := workflow.Object{
 		"name":           path.Base(g.name()),

@@ -16,22 +16,22 @@ const (
 	tagPrefix    = "refs/tags/"
 )
 
-// trigger is an event as a run remembers it.
-type trigger struct {
-	Name string `json:"name"`
-	Ref  string `json:"ref"`
+// Trigger is an event as a run remembers it.
+type Trigger struct {
+	Name string
+	Ref  string
 	// SHA is what the run checks out. For a pull request it is a trial merge.
-	SHA     string          `json:"sha"`
-	Pull    *PullRequest    `json:"pull,omitempty"`
-	Inputs  workflow.Object `json:"inputs,omitempty"`
-	Payload workflow.Object `json:"payload,omitempty"`
+	SHA     string
+	Pull    *PullRequest
+	Inputs  workflow.Object
+	Payload workflow.Object
 }
 
 // untrusted says that the run is of a fork's code, and so gets no secrets and no right to write.
-func (t trigger) untrusted() bool { return t.Name == "pull_request" && t.Pull.Fork }
+func (t Trigger) untrusted() bool { return t.Name == "pull_request" && t.Pull.Fork }
 
 // refName is the ref without its first two parts, such as refs/heads/.
-func (t trigger) refName() string {
+func (t Trigger) refName() string {
 	_, rest, _ := strings.Cut(t.Ref, "/")
 	_, name, _ := strings.Cut(rest, "/")
 	return name
@@ -39,7 +39,7 @@ func (t trigger) refName() string {
 
 // event is a trigger on its way to the workflows.
 type event struct {
-	trigger
+	Trigger
 	filter workflow.Event
 	// only, if set, names the one workflow that is meant, and fields are its inputs as typed.
 	only   string
@@ -49,7 +49,7 @@ type event struct {
 // refEvent is an event on a branch or a tag.
 func (g *GitHub) refEvent(name string, update git.Update) event {
 	repository := &g.state.Repository
-	e := event{trigger: trigger{Name: name, Ref: branchPrefix + update.Branch, SHA: update.After}}
+	e := event{Trigger: Trigger{Name: name, Ref: branchPrefix + update.Branch, SHA: update.After}}
 	if update.Tag != "" {
 		e.Ref = tagPrefix + update.Tag
 	}
@@ -73,7 +73,7 @@ func (g *GitHub) pullEvent(name, action string, pull PullRequest) (e event, ok b
 	repository := &g.state.Repository
 	base := repository.Branches[pull.Base]
 	pull.Comments = nil
-	e.trigger = trigger{Name: name, Ref: branchPrefix + pull.Base, SHA: base, Pull: &pull}
+	e.Trigger = Trigger{Name: name, Ref: branchPrefix + pull.Base, SHA: base, Pull: &pull}
 	if name == "pull_request" && pull.State != pullMerged {
 		tree, conflicts := repository.MergeCommits(base, pull.SHA)
 		if len(conflicts) > 0 {

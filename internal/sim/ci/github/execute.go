@@ -20,8 +20,8 @@ import (
 // execution is a job on its runner.
 type execution struct {
 	*GitHub
-	run      *run
-	job      *job
+	run      *RunState
+	job      *JobState
 	workflow *workflow.Workflow
 	spec     *workflow.Job
 	scope    *workflow.Scope
@@ -66,7 +66,7 @@ func minutes(count float64) time.Duration {
 }
 
 // execute runs a job's steps and returns its conclusion.
-func (g *GitHub) execute(r *run, j *job, spec *workflow.Job) string {
+func (g *GitHub) execute(r *RunState, j *JobState, spec *workflow.Job) string {
 	x := &execution{GitHub: g, run: r, job: j, workflow: g.workflowOf(r), spec: spec, scope: g.scope(r, j)}
 	if what := x.unsupported(); what != "" {
 		x.notSimulated(spec.Line, "%s", what)

@@ -31,7 +31,7 @@ func (c *cliCall) dispatch() int {
 }
 
 // withRun finds the run that the operand names, or else the newest.
-func withRun(act func(*cliCall, *run) int) func(*cliCall) int {
+func withRun(act func(*cliCall, *RunState) int) func(*cliCall) int {
 	return func(c *cliCall) int {
 		r := c.findRun(cmp.Or(c.operand(), strconv.Itoa(len(c.state.Runs))))
 		if r == nil {
@@ -42,7 +42,7 @@ func withRun(act func(*cliCall, *run) int) func(*cliCall) int {
 }
 
 // record holds the fields that --json can name.
-func (r *run) record() map[string]any {
+func (r *RunState) record() map[string]any {
 	jobs := []map[string]any{}
 	for _, j := range r.Jobs {
 		jobs = append(jobs, map[string]any{"name": j.Name, "status": j.Status, "conclusion": j.Conclusion})
@@ -82,26 +82,28 @@ func (c *cliCall) listRuns() int {
 	return 0
 }
 
-func (c *cliCall) viewRun(r *run) int {
+func (c *cliCall) viewRun(r *RunState) int {
 	if c.Has("json") {
 		return c.printJSON([]map[string]any{r.record()}, true)
 	}
-	withLog := func(_ *job, step Step) bool { return c.Has("log") || c.Has("log-failed") && step.Outcome == Failure }
-	report(c.p.Stdout, r, withLog, func(*job) bool { return false }) // The real gh shows no summaries.
+	withLog := func(_ *JobState, step Step) bool {
+		return c.Has("log") || c.Has("log-failed") && step.Outcome == Failure
+	}
+	report(c.p.Stdout, r, withLog, func(*JobState) bool { return false }) // The real gh shows no summaries.
 	if c.Has("exit-status") && r.Conclusion == Failure {
 		return 1
 	}
 	return 0
 }
 
-func (c *cliCall) watchRun(r *run) int {
+func (c *cliCall) watchRun(r *RunState) int {
 	if !c.wait() {
 		return 1
 	}
 	return c.viewRun(r)
 }
 
-func (c *cliCall) cancelRun(r *run) int {
+func (c *cliCall) cancelRun(r *RunState) int {
 	if r.Status == Completed {
 		return c.p.Fail("Cannot cancel a workflow run that is completed")
 	}
@@ -110,7 +112,7 @@ func (c *cliCall) cancelRun(r *run) int {
 	return 0
 }
 
-func (c *cliCall) rerun(r *run) int {
+func (c *cliCall) rerun(r *RunState) int {
 	if r.Status != Completed {
 		return c.p.Fail("run %d cannot be rerun; it has not completed", r.ID)
 	}
@@ -118,7 +120,7 @@ func (c *cliCall) rerun(r *run) int {
 	return 0
 }
 
-func (c *cliCall) downloadRun(r *run) int {
+func (c *cliCall) downloadRun(r *RunState) int {
 	found := false
 	for _, name := range sortedKeys(r.Uploads) {
 		dir := path.Join(c.p.Abs(c.Value("D")), name)

@@ -10,8 +10,8 @@ import (
 var valueName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
 
 // namedValue is the secret or variable that the command line names, with no value.
-func (c *cliCall) namedValue(secret bool) value {
-	return value{Secret: secret, Environment: strings.ToLower(c.Value("e")), Name: strings.ToUpper(c.operand())}
+func (c *cliCall) namedValue(secret bool) Setting {
+	return Setting{Secret: secret, Environment: strings.ToLower(c.Value("e")), Name: strings.ToUpper(c.operand())}
 }
 
 func (c *cliCall) setValue(secret bool) int {
@@ -31,8 +31,8 @@ func (c *cliCall) setValue(secret bool) int {
 	return 0
 }
 
-func (c *cliCall) valuesWithout(entry value) []value {
-	return slices.DeleteFunc(slices.Clone(c.state.Values), func(old value) bool {
+func (c *cliCall) valuesWithout(entry Setting) []Setting {
+	return slices.DeleteFunc(slices.Clone(c.state.Values), func(old Setting) bool {
 		return old.Secret == entry.Secret && old.Environment == entry.Environment && old.Name == entry.Name
 	})
 }

@@ -10,7 +10,7 @@ import (
 var outcomeMarks = map[string]string{Success: "✓", Failure: "✗", Skipped: "-", Cancelled: "!"}
 
 // report prints a run's jobs and steps, with the logs that withLog picks and the summaries that withSummary picks.
-func report(out io.Writer, r *run, withLog func(*job, Step) bool, withSummary func(*job) bool) {
+func report(out io.Writer, r *RunState, withLog func(*JobState, Step) bool, withSummary func(*JobState) bool) {
 	fmt.Fprintf(out, "Run %d: %s (%s, %s)\n", r.ID, r.Workflow, r.Event, r.Branch)
 	for _, j := range r.Jobs {
 		fmt.Fprintf(out, "\nJob %s: %s\n", j.Name, cmp.Or(j.Conclusion, j.Status))

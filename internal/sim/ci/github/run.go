@@ -8,11 +8,11 @@ import (
 )
 
 // environmentKey is the name under which settings are kept, since GitHub ignores its case.
-func (j *job) environmentKey() string { return strings.ToLower(j.Environment) }
+func (j *JobState) environmentKey() string { return strings.ToLower(j.Environment) }
 
 // jobsWithID lists the jobs with one id: several, if it has a matrix.
-func (r *run) jobsWithID(id string) []*job {
-	var found []*job
+func (r *RunState) jobsWithID(id string) []*JobState {
+	var found []*JobState
 	for _, j := range r.Jobs {
 		if j.ID == id {
 			found = append(found, j)
@@ -21,7 +21,7 @@ func (r *run) jobsWithID(id string) []*job {
 	return found
 }
 
-func (r *run) ancestors(j *job, found map[string]bool) map[string]bool {
+func (r *RunState) ancestors(j *JobState, found map[string]bool) map[string]bool {
 	for _, id := range j.Needs {
 		if !found[id] {
 			found[id] = true
@@ -32,10 +32,10 @@ func (r *run) ancestors(j *job, found map[string]bool) map[string]bool {
 }
 
 // result is the conclusion of the jobs with one id, as those that need them see it.
-func (r *run) result(id string) string { return conclusionOf(r.jobsWithID(id)) }
+func (r *RunState) result(id string) string { return conclusionOf(r.jobsWithID(id)) }
 
 // conclusionOf is "" while any job has not completed.
-func conclusionOf(jobs []*job) string {
+func conclusionOf(jobs []*JobState) string {
 	seen := map[string]bool{}
 	for _, j := range jobs {
 		if j.Conclusion == Failure && j.Tolerated {
@@ -52,13 +52,13 @@ func conclusionOf(jobs []*job) string {
 	return Skipped
 }
 
-func (r *run) busy() bool { return r.has(InProgress) }
+func (r *RunState) busy() bool { return r.has(InProgress) }
 
-func (r *run) has(status string) bool {
-	return slices.ContainsFunc(r.Jobs, func(j *job) bool { return j.Status == status })
+func (r *RunState) has(status string) bool {
+	return slices.ContainsFunc(r.Jobs, func(j *JobState) bool { return j.Status == status })
 }
 
-func (g *GitHub) findRun(id string) *run {
+func (g *GitHub) findRun(id string) *RunState {
 	if number, _ := strconv.Atoi(path.Base(id)); number >= 1 && number <= len(g.state.Runs) {
 		return g.state.Runs[number-1]
 	}
@@ -66,9 +66,9 @@ func (g *GitHub) findRun(id string) *run {
 }
 
 // needsHaveEnded reports whether every job that j needs has completed.
-func (r *run) needsHaveEnded(j *job) bool {
+func (r *RunState) needsHaveEnded(j *JobState) bool {
 	return !slices.ContainsFunc(j.Needs, func(id string) bool { return r.result(id) == "" })
 }
 
 // failed reports whether the job has failed in a way that fails its run.
-func (j *job) failed() bool { return j.Conclusion == Failure && !j.Tolerated }
+func (j *JobState) failed() bool { return j.Conclusion == Failure && !j.Tolerated }

@@ -25,7 +25,7 @@ func (g *GitHub) advance() {
 	g.sim.Notify(&g.changed)
 }
 
-func (g *GitHub) advanceRun(r *run) (moved bool) {
+func (g *GitHub) advanceRun(r *RunState) (moved bool) {
 	if !r.Holds && conclusionOf(r.Jobs) == "" {
 		g.acquire(member{run: r})
 		if !r.Holds {
@@ -63,7 +63,7 @@ func (g *GitHub) advanceRun(r *run) (moved bool) {
 const maxJobs = 512
 
 // expand decides whether a job whose needs have ended runs, and makes a job of each entry of its matrix.
-func (g *GitHub) expand(r *run, j *job) {
+func (g *GitHub) expand(r *RunState, j *JobState) {
 	spec := g.specOf(r, j)
 	scope := g.scope(r, j)
 	var combinations []workflow.Combination
@@ -84,7 +84,7 @@ func (g *GitHub) expand(r *run, j *job) {
 		g.sim.TooLarge("more than %d jobs in one run", maxJobs)
 		return
 	}
-	jobs := []*job{j}
+	jobs := []*JobState{j}
 	for range combinations[1:] {
 		jobs = append(jobs, new(*j))
 	}
@@ -107,7 +107,7 @@ func (g *GitHub) expand(r *run, j *job) {
 }
 
 // admit starts a queued job, unless something holds it back.
-func (g *GitHub) admit(r *run, j *job) {
+func (g *GitHub) admit(r *RunState, j *JobState) {
 	active := 0
 	for _, sibling := range r.jobsWithID(j.ID) {
 		if sibling.Status == InProgress || sibling.Status == Waiting {
@@ -136,7 +136,7 @@ func (g *GitHub) admit(r *run, j *job) {
 	}
 }
 
-func (g *GitHub) startJob(r *run, j *job) {
+func (g *GitHub) startJob(r *RunState, j *JobState) {
 	spec := g.specOf(r, j)
 	j.Status = InProgress
 	j.Reason = ""
@@ -150,7 +150,7 @@ func (g *GitHub) startJob(r *run, j *job) {
 	})
 }
 
-func (p protection) allow(cause trigger) bool {
+func (p Protection) allow(cause Trigger) bool {
 	switch {
 	case len(p.Branches)+len(p.Tags) == 0:
 		return true
@@ -160,7 +160,7 @@ func (p protection) allow(cause trigger) bool {
 	return workflow.Matches(p.Branches, strings.TrimPrefix(cause.Ref, branchPrefix))
 }
 
-func (g *GitHub) conclude(r *run, j *job, conclusion, reason string) {
+func (g *GitHub) conclude(r *RunState, j *JobState, conclusion, reason string) {
 	if j.Status != InProgress {
 		j.Start = g.sim.Elapsed()
 	}
@@ -220,11 +220,11 @@ func (g *GitHub) abandonInterrupted() {
 // settle waits until no job is running.
 func (g *GitHub) settle() {
 	g.advance()
-	g.sim.Await(&g.changed, sim.Forever, func() bool { return !slices.ContainsFunc(g.state.Runs, (*run).busy) })
+	g.sim.Await(&g.changed, sim.Forever, func() bool { return !slices.ContainsFunc(g.state.Runs, (*RunState).busy) })
 }
 
 // approve lets a waiting job go on, and records what its reviewer could have read.
-func (g *GitHub) approve(r *run, j *job, reviewer string) {
+func (g *GitHub) approve(r *RunState, j *JobState, reviewer string) {
 	j.Status = Queued
 	j.ApprovedBy = reviewer
 	j.Reviewed = r.view().Planned

@@ -27,14 +27,18 @@ func (g *GitHub) parse(sha, file string) parsedFile {
 	return parsed
 }
 
-func (g *GitHub) workflowOf(r *run) *workflow.Workflow { return g.parse(r.Source, r.File).workflow }
+func (g *GitHub) workflowOf(r *RunState) *workflow.Workflow {
+	return g.parse(r.Source, r.File).workflow
+}
 
-func (g *GitHub) specOf(r *run, j *job) *workflow.Job { return g.workflowOf(r).Jobs.Find(j.ID) }
+func (g *GitHub) specOf(r *RunState, j *JobState) *workflow.Job {
+	return g.workflowOf(r).Jobs.Find(j.ID)
+}
 
 const maxRuns = 200
 
 // fire starts the workflows that listen for an event, and says why the others did not start.
-func (g *GitHub) fire(e event) (started []*run, notStarted []string) {
+func (g *GitHub) fire(e event) (started []*RunState, notStarted []string) {
 	g.state.EarlierRuns = len(g.state.Runs)
 	for _, file := range workflowFiles(g.state.Repository.Tree(e.SHA).Names()) {
 		parsed := g.parse(e.SHA, file).workflow
@@ -63,8 +67,8 @@ func (e event) isFor(file string, parsed *workflow.Workflow) bool {
 }
 
 // match returns the trigger for a workflow's run, or says why there is none. An invalid file gets a run, which fails.
-func (g *GitHub) match(e event, file string, parsed *workflow.Workflow) (cause trigger, whyNot string) {
-	cause = e.trigger
+func (g *GitHub) match(e event, file string, parsed *workflow.Workflow) (cause Trigger, whyNot string) {
+	cause = e.Trigger
 	if parsed == nil {
 		return cause, ""
 	}
@@ -79,7 +83,7 @@ func (g *GitHub) match(e event, file string, parsed *workflow.Workflow) (cause t
 }
 
 // takeInputs checks a dispatch's fields, and says what is wrong with them.
-func (t *trigger) takeInputs(declared map[string]workflow.Input, fields map[string]string) string {
+func (t *Trigger) takeInputs(declared map[string]workflow.Input, fields map[string]string) string {
 	for _, name := range sortedKeys(fields) {
 		if _, ok := declared[name]; !ok {
 			return fmt.Sprintf("it has no input %q", name)
@@ -108,12 +112,12 @@ func (t *trigger) takeInputs(declared map[string]workflow.Input, fields map[stri
 	return ""
 }
 
-func (g *GitHub) start(cause trigger, file string) *run {
+func (g *GitHub) start(cause Trigger, file string) *RunState {
 	if len(g.state.Runs) >= maxRuns {
 		g.sim.TooLarge("more than %d workflow runs in one lab", maxRuns)
 		return nil
 	}
-	r := &run{Trigger: cause, Source: cause.SHA, Number: 1}
+	r := &RunState{Trigger: cause, Source: cause.SHA, Number: 1}
 	r.Run = Run{
 		ID:       len(g.state.Runs) + 1,
 		Workflow: file,
@@ -141,7 +145,7 @@ func (g *GitHub) start(cause trigger, file string) *run {
 	}
 	r.Workflow = cmp.Or(parsed.workflow.Name, file)
 	for _, spec := range parsed.workflow.Jobs {
-		j := &job{Job: Job{ID: spec.ID, Name: spec.ID, Line: spec.Line, Status: Pending}}
+		j := &JobState{Job: Job{ID: spec.ID, Name: spec.ID, Line: spec.Line, Status: Pending}}
 		if !strings.Contains(spec.Name, "${{") {
 			j.Name = cmp.Or(spec.Name, spec.ID)
 		}
@@ -155,7 +159,7 @@ func (g *GitHub) start(cause trigger, file string) *run {
 	return r
 }
 
-func (g *GitHub) refuseFile(r *run, findings []Finding) {
+func (g *GitHub) refuseFile(r *RunState, findings []Finding) {
 	r.Status = Completed
 	r.Conclusion = Failure
 	r.Reason = "Invalid workflow file"

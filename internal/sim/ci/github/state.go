@@ -10,47 +10,47 @@ import (
 
 // State is what outlives a command. The zero value is an empty repository with no settings.
 type State struct {
-	Name         string         `json:"name,omitempty"`
-	Repository   git.Repository `json:"repository,omitzero"`
-	Workstation  git.Clone      `json:"workstation,omitzero"`
-	PullRequests []PullRequest  `json:"pull_requests,omitempty"`
-	Runs         []*run         `json:"runs,omitempty"`
-	Caches       []cacheEntry   `json:"caches,omitempty"`
+	Name         string
+	Repository   git.Repository
+	Workstation  git.Clone
+	PullRequests []PullRequest
+	Runs         []*RunState
+	Caches       []CacheEntry
 	// EarlierRuns counts those that were there before the newest event.
-	EarlierRuns int `json:"earlier_runs,omitempty"`
+	EarlierRuns int
 	// Values holds secrets and variables. Like the other settings it is replaced, never changed in place.
-	Values       []value               `json:"values,omitempty"`
-	Environments map[string]protection `json:"environments,omitempty"`
+	Values       []Setting
+	Environments map[string]Protection
 	// Required lists the checks that each protected branch requires.
-	Required map[string][]string `json:"required,omitempty"`
-	Runner   runnerSettings      `json:"runner,omitzero"`
+	Required map[string][]string
+	Runner   RunnerSettings
 }
 
-// value is a secret or a variable, of the repository or of one environment.
-type value struct {
-	Secret      bool   `json:"secret,omitempty"`
-	Environment string `json:"environment,omitempty"`
-	Name        string `json:"name"`
-	Value       string `json:"value"`
+// Setting is a secret or a variable, of the repository or of one environment.
+type Setting struct {
+	Secret      bool
+	Environment string
+	Name        string
+	Value       string
 }
 
-// protection is an environment's rules.
-type protection struct {
-	Reviewers []string `json:"reviewers,omitempty"`
-	Branches  []string `json:"branches,omitempty"`
-	Tags      []string `json:"tags,omitempty"`
+// Protection is an environment's rules.
+type Protection struct {
+	Reviewers []string
+	Branches  []string
+	Tags      []string
 }
 
-// runnerSettings logf how runners differ from GitHub's own.
-type runnerSettings struct {
-	Offline     bool `json:"offline,omitempty"`
-	Credentials bool `json:"credentials,omitempty"`
+// RunnerSettings say how runners differ from GitHub's own.
+type RunnerSettings struct {
+	Offline     bool
+	Credentials bool
 	// Env holds NAME=value pairs.
-	Env []string `json:"env,omitempty"`
+	Env []string
 	// Files are on every runner, by their path from the root.
-	Files git.Tree `json:"files,omitempty"`
+	Files git.Tree
 	// Shared lists the folders that all jobs see, and whose content stays in Files.
-	Shared []string `json:"shared,omitempty"`
+	Shared []string
 }
 
 // Clone returns a state that changes apart from this one.
@@ -69,41 +69,41 @@ func (s *State) Clone() State {
 	return clone
 }
 
-// run is a Run and what is needed to carry it on. It never changes once it has completed.
-type run struct {
+// RunState is a Run and what is needed to carry it on. It never changes once it has completed.
+type RunState struct {
 	Run
-	Jobs    []*job  `json:"jobs"`
-	Trigger trigger `json:"trigger"`
+	Jobs    []*JobState
+	Trigger Trigger
 	// Source names the commit that holds the workflow file.
-	Source string `json:"source"`
-	Number int    `json:"number"`
+	Source string
+	Number int
 	slot
-	Cancelling bool                `json:"cancelling,omitempty"`
-	Uploads    map[string]git.Tree `json:"uploads,omitempty"`
+	Cancelling bool
+	Uploads    map[string]git.Tree
 	// Shown holds the fingerprints of the changes planned so far, and Approved those shown before an approval.
-	Shown    []string `json:"shown,omitempty"`
-	Approved []string `json:"approved,omitempty"`
+	Shown    []string
+	Approved []string
 }
 
-// job is a Job and what is needed to carry it on. It never changes once it has completed.
-type job struct {
+// JobState is a Job and what is needed to carry it on. It never changes once it has completed.
+type JobState struct {
 	Job
-	Matrix      workflow.Object `json:"matrix,omitempty"`
-	Index       int             `json:"index,omitempty"`
-	MaxParallel int             `json:"max_parallel,omitempty"`
+	Matrix      workflow.Object
+	Index       int
+	MaxParallel int
 	slot
 	// Tolerated says that the job's failure does not fail the run.
-	Tolerated  bool `json:"tolerated,omitempty"`
+	Tolerated  bool
 	cancelling bool
 }
 
 // slot is a place in a concurrency group.
 type slot struct {
-	Group string `json:"group,omitempty"`
-	Holds bool   `json:"holds,omitempty"`
+	Group string
+	Holds bool
 }
 
-func (r *run) clone() *run {
+func (r *RunState) clone() *RunState {
 	clone := *r
 	clone.Jobs = slices.Clone(r.Jobs)
 	clone.Uploads = maps.Clone(r.Uploads)

@@ -198,7 +198,7 @@ func (g *GitHub) View() View {
 	return view
 }
 
-func (r *run) view() Run {
+func (r *RunState) view() Run {
 	view := r.Run
 	view.Jobs = []Job{}
 	view.Artifacts = list(r.Artifacts)

@@ -158,7 +158,7 @@ func loadRunTask(saved stored.RunTask) hcp.Task {
 	}
 }
 
-func storeRunVariable(live hcp.VariableState) stored.RunVariable {
+func storeRunVariable(live hcp.Variable) stored.RunVariable {
 	return stored.RunVariable{
 		Key:   live.Key,
 		Value: live.Value,
@@ -167,8 +167,8 @@ func storeRunVariable(live hcp.VariableState) stored.RunVariable {
 	}
 }
 
-func loadRunVariable(saved stored.RunVariable) hcp.VariableState {
-	return hcp.VariableState{
+func loadRunVariable(saved stored.RunVariable) hcp.Variable {
+	return hcp.Variable{
 		Key:   saved.Key,
 		Value: saved.Value,
 		Env:   saved.Env,
@@ -176,7 +176,7 @@ func loadRunVariable(saved stored.RunVariable) hcp.VariableState {
 	}
 }
 
-func storeConfigurationVersion(live hcp.ConfigurationState) stored.ConfigurationVersion {
+func storeConfigurationVersion(live hcp.Configuration) stored.ConfigurationVersion {
 	return stored.ConfigurationVersion{
 		ID:          live.ID,
 		WorkspaceID: live.WorkspaceID,
@@ -190,8 +190,8 @@ func storeConfigurationVersion(live hcp.ConfigurationState) stored.Configuration
 	}
 }
 
-func loadConfigurationVersion(saved stored.ConfigurationVersion) hcp.ConfigurationState {
-	return hcp.ConfigurationState{
+func loadConfigurationVersion(saved stored.ConfigurationVersion) hcp.Configuration {
+	return hcp.Configuration{
 		ID:          saved.ID,
 		WorkspaceID: saved.WorkspaceID,
 		Files:       saved.Files,
@@ -288,7 +288,7 @@ func loadToken(saved stored.Token) hcp.Token {
 	}
 }
 
-func storeTaskService(live hcp.TaskServiceState) stored.TaskService {
+func storeTaskService(live hcp.TaskService) stored.TaskService {
 	return stored.TaskService{
 		URL:     live.URL,
 		Answer:  live.Answer,
@@ -297,8 +297,8 @@ func storeTaskService(live hcp.TaskServiceState) stored.TaskService {
 	}
 }
 
-func loadTaskService(saved stored.TaskService) hcp.TaskServiceState {
-	return hcp.TaskServiceState{
+func loadTaskService(saved stored.TaskService) hcp.TaskService {
+	return hcp.TaskService{
 		URL:     saved.URL,
 		Answer:  saved.Answer,
 		Message: saved.Message,

@@ -301,7 +301,7 @@ func loadArtifact(saved stored.Artifact) github.Artifact {
 	}
 }
 
-func storeTrigger(live github.TriggerState) stored.Trigger {
+func storeTrigger(live github.Trigger) stored.Trigger {
 	return stored.Trigger{
 		Name:    live.Name,
 		Ref:     live.Ref,
@@ -312,8 +312,8 @@ func storeTrigger(live github.TriggerState) stored.Trigger {
 	}
 }
 
-func loadTrigger(saved stored.Trigger) github.TriggerState {
-	return github.TriggerState{
+func loadTrigger(saved stored.Trigger) github.Trigger {
+	return github.Trigger{
 		Name:    saved.Name,
 		Ref:     saved.Ref,
 		SHA:     saved.SHA,
@@ -323,7 +323,7 @@ func loadTrigger(saved stored.Trigger) github.TriggerState {
 	}
 }
 
-func storeCacheEntry(live github.CacheState) stored.CacheEntry {
+func storeCacheEntry(live github.CacheEntry) stored.CacheEntry {
 	return stored.CacheEntry{
 		Key:   live.Key,
 		Ref:   live.Ref,
@@ -332,8 +332,8 @@ func storeCacheEntry(live github.CacheState) stored.CacheEntry {
 	}
 }
 
-func loadCacheEntry(saved stored.CacheEntry) github.CacheState {
-	return github.CacheState{
+func loadCacheEntry(saved stored.CacheEntry) github.CacheEntry {
+	return github.CacheEntry{
 		Key:   saved.Key,
 		Ref:   saved.Ref,
 		Paths: saved.Paths,
@@ -341,7 +341,7 @@ func loadCacheEntry(saved stored.CacheEntry) github.CacheState {
 	}
 }
 
-func storeActionsValue(live github.ValueState) stored.ActionsValue {
+func storeActionsValue(live github.Setting) stored.ActionsValue {
 	return stored.ActionsValue{
 		Secret:      live.Secret,
 		Environment: live.Environment,
@@ -350,8 +350,8 @@ func storeActionsValue(live github.ValueState) stored.ActionsValue {
 	}
 }
 
-func loadActionsValue(saved stored.ActionsValue) github.ValueState {
-	return github.ValueState{
+func loadActionsValue(saved stored.ActionsValue) github.Setting {
+	return github.Setting{
 		Secret:      saved.Secret,
 		Environment: saved.Environment,
 		Name:        saved.Name,
@@ -359,7 +359,7 @@ func loadActionsValue(saved stored.ActionsValue) github.ValueState {
 	}
 }
 
-func storeProtection(live github.ProtectionState) stored.Protection {
+func storeProtection(live github.Protection) stored.Protection {
 	return stored.Protection{
 		Reviewers: live.Reviewers,
 		Branches:  live.Branches,
@@ -367,15 +367,15 @@ func storeProtection(live github.ProtectionState) stored.Protection {
 	}
 }
 
-func loadProtection(saved stored.Protection) github.ProtectionState {
-	return github.ProtectionState{
+func loadProtection(saved stored.Protection) github.Protection {
+	return github.Protection{
 		Reviewers: saved.Reviewers,
 		Branches:  saved.Branches,
 		Tags:      saved.Tags,
 	}
 }
 
-func storeRunner(live github.RunnerState) stored.Runner {
+func storeRunner(live github.RunnerSettings) stored.Runner {
 	return stored.Runner{
 		Offline:     live.Offline,
 		Credentials: live.Credentials,
@@ -385,8 +385,8 @@ func storeRunner(live github.RunnerState) stored.Runner {
 	}
 }
 
-func loadRunner(saved stored.Runner) github.RunnerState {
-	return github.RunnerState{
+func loadRunner(saved stored.Runner) github.RunnerSettings {
+	return github.RunnerSettings{
 		Offline:     saved.Offline,
 		Credentials: saved.Credentials,
 		Env:         saved.Env,

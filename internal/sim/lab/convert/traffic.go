@@ -243,7 +243,7 @@ func loadTrafficCounts(saved stored.TrafficCounts) traffic.Counts {
 	}
 }
 
-func storeRequestCounts(live traffic.CountsState) stored.RequestCounts {
+func storeRequestCounts(live traffic.Fractions) stored.RequestCounts {
 	return stored.RequestCounts{
 		Versions: live.Versions,
 		Errors:   live.Errors,
@@ -251,15 +251,15 @@ func storeRequestCounts(live traffic.CountsState) stored.RequestCounts {
 	}
 }
 
-func loadRequestCounts(saved stored.RequestCounts) traffic.CountsState {
-	return traffic.CountsState{
+func loadRequestCounts(saved stored.RequestCounts) traffic.Fractions {
+	return traffic.Fractions{
 		Versions: saved.Versions,
 		Errors:   saved.Errors,
 		Groups:   saved.Groups,
 	}
 }
 
-func storePeriod(live traffic.PeriodState) stored.Period {
+func storePeriod(live traffic.Period) stored.Period {
 	return stored.Period{
 		Start:    live.Start,
 		End:      live.End,
@@ -269,8 +269,8 @@ func storePeriod(live traffic.PeriodState) stored.Period {
 	}
 }
 
-func loadPeriod(saved stored.Period) traffic.PeriodState {
-	live := traffic.PeriodState{
+func loadPeriod(saved stored.Period) traffic.Period {
+	live := traffic.Period{
 		Start: saved.Start,
 		End:   saved.End,
 	}

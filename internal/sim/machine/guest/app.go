@@ -26,12 +26,12 @@ const (
 
 // App is one build of a web application. It never changes.
 type App struct {
-	Name    string        `json:"name"`
-	Version string        `json:"version"`
-	Page    string        `json:"page"`
-	Port    int           `json:"port"`
-	Startup time.Duration `json:"startup,omitempty"`
-	Fault   Fault         `json:"fault,omitempty"`
+	Name    string
+	Version string
+	Page    string
+	Port    int
+	Startup time.Duration
+	Fault   Fault
 }
 
 // InstallApp makes the system run app at every boot.

@@ -14,12 +14,12 @@ import (
 
 // Container is a web application that Docker runs.
 type Container struct {
-	Image string `json:"image"`
-	App   *App   `json:"app"`
+	Image string
+	App   *App
 	// Port is the machine's port that leads to the application, or 0.
-	Port    int  `json:"port,omitempty"`
-	Restart bool `json:"restart,omitempty"`
-	Running bool `json:"running,omitempty"`
+	Port    int
+	Restart bool
+	Running bool
 }
 
 const (

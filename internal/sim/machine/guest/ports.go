@@ -14,12 +14,12 @@ import (
 // Listener is a program that accepts connections on a port.
 type Listener struct {
 	// Owner is its service, or else the name of its program.
-	Owner string `json:"owner"`
+	Owner string
 	// Loopback says that only the machine itself can connect.
-	Loopback bool `json:"loopback,omitempty"`
+	Loopback bool
 	// Web or App answers HTTP. With neither, the port speaks something else.
-	Web *httpd.Server `json:"web,omitempty"`
-	App *App          `json:"app,omitempty"`
+	Web *httpd.Server
+	App *App
 }
 
 // Listen opens a port.

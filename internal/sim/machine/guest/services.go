@@ -14,15 +14,15 @@ import (
 
 // Service is the state of a systemd unit. A service's name has no suffix; a timer's ends in ".timer".
 type Service struct {
-	Enabled bool `json:"enabled,omitempty"`
-	Active  bool `json:"active,omitempty"`
-	Failed  bool `json:"failed,omitempty"`
+	Enabled bool
+	Active  bool
+	Failed  bool
 	// Interrupted marks a service that was still running when a lab command ended.
-	Interrupted bool `json:"interrupted,omitempty"`
+	Interrupted bool
 	// Due is when a timer next fires.
-	Due time.Duration `json:"due,omitempty"`
+	Due time.Duration
 	// Journal is the end of what the service has printed.
-	Journal string `json:"journal,omitempty"`
+	Journal string
 }
 
 // Status is the word that `systemctl is-active` prints.

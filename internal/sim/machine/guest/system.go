@@ -33,32 +33,32 @@ func (f Family) LoginUser() string {
 
 // System is everything that a computer remembers. The values in its maps are never changed in place.
 type System struct {
-	Family   Family          `json:"family"`
-	Release  string          `json:"release"`
-	Disk     *vfs.FS         `json:"disk"`
-	Packages map[string]bool `json:"packages"`
+	Family   Family
+	Release  string
+	Disk     *vfs.FS
+	Packages map[string]bool
 	// Indexed says that apt has fetched its package lists, or that Amazon Linux 2 has its nginx extra.
-	Indexed   bool               `json:"indexed,omitempty"`
-	Services  map[string]Service `json:"services"`
-	Listeners map[int]Listener   `json:"listeners"`
+	Indexed   bool
+	Services  map[string]Service
+	Listeners map[int]Listener
 	// Mounts maps a folder to the id of the volume that is mounted on it.
-	Mounts     map[string]string    `json:"mounts"`
-	Containers map[string]Container `json:"containers"`
+	Mounts     map[string]string
+	Containers map[string]Container
 	// App is the application that the image was built with, if any.
-	App   *App  `json:"app,omitempty"`
-	WinRM WinRM `json:"winrm,omitzero"`
+	App   *App
+	WinRM WinRM
 }
 
 // WinRM is how a Windows system can be managed from afar.
 type WinRM struct {
-	Password string `json:"password,omitempty"`
+	Password string
 	// HTTPS says that there is a listener with a self-signed certificate.
-	HTTPS       bool `json:"https,omitempty"`
-	Basic       bool `json:"basic,omitempty"`
-	Unencrypted bool `json:"unencrypted,omitempty"`
+	HTTPS       bool
+	Basic       bool
+	Unencrypted bool
 	// HTTPOpen and HTTPSOpen say that the Windows firewall lets the port in.
-	HTTPOpen  bool `json:"http_open,omitempty"`
-	HTTPSOpen bool `json:"https_open,omitempty"`
+	HTTPOpen  bool
+	HTTPSOpen bool
 }
 
 // Clone returns a system that changes apart from this one.

@@ -14,13 +14,13 @@ import (
 
 // Volume is the content of a disk that lives apart from any machine.
 type Volume struct {
-	Filesystem string `json:"filesystem,omitempty"`
-	Label      string `json:"label,omitempty"`
-	UUID       string `json:"uuid,omitempty"`
+	Filesystem string
+	Label      string
+	UUID       string
 	// Formats counts how often a filesystem was made on it.
-	Formats int `json:"formats,omitempty"`
+	Formats int
 	// Files is replaced, never changed. While the volume is mounted, the machine's disk is newer.
-	Files *vfs.FS `json:"files,omitempty"`
+	Files *vfs.FS
 }
 
 // Attachment is a volume as one machine sees it.

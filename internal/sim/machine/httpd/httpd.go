@@ -17,41 +17,41 @@ import (
 
 // Site is one virtual host as the server loaded it. Editing its files changes nothing until a reload.
 type Site struct {
-	Port    int      `json:"port"`
-	Names   []string `json:"names,omitempty"`
-	Default bool     `json:"default,omitempty"`
+	Port    int
+	Names   []string
+	Default bool
 	// Rule applies where no location does.
-	Rule      Rule   `json:"rule"`
-	Locations []Rule `json:"locations,omitempty"`
+	Rule      Rule
+	Locations []Rule
 }
 
 // Rule says how the paths that start with Prefix, or that match Pattern, are answered.
 type Rule struct {
-	Pattern string `json:"pattern,omitempty"`
+	Pattern string
 	// Final says that no Pattern is tried when this is the longest Prefix.
-	Final    bool      `json:"final,omitempty"`
-	Rewrites []Rewrite `json:"rewrites,omitempty"`
-	Prefix   string    `json:"prefix,omitempty"`
-	Exact    bool      `json:"exact,omitempty"`
-	Root     string    `json:"root,omitempty"`
-	Alias    string    `json:"alias,omitempty"`
-	Index    []string  `json:"index,omitempty"`
+	Final    bool
+	Rewrites []Rewrite
+	Prefix   string
+	Exact    bool
+	Root     string
+	Alias    string
+	Index    []string
 	// Fallback is the file to serve when the one asked for is missing.
-	Fallback string `json:"fallback,omitempty"`
+	Fallback string
 	// Status and Text are a fixed answer.
-	Status int    `json:"status,omitempty"`
-	Text   string `json:"text,omitempty"`
+	Status int
+	Text   string
 	// Proxy is a port on the same machine. ProxyPath, if set, takes the place of Prefix.
-	Proxy     int    `json:"proxy,omitempty"`
-	ProxyPath string `json:"proxy_path,omitempty"`
+	Proxy     int
+	ProxyPath string
 }
 
 // Server is a running web server.
 type Server struct {
-	Name string `json:"name"`
+	Name string
 	// User is whose rights the files are read with.
-	User  string `json:"user"`
-	Sites []Site `json:"sites,omitempty"`
+	User  string
+	Sites []Site
 }
 
 // Local passes a request to another port of the same machine; ok is false if nothing listens there.

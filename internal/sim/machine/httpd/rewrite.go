@@ -11,9 +11,9 @@ import (
 
 // Rewrite redirects the paths that match Pattern.
 type Rewrite struct {
-	Pattern string `json:"pattern"`
-	Target  string `json:"target"`
-	Status  int    `json:"status"`
+	Pattern string
+	Target  string
+	Status  int
 }
 
 // nginxRewrite reads the arguments of a rewrite. Only one that redirects the client has a model.

@@ -13,13 +13,13 @@ import (
 // Clone is what .git holds on one computer. The zero value is on the default branch, with no commits.
 type Clone struct {
 	Refs
-	Current string `json:"current,omitempty"`
+	Current string
 	// Detached is the commit checked out when no branch is.
-	Detached string `json:"detached,omitempty"`
-	Previous string `json:"previous,omitempty"`
-	Index    Tree   `json:"index,omitempty"`
+	Detached string
+	Previous string
+	Index    Tree
 	// Shallow says that only HEAD was fetched, so no revision can reach its parents or another branch.
-	Shallow bool `json:"-"`
+	Shallow bool
 }
 
 // Copy returns a clone that changes apart from this one.

@@ -19,25 +19,25 @@ const DefaultBranch = "main"
 
 // Repository holds every object, and the refs on the server. The zero value is an empty one.
 type Repository struct {
-	Blobs   map[string][]byte  `json:"blobs,omitempty"`
-	Commits map[string]*Commit `json:"commits,omitempty"`
+	Blobs   map[string][]byte
+	Commits map[string]*Commit
 	Refs
 }
 
 // Refs name commits.
 type Refs struct {
-	Branches map[string]string `json:"branches,omitempty"`
-	Tags     map[string]string `json:"tags,omitempty"`
+	Branches map[string]string
+	Tags     map[string]string
 }
 
 // Commit never changes once it is made.
 type Commit struct {
-	SHA     string   `json:"sha"`
-	Parents []string `json:"parents,omitempty"`
-	Message string   `json:"message"`
-	Tree    Tree     `json:"tree"`
+	SHA     string
+	Parents []string
+	Message string
+	Tree    Tree
 	// Order counts commits as they were made, so a parent's is always lower.
-	Order int `json:"order"`
+	Order int
 }
 
 // Subject is the first line of the message.
@@ -51,8 +51,8 @@ type Tree map[string]File
 
 // File is a regular file or a symbolic link.
 type File struct {
-	Blob string      `json:"blob"`
-	Mode fs.FileMode `json:"mode"`
+	Blob string
+	Mode fs.FileMode
 }
 
 // Names lists the paths in order.

@@ -16,8 +16,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
 )
 
-// bench is a world with its parts connected, for the length of one script.
-type bench struct {
+// simulation is a world with its parts connected, for the length of one script.
+type simulation struct {
 	world  *World
 	script Script
 	sim    *sim.Sim
@@ -38,8 +38,8 @@ type bench struct {
 	traffic *traffic.Traffic
 }
 
-func (w *World) connect(script Script) *bench {
-	b := &bench{
+func (w *World) connect(script Script) *simulation {
+	s := &simulation{
 		world:    w,
 		script:   script,
 		sim:      sim.New(w.Clock),
@@ -47,17 +47,17 @@ func (w *World) connect(script Script) *bench {
 		backends: map[string]command.OpenBackend{},
 		views:    map[string]func() any{},
 	}
-	b.connectCloud()
-	b.connectMachines()
-	b.connectTerraform()
-	b.connectPipelines()
-	return b
+	s.connectCloud()
+	s.connectMachines()
+	s.connectTerraform()
+	s.connectPipelines()
+	return s
 }
 
-func (b *bench) settle(limit time.Duration) {
-	b.pauseMachines()
-	b.sim.Settle(limit)
-	b.traffic.Close()
+func (s *simulation) settle(limit time.Duration) {
+	s.pauseMachines()
+	s.sim.Settle(limit)
+	s.traffic.Close()
 }
 
 // Views names the parts of a world that View describes.
@@ -65,8 +65,8 @@ func Views() []string { return slices.Sorted(maps.Keys(New().connect(Script{}).v
 
 // View describes one part of the world as plain data with JSON tags. It is nil for any other name.
 func (w *World) View(name string) any {
-	b := w.Clone().connect(Script{}) // connecting may fill in defaults
-	view := b.views[name]
+	s := w.Clone().connect(Script{}) // connecting may fill in defaults
+	view := s.views[name]
 	if view == nil {
 		return nil
 	}
