@@ -21,7 +21,7 @@ const (
 // A name covers its subfolders, unless they are listed themselves.
 var order = [][]string{
 	{"."},
-	{"attrs", "cache", "httpmsg", "memo", "vfs"},
+	{"attrs", "cache", "httpmsg", "vfs"},
 	{"shell"},
 	{"registry"},
 	{"terraform"},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
 	"github.com/tfdojo/tfdojo/internal/sim/providers/schemas"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
 )
 
@@ -26,7 +27,7 @@ var shared = newRegistry()
 
 func newRegistry() provider.Registry {
 	own := &terraform{plainProvider{Source: schemas.Generated("terraform")}}
-	registry := provider.Registry{provider.Builtin: {Provider: own}}
+	registry := provider.Registry{addr.BuiltIn: {Provider: own}}
 	add := func(name string, p *plainProvider, versions ...string) {
 		if p.Source == nil {
 			p.Source = schemas.Generated(name)

@@ -72,13 +72,13 @@ func (s BackendSettings) Allow(names ...string) hcl.Diagnostics {
 
 // LockInfo says who holds a state lock. Its JSON form is Terraform's.
 type LockInfo struct {
-	ID        string
-	Operation string
-	Info      string
-	Who       string
-	Version   string
-	Created   time.Time
-	Path      string
+	ID        string    `json:"ID"`
+	Operation string    `json:"Operation"`
+	Info      string    `json:"Info"`
+	Who       string    `json:"Who"`
+	Version   string    `json:"Version"`
+	Created   time.Time `json:"Created"`
+	Path      string    `json:"Path"`
 }
 
 // LockedError reports a lock that another holds.

@@ -20,18 +20,18 @@ import (
 const planFormat = "tfdojo saved plan "
 
 // savedPlan is the content of a plan file. Like a real one it holds secrets in the clear.
-// After the header, one line of JSON holds the rest, and one the Plan.
+// After the header, one line of JSON holds the rest, and one the Plan. No JSON name may change.
 type savedPlan struct {
 	Plan *engine.Plan `json:"-"`
 	// Files are the configuration's, and Modules gives each module's folder.
-	Files     map[string]string
-	Modules   map[addr.Module]string
-	Providers map[string]string
-	Backend   backendChoice
-	Workspace string
+	Files     map[string]string      `json:"Files"`
+	Modules   map[addr.Module]string `json:"Modules"`
+	Providers map[string]string      `json:"Providers"`
+	Backend   backendChoice          `json:"Backend"`
+	Workspace string                 `json:"Workspace"`
 	// Lineage and Serial name the state that the plan was made from.
-	Lineage string
-	Serial  uint64
+	Lineage string `json:"Lineage"`
+	Serial  uint64 `json:"Serial"`
 }
 
 // IsPlanFile reports whether data was written by `plan -out`.

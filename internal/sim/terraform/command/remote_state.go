@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfdojo/tfdojo/internal/sim"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/addr"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/provider"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/render"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
@@ -16,8 +17,8 @@ import (
 // withRemoteState gives the built-in provider what only the command has: the backends, for terraform_remote_state.
 func (r *run) withRemoteState() provider.Registry {
 	providers := maps.Clone(r.Providers)
-	builtin := builtinProvider{Provider: r.Providers[provider.Builtin].Provider, run: r}
-	providers[provider.Builtin] = provider.Release{Provider: builtin}
+	builtin := builtinProvider{Provider: r.Providers[addr.BuiltIn].Provider, run: r}
+	providers[addr.BuiltIn] = provider.Release{Provider: builtin}
 	return providers
 }
 

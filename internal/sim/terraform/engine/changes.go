@@ -76,7 +76,7 @@ type Plan struct {
 	// Errored plans are incomplete, and cannot be applied.
 	Errored bool
 	// Scope evaluates expressions against the planned values. A saved plan has none.
-	Scope *Scope `json:"-"`
+	Scope *Scope
 }
 
 // Attribute is a part of a resource. With no key or no path it stands for the whole.
@@ -96,9 +96,9 @@ type Change struct {
 	Reason   Reason
 	// Before and After carry sensitive marks, the schema's included, and After may hold unknown values.
 	// Where there is no object they are null.
-	Before, After cty.Value `json:"-"`
+	Before, After cty.Value
 	// ReplacePaths are the attributes that force the replacement.
-	ReplacePaths []cty.Path `json:"-"`
+	ReplacePaths []cty.Path
 	// ImportID is set if the object is being imported.
 	ImportID string
 }
@@ -111,7 +111,7 @@ type OutputChange struct {
 	Name   string
 	Action Action
 	// Before and After carry no marks, and are null where there is no value.
-	Before, After cty.Value `json:"-"`
+	Before, After cty.Value
 	// Sensitive is true if either of them is.
 	Sensitive bool
 }

@@ -17,11 +17,11 @@ import (
 // Module is an entry of .terraform/modules/modules.json.
 type Module struct {
 	// Key is the names of the calls that lead to the module, joined by dots.
-	Key     string
-	Source  string
-	Version string `json:",omitempty"`
+	Key     string `json:"Key"`
+	Source  string `json:"Source"`
+	Version string `json:"Version,omitempty"`
 	// Dir is the module's folder, from the root module's.
-	Dir string
+	Dir string `json:"Dir"`
 }
 
 // Modules installs remote modules, and finds those that were installed.

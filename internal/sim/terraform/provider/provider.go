@@ -83,9 +83,6 @@ type Change struct {
 	Prior, Planned, Config cty.Value
 }
 
-// Builtin is the source address of the provider of terraform_data, which is never installed.
-const Builtin = "terraform.io/builtin/terraform"
-
 // Registry holds providers by full source address, such as "registry.terraform.io/hashicorp/aws".
 type Registry map[string]Release
 
