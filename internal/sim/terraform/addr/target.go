@@ -35,9 +35,6 @@ func (t Target) Contains(instance Instance) bool {
 
 // ParseTarget reads an address from the command line.
 func ParseTarget(text string) (Target, error) {
-	if target, ok := parsePlain(text); ok {
-		return target, nil
-	}
 	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
 		return Target{}, fmt.Errorf(
@@ -49,26 +46,6 @@ func ParseTarget(text string) (Target, error) {
 		return Target{}, fmt.Errorf("%q is not an address. %s", text, diags[0].Detail)
 	}
 	return target, nil
-}
-
-// parsePlain reads TYPE.NAME without HCL's lexer; a state file holds thousands of them.
-func parsePlain(text string) (Target, bool) {
-	kind, name, _ := strings.Cut(text, ".")
-	if kind == "module" || kind == "data" || kind == "resource" || !isPlainName(kind) || !isPlainName(name) {
-		return Target{}, false
-	}
-	return Target{Resource{Type: kind, Name: name}.Instance(NoKey)}, true
-}
-
-func isPlainName(name string) bool {
-	for i, r := range name {
-		letter := r == '_' || r >= 'a' && r <= 'z'
-		digit := r >= '0' && r <= '9'
-		if !letter && (i == 0 || !digit) {
-			return false
-		}
-	}
-	return name != ""
 }
 
 // ParseInstance reads the address of one resource instance.
