@@ -143,6 +143,8 @@ func TestBoardOfALargeRoom(t *testing.T) {
 	sure(site.Workshop.Join(t.Context(), "", site.Workshop.Current().Code, "Learner 299b"))
 	teacher.Sees("#learners", "Learner 299b")
 	teacher.Until(`document.querySelectorAll("#learners tbody tr:not([hidden])").length == 11 && document.activeElement.id == "find"`)
+	teacher.Hover("#learners tbody tr:not([hidden]) .cells", "")
+	teacher.Sees(`.card[title^="5"]`, "Learner 290") // The middle column is the 50th or the 51st.
 	teacher.Click("#learners tbody tr:not([hidden]) .cells")
 	teacher.Sees("h1", "Learner 290")
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tfdojo/tfdojo/internal/app/worker"
@@ -51,6 +52,12 @@ func (tab *Tab) callAPI(method, path, body string) {
 	if ok := Eval[bool](tab, request+".then(r => r.ok)"); !ok {
 		tab.t.Fatalf("%s %s failed", method, path)
 	}
+}
+
+// onEachPage runs a script in every later page of the tab, before that page's own.
+func (tab *Tab) onEachPage(script string) {
+	tab.t.Helper()
+	call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
 }
 
 func greeting(word string) string { return "output \"greeting\" {\n  value = \"" + word + "\"\n}\n" }

@@ -120,3 +120,21 @@ func TestAddRenameAndDeleteFiles(t *testing.T) {
 	tab.Click("#undo")
 	tab.Sees("#file-tabs", "docs/notes.txt")
 }
+
+func TestUnsavedTextOfAnEarlierTabGoesToHistory(t *testing.T) {
+	site, browser, first := visit(t, "/exercises/greet")
+	second := browser.Open(site.URL + "/exercises/greet")
+	site.Stop()
+	first.Fill(editor, greeting("earlier"))
+	first.Close()
+	second.Fill(editor, greeting("later"))
+	second.Close()
+	site.Start()
+
+	tab := browser.Open(site.URL + "/exercises/greet")
+	tab.Sees("#toasts", "Unsaved text from another visit is in History.")
+	tab.wantTyped("greet", "main.tf", greeting("later"))
+	tab.Click("#tab-history")
+	tab.ClickText(".history button", "Compare")
+	tab.Sees("#side-view", "earlier")
+}

@@ -137,6 +137,10 @@ func TestInstructorsForms(t *testing.T) {
 	teacher.Click("#choices summary")
 	teacher.Click("[name=lesson][value=outputs]")
 	teacher.Sees("#chosen", "1 lesson and 1 exercise: 10 minutes")
+	teacher.Click("[name=lesson][value=outputs]")
+	teacher.Sees("#chosen", "0 lessons and 0 exercises")
+	teacher.Click("[name=exercise][value=greet]")
+	teacher.Sees("#chosen", "1 lesson and 1 exercise: 10 minutes")
 	teacher.Audit("teach-choices")
 	teacher.Click("#save-choices")
 	teacher.Sees("#step-0", "released")
@@ -191,4 +195,26 @@ func TestTabLeftOpenCannotOverwriteTheNextLearnersWork(t *testing.T) {
 	left.Fill(editor, greeting("Second again"))
 	left.Sees(saved, "")
 	next.wantSavedDraft("greet", greeting("Second again"))
+}
+
+func TestALearnerDismissesMessagesAndIsToldOfRemoval(t *testing.T) {
+	browser := Launch(t)
+	site, teacher := openWorkshop(t, browser, Course(t, "../testdata/server/course.txtar"))
+	room := site.Workshop.Current()
+	teacher.Go(site.board + "/agenda")
+	teacher.Click("[name=agenda][value=short]")
+	teacher.Sees("#agenda-total", "")
+	learner := browser.OpenApart(site.URL + "/join?code=" + room.Code)
+	learner.Fill("[name=name]", "Learner")
+	learner.ClickText("button", "Join")
+	learner.Sees(".room-name", "Learner")
+
+	teacher.Go(site.board)
+	teacher.Click("#release-next")
+	learner.Sees("#room", "The next lesson is released.")
+	learner.ClickText("#room button", "Dismiss")
+	learner.Lacks("#room .notice")
+
+	must(t, site.Workshop.DeleteRoom(t.Context(), room.ID))
+	learner.Sees("#room", "You are signed out.")
 }

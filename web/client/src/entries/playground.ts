@@ -7,14 +7,14 @@ import { offerUndo } from "../workspace/undo";
 import { openWorkspace } from "../workspace/workspace";
 
 const data = pageData();
-const { editor, panels, console } = openWorkspace(data);
+const { editor, panels, console: labConsole } = openWorkspace(data);
 panels.show("console");
 
 /** Replaces the files and the lab, and leaves a command ready to run. */
 async function startOver(what: string, open: () => Promise<OpenedExample>): Promise<void> {
-  await console?.reload();
+  await labConsole?.reload();
   await editor.draft.catchUp();
-  const used = data.draft.revision > 0 || editor.files !== data.draft.files || console?.used;
+  const used = data.draft.revision > 0 || editor.files !== data.draft.files || labConsole?.used;
   const effect = "It replaces the playground's files and its lab. What you have written stays in History.";
   if (used) {
     const confirmed = await ask(`Open ${what}?`, effect, "Open it");
@@ -25,12 +25,12 @@ async function startOver(what: string, open: () => Promise<OpenedExample>): Prom
     opened = await open();
     return opened.draft;
   });
-  await console?.reload();
+  await labConsole?.reload();
   panels.show("console");
-  console?.line.set(opened?.command.trim() ?? "");
-  console?.line.input.focus();
+  labConsole?.line.set(opened?.command.trim() ?? "");
+  labConsole?.line.input.focus();
   const restoreLab = async () => {
-    if (opened?.draft.lab_kept) await console?.returnToEarlier();
+    if (opened?.draft.lab_kept) await labConsole?.returnToEarlier();
   };
   if (used) offerUndo(editor, "Opened.", change, restoreLab);
 }

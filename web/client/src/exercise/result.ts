@@ -80,8 +80,9 @@ function outcome(step: Step): Child {
   ];
 }
 
-function drawStep({ console }: Workspace, verdict: Verdict, files: Files, run: Run, step: Step): HTMLElement {
-  const replay = () => console?.replay({ scenario: run.scenario, variant: run.variant, step: step.id }, files);
+function drawStep(workspace: Workspace, verdict: Verdict, files: Files, run: Run, step: Step): HTMLElement {
+  const replay = () =>
+    workspace.console?.replay({ scenario: run.scenario, variant: run.variant, step: step.id }, files);
   const mark = suspect(verdict, run, step.id) && h("span", { class: "line bad", title: "A goal failed here" }, " ✗");
   return h(
     "details",
@@ -94,7 +95,7 @@ function drawStep({ console }: Workspace, verdict: Verdict, files: Files, run: R
     ),
     step.edits?.map((edit) => h("p", {}, h("span", { class: "muted" }, "First: "), h("code", {}, edit))),
     outputBlock(`$ ${step.command.trim()}\n${step.output}`),
-    console && h("p", {}, button("Replay in the console", replay, { class: "button small replay" })),
+    workspace.console && h("p", {}, button("Replay in the console", replay, { class: "button small replay" })),
   );
 }
 

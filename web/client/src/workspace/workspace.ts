@@ -27,6 +27,6 @@ export function openWorkspace(data: WorkspaceData): Workspace {
   const picturePanels = new PicturePanels(panels, data.path);
   wireFileActions(editor);
   wireHistory(panels.body("history"), editor, sideView);
-  const console = panels.has("console") ? new Console(editor, panels, picturePanels, sideView) : undefined;
-  return { editor, sideView, panels, picturePanels, console };
+  const labConsole = panels.has("console") ? new Console(editor, panels, picturePanels, sideView) : undefined;
+  return { editor, sideView, panels, picturePanels, console: labConsole };
 }
