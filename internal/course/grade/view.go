@@ -18,6 +18,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
+	"github.com/tfdojo/tfdojo/internal/sim/terraform/install"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/state"
 )
 
@@ -106,9 +107,16 @@ func recordView(record command.Record) fields {
 		"command": record.Command, "args": record.Args, "exit": record.Exit, "backend": record.Backend,
 		"dir":        cmp.Or(strings.TrimPrefix(strings.TrimPrefix(record.Dir, lab.Work), "/"), "."),
 		"saved_plan": strings.TrimPrefix(record.SavedPlan, lab.Work+"/"),
-		"installed":  record.Installed, "modules": record.Modules, "unformatted": record.Unformatted,
+		"installed":  record.Installed, "modules": modulesView(record.Modules), "unformatted": record.Unformatted,
 	})
 	return view
+}
+
+func modulesView(modules []install.Module) (views []fields) {
+	for _, module := range modules {
+		views = append(views, fields{"key": module.Key, "source": module.Source, "version": module.Version, "dir": module.Dir})
+	}
+	return views
 }
 
 func provisionersOf(events []sim.Event) (runs []fields) {
