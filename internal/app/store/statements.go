@@ -16,7 +16,7 @@ func (s *statements) prepared(ctx context.Context, query string) (*sql.Stmt, err
 	if known, found := s.byText.Load(query); found {
 		return known.(*sql.Stmt), nil
 	}
-	statement, err := s.PrepareContext(ctx, query) //nolint:sqlclosecheck // it lasts as long as the pool
+	statement, err := s.PrepareContext(ctx, query) // it lasts as long as the pool
 	if err == nil {
 		s.byText.Store(query, statement)
 	}

@@ -161,7 +161,7 @@ func TestWorkerEndsWithItsParent(t *testing.T) {
 	self, _ := os.Executable()
 	gate := filepath.Join(t.TempDir(), "gate")
 	// The shell stays as the worker's parent. Both hold the reply pipe, which ends when both have.
-	parent := exec.CommandContext(t.Context(), "/bin/sh", "-c", `"$0"; :`, self) //nolint:gosec // this test's own binary
+	parent := exec.CommandContext(t.Context(), "/bin/sh", "-c", `"$0"; :`, self) // this test's own binary
 	parent.Env = []string{fmt.Sprintf("%s=%d %d", limitsVariable, time.Hour, 256<<20)}
 	requests, _ := parent.StdinPipe()
 	replies, _ := parent.StdoutPipe()

@@ -37,7 +37,7 @@ func start(options Options) (*process, error) {
 	if err != nil {
 		self = os.Args[0] // Linux cannot tell without /proc
 	}
-	worker := &process{command: exec.Command(self)} //nolint:gosec,noctx // this program, which lives as long as the pool
+	worker := &process{command: exec.Command(self)} // this program, which lives as long as the pool
 	worker.command.Env = []string{fmt.Sprintf("%s=%d %d", limitsVariable, options.CPU, options.Memory), "GOMAXPROCS=2"}
 	// What runs in workers is most of what `make cover` has to count.
 	if counters := os.Getenv("GOCOVERDIR"); counters != "" {

@@ -83,7 +83,7 @@ func (b *benchmark) room() error {
 		}
 	}
 	l := &load{end: time.Now().Add(b.length)}
-	chance := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // the same room in every run
+	chance := rand.New(rand.NewPCG(1, 1)) // the same room in every run
 	for i, learner := range learners {
 		l.learn(learner, b.course.Exercises[i%len(b.course.Exercises)], chance.Float64)
 	}

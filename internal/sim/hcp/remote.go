@@ -71,7 +71,12 @@ func (o *operation) planAndApply() hcl.Diagnostics {
 		Provisional: saved,
 	})
 	// The workspace's own auto-apply setting has no part in a run from the CLI.
-	o.run = &RunState{Run: Run{Source: sourceCLI, Message: "Triggered via CLI"}, PlanArgs: o.PlanArgs, AutoApply: o.AutoApprove, SavePlan: saved}
+	o.run = &RunState{
+		Run:       Run{Source: sourceCLI, Message: "Triggered via CLI"},
+		PlanArgs:  o.PlanArgs,
+		AutoApply: o.AutoApprove,
+		SavePlan:  saved,
+	}
 	if err := o.service.request(o.workspace, version, o.run); err != nil {
 		return failure("Failed to create run", "%v.", err)
 	}

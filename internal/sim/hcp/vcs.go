@@ -89,7 +89,10 @@ func (s *Service) Notify(push Push) {
 
 func (s *Service) runCommit(w workspace, push Push) {
 	commit := push.Read()
-	r := &RunState{Run: Run{Source: sourceVCS, Message: commit.Message, Tag: push.Tag, PullRequest: push.PullRequest}, AutoApply: w.AutoApply}
+	r := &RunState{
+		Run:       Run{Source: sourceVCS, Message: commit.Message, Tag: push.Tag, PullRequest: push.PullRequest},
+		AutoApply: w.AutoApply,
+	}
 	isPull := push.PullRequest != 0
 	if isPull {
 		r.Source = sourcePullRequest

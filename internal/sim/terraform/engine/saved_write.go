@@ -47,7 +47,12 @@ func (p *Plan) MarshalJSON() ([]byte, error) {
 	out.Drift = types.saveChanges(p.Drift)
 	for _, output := range p.Outputs {
 		values := transition{From: types.save(output.Before), To: new(types.save(output.After))}
-		out.Outputs = append(out.Outputs, savedOutput{Name: output.Name, Action: output.Action, Sensitive: output.Sensitive, transition: values})
+		out.Outputs = append(out.Outputs, savedOutput{
+			Name:       output.Name,
+			Action:     output.Action,
+			Sensitive:  output.Sensitive,
+			transition: values,
+		})
 	}
 	out.Types = types.texts
 	return json.Marshal(out)
