@@ -1,8 +1,34 @@
 version: "2"
+run: { relative-path-mode: gomod }
+issues: { max-issues-per-linter: 0, max-same-issues: 0 }
 linters:
-  enable: [bodyclose, errorlint, gocritic, misspell, nilerr, rowserrcheck, unconvert, unparam, usestdlibvars]
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - gocognit
+    - gocritic
+    - lll
+    - misspell
+    - nakedret
+    - nestif
+    - nilerr
+    - predeclared
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
   settings:
+    depguard:
+      rules:
+        all:
+          deny: [{ pkg: unsafe, desc: plain code outranks speed }]
+    gocognit: { min-complexity: 25 }
+    lll: { line-length: 140, tab-width: 4 }
     gocritic:
+      enabled-checks: [ruleguard]
+      settings:
+        ruleguard: { rules: "${base-path}/internal/dev/lint/rules.go", failOn: all }
       disabled-checks: [argOrder] # it takes "is this one of these characters" for a mistake
     errcheck:
       exclude-functions:

@@ -18,6 +18,9 @@ import (
 
 // inBuiltin starts a server for a single learner of the built-in course.
 func inBuiltin(t *testing.T) (*caller, *course.Course) {
+	if testing.Short() {
+		t.Skip("plays much of the course")
+	}
 	t.Parallel()
 	builtin := sure(course.Load(course.Builtin()))
 	return newCaller(t, browsertest.Serve(t, builtin, nil)), builtin
@@ -157,4 +160,11 @@ func TestARunbookTakesOnlyCommandsOfTheLearnersOwnLab(t *testing.T) {
 	step := verdict.StepRef{Scenario: run.Scenario, Step: run.Steps[0].ID}
 	replayed := decoded[api.ReplayResult](ws.post(ws.path+"/replay", step).is(http.StatusOK))
 	ask(replayed.Revision, 0).is(http.StatusConflict, "is a replay")
+}
+
+func TestALinkIntoTheSharedRegistryCanBeRead(t *testing.T) {
+	c, _ := inBuiltin(t)
+	ws := workspace{c, "/api/v1/exercises/pin-the-tested-modules"}
+	equal(t, 0, ws.run("ln -s /registry/modules/app.terraform.io/acme/shop/aws/2.3.1/main.tf module.txt").Exit)
+	ws.get(ws.path+"/console/file?name=module.txt").is(http.StatusOK, "shop-1.5.0")
 }

@@ -99,7 +99,7 @@ func (h *Handler) getLabFile(c echo.Context, ws request.Workspace, _ None) (*wor
 	if lab.World == nil {
 		return nil, errNoLabFile
 	}
-	file, err := h.Pool.ReadFile(c.Request().Context(), queueOf(c), lab.World, c.QueryParam("name"))
+	file, err := h.Pool.ReadFile(c.Request().Context(), queueOf(c), ws.Exercise, lab.World, c.QueryParam("name"))
 	if err == nil && file == nil {
 		return nil, errNoLabFile
 	}

@@ -81,7 +81,7 @@ var consoleJob = define("console", func(c *child, in consoleInput) (*Outcome, er
 		const note = "this command is not finished, so nothing ran. Close its quote, block or heredoc."
 		return &Outcome{Command: in.Command, Output: withNotes("", note), Exit: 2, Incomplete: true}, nil
 	}
-	exercise, world, err := in.open(c)
+	exercise, world, err := c.open(in.Exercise, in.World)
 	if err != nil {
 		return nil, err
 	}
@@ -118,28 +118,28 @@ func (in consoleInput) run(exercise *grade.Exercise, world *lab.World) (*Outcome
 }
 
 // open returns a nil exercise in the playground.
-func (in consoleInput) open(c *child) (*grade.Exercise, *lab.World, error) {
-	if in.Exercise.ID == "" {
-		world, err := in.playground()
+func (c *child) open(bundle course.Bundle, stored []byte) (*grade.Exercise, *lab.World, error) {
+	if bundle.ID == "" {
+		world, err := openPlayground(stored)
 		return nil, world, err
 	}
-	exercise, err := c.exercise(in.Exercise)
+	exercise, err := c.exercise(bundle)
 	if err != nil {
 		return nil, nil, err
 	}
-	if in.World == nil {
+	if stored == nil {
 		world, err := exercise.World()
 		return exercise, world, err
 	}
-	world, err := lab.DecodeOver(exercise.Registry(), in.World)
+	world, err := lab.DecodeOver(exercise.Registry(), stored)
 	return exercise, world, err
 }
 
-func (in consoleInput) playground() (*lab.World, error) {
-	if in.World == nil {
+func openPlayground(stored []byte) (*lab.World, error) {
+	if stored == nil {
 		return lab.New(), nil
 	}
-	return lab.Decode(in.World)
+	return lab.Decode(stored)
 }
 
 // filesFor returns the files that the command is to find, with what the learner should know of them.

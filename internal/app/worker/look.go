@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/internal/course/picture/draw"
 	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
@@ -83,12 +84,14 @@ type FileText struct {
 }
 
 type readInput struct {
-	World []byte `json:"world"`
-	Name  string `json:"name"`
+	// Exercise has no ID in the playground. A link may lead into its registry.
+	Exercise course.Bundle `json:"exercise"`
+	World    []byte        `json:"world"`
+	Name     string        `json:"name"`
 }
 
-var readJob = define("read", func(_ *child, in readInput) (*FileText, error) {
-	world, err := lab.Decode(in.World)
+var readJob = define("read", func(c *child, in readInput) (*FileText, error) {
+	_, world, err := c.open(in.Exercise, in.World)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +111,11 @@ func fileText(world *lab.World, name string) *FileText {
 	return &FileText{Text: start, Bytes: len(data), Cut: len(start) < len(data)}
 }
 
-// ReadFile returns a file from a world's working folder, or nil if it has none of that name.
-func (p *Pool) ReadFile(ctx context.Context, learner string, world []byte, name string) (*FileText, error) {
-	return readJob.run(ctx, p, learner, readInput{world, name})
+// ReadFile returns a file from a world's working folder, or nil if it has none of that name. The exercise is nil in the playground.
+func (p *Pool) ReadFile(ctx context.Context, learner string, exercise *course.Exercise, world []byte, name string) (*FileText, error) {
+	input := readInput{World: world, Name: name}
+	if exercise != nil {
+		input.Exercise = exercise.Bundle()
+	}
+	return readJob.run(ctx, p, learner, input)
 }
