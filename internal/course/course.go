@@ -53,15 +53,6 @@ func (c *Course) Template(id string) *Template {
 	return find(c.Templates, func(template *Template) bool { return template.ID == id })
 }
 
-// Exercises lists the track's exercises in order.
-func (t *Track) Exercises() []*Exercise {
-	var all []*Exercise
-	for _, lesson := range t.Lessons {
-		all = append(all, lesson.Exercises...)
-	}
-	return all
-}
-
 // Term is an entry of the glossary.
 type Term struct {
 	Name string

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/tfdojo/tfdojo/internal/course"
+	"github.com/tfdojo/tfdojo/internal/course/grade"
+	"github.com/tfdojo/tfdojo/internal/course/submission"
 	"github.com/tfdojo/tfdojo/internal/course/verdict"
 )
 
@@ -118,6 +120,25 @@ func TestConsole(t *testing.T) {
 	}
 	if got := enter("ls new.tf"); got.Exit == 0 {
 		t.Error("a file that the draft no longer has must leave the lab")
+	}
+}
+
+func TestFilesPastALimitStopACommandAndLeaveTheLab(t *testing.T) {
+	pool := newPool(t, Options{})
+	files := course.Files{"main.tf": strings.Repeat("#", submission.MaxFileBytes+1)}
+	got, err := pool.Console(t.Context(), "a", nil, Line{Files: files, Command: "ls"})
+	if err != nil || got.Exit != 1 || got.World != nil || !strings.Contains(got.Output, "main.tf is over the limit") {
+		t.Errorf("%v %+v", err, got)
+	}
+}
+
+func TestAnExpressionThatNamesNoScenarioSeesTheVariant(t *testing.T) {
+	pool := newPool(t, Options{})
+	exercise := builtinExercise(t)
+	asked := grade.Inspection{Expressions: []string{"variant"}, Variant: 1, Depth: 2}
+	got, err := pool.Inspect(t.Context(), exercise, exercise.Solution(), asked)
+	if err != nil || !strings.Contains(got, `"Maintenance is over"`) {
+		t.Errorf("%v %s", err, got)
 	}
 }
 

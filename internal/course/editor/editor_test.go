@@ -57,6 +57,7 @@ func TestComplete(t *testing.T) {
 		{instance + "  lifecycle {\n c‸\n}\n}", "create_before_destroy", "ami"},
 		{instance + "  provisioner \"local-exec\" {\n c‸\n}\n}", "command", "inline"},
 		{instance + "  provisioner \"local-exec\" {\n command = self.‸\n}\n}", "public_ip", "var"},
+		{instance + "  connection {\n b‸\n}\n}", "bastion_host", "ami"},
 		{instance + "  ami = s‸\n}", "substr", "self"},
 		{instance + "  count = 2\n ami = c‸\n}", "count", "each"},
 		{instance + "  ami = data.aws_ami.ubuntu.‸\n}", "id", "var"},
