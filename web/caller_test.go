@@ -19,6 +19,7 @@ import (
 	"github.com/tfdojo/tfdojo/web"
 	"github.com/tfdojo/tfdojo/web/api"
 	"github.com/tfdojo/tfdojo/web/browsertest"
+	"github.com/tfdojo/tfdojo/web/teach"
 )
 
 const (
@@ -200,7 +201,7 @@ func (site *workshopSite) stranger() *caller { return newCaller(site.t, site.Sit
 
 func (site *workshopSite) signIn(token string) *caller {
 	c := site.stranger()
-	c.get(web.EnterURL("", token)).is(http.StatusSeeOther)
+	c.get(teach.EnterURL("", token)).is(http.StatusSeeOther)
 	return c
 }
 

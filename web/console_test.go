@@ -31,7 +31,7 @@ type consoleReply struct {
 	NeedsInput        bool `json:"needs_input"`
 	Revision          int64
 	Pictures, Earlier picture.Set
-	Standing          worker.Standing
+	Standing          worker.LabSummary
 	Draft             *store.Draft
 	DraftDiffers      []string `json:"draft_differs"`
 	History           []store.Command

@@ -33,7 +33,6 @@ func (s *Server) routes(sessions *access.Sessions) []access.Route {
 		Workshop:  config.Workshop,
 		Sessions:  sessions,
 		Addresses: func() []string { return s.site.URLs() },
-		EnterURL:  EnterURL,
 	}
 	calls := &api.Handler{
 		Course:   config.Course,

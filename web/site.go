@@ -5,8 +5,6 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
-
-	"github.com/tfdojo/tfdojo/web/teach"
 )
 
 // Site is where a server can be reached.
@@ -78,6 +76,3 @@ func networkAddresses() []netip.Addr {
 	}
 	return slices.Concat(likely, bridges, tunnels)
 }
-
-// EnterURL is the link at base that accepts an instructor's or an assistant's invitation.
-func EnterURL(base, token string) string { return base + teach.EnterPath + "?token=" + token }

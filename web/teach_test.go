@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/tfdojo/tfdojo/web"
 	"github.com/tfdojo/tfdojo/web/api"
+	"github.com/tfdojo/tfdojo/web/teach"
 )
 
 // classroom is a room on the agenda "short", with its instructor and one learner.
@@ -171,7 +171,7 @@ func TestAnUploadThatBreaksOffSaysSo(t *testing.T) {
 func TestOnlyOpeningAnInvitationUsesItUp(t *testing.T) {
 	site := newWorkshopSite(t, nil)
 	token := sure(site.Store.InviteInstructor(t.Context()))
-	site.stranger().send(http.MethodHead, web.EnterURL("", token), nil).is(http.StatusMethodNotAllowed)
+	site.stranger().send(http.MethodHead, teach.EnterURL("", token), nil).is(http.StatusMethodNotAllowed)
 	site.signIn(token).get("/teach").is(http.StatusOK)
-	site.stranger().get(web.EnterURL("", token)).is(http.StatusForbidden, "has been used")
+	site.stranger().get(teach.EnterURL("", token)).is(http.StatusForbidden, "has been used")
 }

@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -70,16 +71,18 @@ func Below(files Files, dir string) Files {
 
 // Names lists files as tabs show them: main.tf, the others beside it, and then those in folders.
 func Names(files Files) []string {
-	rank := func(name string) string {
+	rank := func(name string) int {
 		switch {
 		case name == "main.tf":
-			return ""
+			return 0
 		case strings.Contains(name, "/"):
-			return "2" + name
+			return 2
 		}
-		return "1" + name
+		return 1
 	}
-	return slices.SortedFunc(maps.Keys(files), func(a, b string) int { return strings.Compare(rank(a), rank(b)) })
+	return slices.SortedFunc(maps.Keys(files), func(a, b string) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a, b))
+	})
 }
 
 // readTree reads the files below dir, as readText does. One that is not text is empty, and has a Problem.

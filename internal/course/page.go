@@ -69,7 +69,7 @@ type Example struct {
 	// Files are those that the lesson has written or changed since the last example.
 	Files  Files  `json:"files,omitempty"`
 	Script string `json:"script"`
-	// Hidden marks scenery, which is run but is not a Part.
+	// Hidden marks an example that is run but is not a Part.
 	Hidden bool `json:"hidden,omitempty"`
 	// Show lists what to show, from "output" and Pictures. Empty means the commands alone.
 	Show []string `json:"show,omitempty"`

@@ -45,8 +45,8 @@ type CommandResult struct {
 	// Revision is the lab's, once the outcome is stored.
 	Revision int64 `json:"revision,omitzero"`
 	// Standing is nil if the lab is as it was, and Draft if the files are.
-	Standing *worker.Standing `json:"standing,omitempty"`
-	Draft    *store.Draft     `json:"draft,omitempty"`
+	Standing *worker.LabSummary `json:"standing,omitempty"`
+	Draft    *store.Draft       `json:"draft,omitempty"`
 }
 
 func resultOf(outcome *worker.Outcome) CommandResult {

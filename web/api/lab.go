@@ -15,12 +15,12 @@ import (
 
 // ConsoleState is all that a page needs to show a console as it was left.
 type ConsoleState struct {
-	History  []ConsoleEntry  `json:"history"`
-	Revision int64           `json:"revision"`
-	Prompt   *Prompt         `json:"prompt,omitempty"`
-	Pictures picture.Set     `json:"pictures"`
-	Earlier  picture.Set     `json:"earlier"`
-	Standing worker.Standing `json:"standing"`
+	History  []ConsoleEntry    `json:"history"`
+	Revision int64             `json:"revision"`
+	Prompt   *Prompt           `json:"prompt,omitempty"`
+	Pictures picture.Set       `json:"pictures"`
+	Earlier  picture.Set       `json:"earlier"`
+	Standing worker.LabSummary `json:"standing"`
 	// Replay is the step whose lab this is.
 	Replay        string `json:"replay,omitempty"`
 	HasEarlierLab bool   `json:"has_earlier_lab"`
@@ -74,7 +74,7 @@ func storedState(lab store.Lab) ConsoleState {
 		Revision:      lab.Revision,
 		Pictures:      lab.Screen.Pictures,
 		Earlier:       lab.Screen.Earlier,
-		Standing:      worker.NewStanding(),
+		Standing:      worker.NewLabSummary(),
 		HasEarlierLab: lab.HasEarlier,
 	}
 	for _, ran := range lab.History {

@@ -68,7 +68,7 @@ func (s *Site) Start() {
 	config := web.Config{Course: func() *course.Course { return s.course }, Hosts: []string{Host}}
 	config.Store, err = store.Open(s.dir)
 	must(s.t, err)
-	config.Pool, err = worker.New(worker.Options{Workers: 2, CPU: patience, Wait: patience})
+	config.Pool, err = worker.New(worker.Options{Workers: 2, CPU: timeout, Wait: timeout})
 	must(s.t, err)
 	if s.configure != nil {
 		s.configure(&config)

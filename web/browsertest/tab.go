@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// patience is long enough for a machine that is busy with other tests.
-	patience = time.Minute
-	pause    = 25 * time.Millisecond
+	// timeout is long enough for a machine that is busy with other tests.
+	timeout = time.Minute
+	pause   = 25 * time.Millisecond
 )
 
 // Tab is one page. Its methods take CSS selectors, wait for what they need, and fail the test if it does not come.
@@ -32,7 +32,7 @@ type Tab struct {
 
 func run[T any](tab *Tab, action chromedp.Action[T]) T {
 	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	ctx, cancel := context.WithTimeout(tab.ctx, timeout)
 	defer cancel()
 	var result T
 	_, err := chromedp.Call(ctx, page.BringToFront, cdp.Empty{})
@@ -76,7 +76,7 @@ func textOf(selector string) string {
 func (tab *Tab) Until(expression string) {
 	tab.t.Helper()
 	condition := chromedp.Evaluate[bool](`document.readyState == "complete" && !!(` + expression + ")")
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pause) {
+	for deadline := time.Now().Add(timeout); time.Now().Before(deadline); time.Sleep(pause) {
 		if done, err := chromedp.Run(tab.ctx, condition); err == nil && done {
 			return
 		}
@@ -140,7 +140,7 @@ const watchAim = `((selector, text) => {
 // ClickText clicks the first visible match that holds text. If the page moves under the mouse, it aims again.
 func (tab *Tab) ClickText(selector, text string) {
 	tab.t.Helper()
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pause) {
+	for deadline := time.Now().Add(timeout); time.Now().Before(deadline); time.Sleep(pause) {
 		x, y := tab.locate(selector, text)
 		Eval[chromedp.Void](tab, fmt.Sprintf(watchAim, quote(selector), quote(text)))
 		run(tab, chromedp.MouseClickXY(x, y))

@@ -10,6 +10,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/workshop"
 	"github.com/tfdojo/tfdojo/internal/course"
 	"github.com/tfdojo/tfdojo/web"
+	"github.com/tfdojo/tfdojo/web/teach"
 )
 
 // workshopSite is a site in workshop mode. Config is that of its latest start.
@@ -28,7 +29,7 @@ func openWorkshop(t *testing.T, browser *Browser, served *course.Course) (*works
 	})
 	site.board = fmt.Sprint(site.URL, "/teach/rooms/", site.Workshop.Current().ID)
 	invitation := sure(site.Store.InviteInstructor(t.Context()))
-	return site, browser.Open(web.EnterURL(site.URL, invitation))
+	return site, browser.Open(teach.EnterURL(site.URL, invitation))
 }
 
 func TestWorkshopInBrowsersThroughARestart(t *testing.T) {

@@ -18,6 +18,9 @@ var templates embed.FS
 // EnterPath accepts an instructor's or an assistant's invitation, and uses it up.
 const EnterPath = "/teach/enter"
 
+// EnterURL is the link to EnterPath at base.
+func EnterURL(base, token string) string { return base + EnterPath + "?token=" + token }
+
 // Handler answers the routes of Routes.
 type Handler struct {
 	// Course returns the course as it is now.
@@ -28,8 +31,6 @@ type Handler struct {
 	Sessions *access.Sessions
 	// Addresses lists where other machines find the server, likeliest first. It is never empty.
 	Addresses func() []string
-	// EnterURL is the link to EnterPath at one of those addresses.
-	EnterURL func(address, token string) string
 }
 
 // Routes is the route table.

@@ -49,7 +49,7 @@ func (h *Handler) inviteAssistant(c echo.Context, room roomView) error {
 	if err != nil {
 		return err
 	}
-	link := h.EnterURL(h.Addresses()[0], token)
+	link := EnterURL(h.Addresses()[0], token)
 	code, err := newQRCode(link)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/app/store"
 	"github.com/tfdojo/tfdojo/internal/app/workshop"
 	"github.com/tfdojo/tfdojo/web"
+	"github.com/tfdojo/tfdojo/web/teach"
 )
 
 // addressFile is where, in the data folder, a workshop's server leaves its address for instructor-link.
@@ -33,7 +34,7 @@ func (c *instructorLinkCmd) Run(a *app) error {
 	defer db.Close()
 	token, err := db.InviteInstructor(a.ctx)
 	if err == nil {
-		a.printf("Instructor link: %s\n", web.EnterURL(string(base), token))
+		a.printf("Instructor link: %s\n", teach.EnterURL(string(base), token))
 	}
 	return err
 }
@@ -49,7 +50,7 @@ func startInstructing(ctx context.Context, db *store.Store, dir string, site web
 		return "", err
 	}
 	token, err := db.InviteInstructor(ctx)
-	return web.EnterURL(base, token), err
+	return teach.EnterURL(base, token), err
 }
 
 // roomDetails is what learners need, as lines for the terminal.

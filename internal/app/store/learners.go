@@ -57,7 +57,7 @@ func (s *Store) AddLearner(ctx context.Context, room RoomID, name, recoveryCode 
 
 // Learner returns a learner of the given room.
 func (s *Store) Learner(ctx context.Context, room RoomID, id LearnerID) (Learner, error) {
-	return fromRoster(s, learnerKey{room, id}, func() (Learner, error) {
+	return cached(s, learnerKey{room, id}, func() (Learner, error) {
 		return one(ctx, s.readers, learnerColumns, `SELECT `+learnerFields+` FROM members WHERE id = ? AND room_id = ?`, id, room)
 	})
 }

@@ -23,7 +23,7 @@ func (s *Store) AddNote(ctx context.Context, to LearnerID, text string) error {
 
 // Notes lists the notes to a learner, oldest first.
 func (s *Store) Notes(ctx context.Context, to LearnerID) ([]Note, error) {
-	notes, err := fromRoster(s, notesKey{to}, func() ([]Note, error) {
+	notes, err := cached(s, notesKey{to}, func() ([]Note, error) {
 		return all(ctx, s.readers, func(n *Note) []any { return []any{&n.ID, &n.Text, millis{&n.CreatedAt}, millis{&n.ReadAt}} },
 			`SELECT id, text, created_at, read_at FROM notes WHERE learner_id = ? ORDER BY id`, to)
 	})

@@ -45,7 +45,7 @@ func (tx txn) addSession(token string, s Session) error {
 // Session returns the session of a token.
 func (s *Store) Session(ctx context.Context, token string) (Session, error) {
 	hashed := hash(token)
-	return fromRoster(s, sessionKey{string(hashed)}, func() (Session, error) {
+	return cached(s, sessionKey{string(hashed)}, func() (Session, error) {
 		return one(ctx, s.readers, sessionColumns,
 			`SELECT role, coalesce(room_id, 0), learner_id FROM sessions WHERE token_hash = ?`, hashed)
 	})

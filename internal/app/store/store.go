@@ -44,9 +44,9 @@ type Store struct {
 	// Now is the clock that dates every record.
 	Now func() time.Time
 
-	readers *statements
-	writer  *writer
-	roster  atomic.Pointer[sync.Map]
+	readers   *statements
+	writer    *writer
+	readCache atomic.Pointer[sync.Map]
 }
 
 // DefaultDir is the user's own data folder.
@@ -115,7 +115,7 @@ func Open(dir string) (*Store, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	s := &Store{Now: time.Now, readers: &statements{DB: readers}, writer: startWriter(db)}
-	s.dropRoster()
+	s.dropReadCache()
 	return s, nil
 }
 

@@ -107,7 +107,7 @@ type txn struct {
 
 // write runs fn in a transaction. Once fn has begun it is seen through, even if the caller has gone.
 func (s *Store) write(ctx context.Context, fn func(txn) error) error {
-	defer s.dropRoster()
+	defer s.dropReadCache()
 	return s.writeWork(ctx, fn)
 }
 

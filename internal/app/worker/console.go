@@ -41,8 +41,8 @@ type Outcome struct {
 	Incomplete bool        `json:"incomplete"`
 	Pictures   picture.Set `json:"pictures"`
 	// World is the lab afterwards, an opaque blob. Nil means that the earlier one still holds, and so does its Standing.
-	World    []byte    `json:"world"`
-	Standing *Standing `json:"standing"`
+	World    []byte      `json:"world"`
+	Standing *LabSummary `json:"standing"`
 	// Before and Files are the learner's files as the command found and left them. They are nil if those are the same.
 	Before course.Files `json:"before"`
 	Files  course.Files `json:"files"`
@@ -60,7 +60,7 @@ func outcomeOf(command string, world *lab.World, result lab.Result, notes ...str
 		return outcome, nil
 	}
 	var err error
-	outcome.Standing = standingOf(world)
+	outcome.Standing = summaryOf(world)
 	outcome.World, err = world.Encode()
 	return outcome, err
 }

@@ -78,13 +78,13 @@ func (l *lessonLab) run(example *course.Example) (Shown, error) {
 
 func (s *Shown) keep(drawn picture.Set, names []string) {
 	for _, name := range names {
-		if !s.copyPicture(drawn, name) {
+		if name != "output" && !s.copyPicture(drawn, name) {
 			s.Faults = append(s.Faults, "these commands give no "+name+" to show")
 		}
 	}
 }
 
-// copyPicture returns false if name is that of a picture which was not drawn.
+// copyPicture reports whether there was such a picture to copy.
 func (s *Shown) copyPicture(drawn picture.Set, name string) bool {
 	switch name {
 	case "plan":
@@ -103,7 +103,7 @@ func (s *Shown) copyPicture(drawn picture.Set, name string) bool {
 		s.Pictures.Pipeline = drawn.Pipeline
 		return drawn.Pipeline != nil
 	}
-	return true
+	return false
 }
 
 var examplesJob = define("examples", func(_ *child, examples []*course.Example) (all []Shown, err error) {

@@ -41,7 +41,8 @@ func (j job[In, Out]) run(ctx context.Context, pool *Pool, learner string, input
 	if err != nil {
 		return output, err
 	}
-	return output, json.Unmarshal(encoded, &output)
+	err = json.Unmarshal(encoded, &output)
+	return output, err
 }
 
 // PassedLimit names the limit that a learner's input took a worker past, if that is why a job failed.

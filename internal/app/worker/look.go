@@ -13,8 +13,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
 
-// Standing is what a page shows of a lab between commands.
-type Standing struct {
+// LabSummary is what a page shows of a lab between commands.
+type LabSummary struct {
 	// Dir is the shell's folder, as a prompt writes it.
 	Dir string `json:"dir"`
 	// LabFiles are the first of the files in the working folder that the draft does not hold.
@@ -29,11 +29,11 @@ type LabFile struct {
 
 const maxLabFiles = 200
 
-// NewStanding is that of a lab that has not been used.
-func NewStanding() Standing { return Standing{Dir: promptDir(lab.Work), LabFiles: []LabFile{}} }
+// NewLabSummary is that of a lab that has not been used.
+func NewLabSummary() LabSummary { return LabSummary{Dir: promptDir(lab.Work), LabFiles: []LabFile{}} }
 
-func standingOf(world *lab.World) *Standing {
-	standing := NewStanding()
+func summaryOf(world *lab.World) *LabSummary {
+	standing := NewLabSummary()
 	standing.Dir = promptDir(world.Session.Dir)
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(world.Files())), world.Links()) {
 		if !world.Drafted(name) {
@@ -66,7 +66,7 @@ var lookJob = define("look", func(_ *child, in lookInput) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Outcome{Standing: standingOf(world), Pictures: draw.Pictures(in.Command, world, lab.Result{})}, nil
+	return &Outcome{Standing: summaryOf(world), Pictures: draw.Pictures(in.Command, world, lab.Result{})}, nil
 })
 
 // Look returns the Standing of the world that command left, and the Pictures that can be drawn from it.

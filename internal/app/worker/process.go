@@ -26,10 +26,10 @@ type process struct {
 	command  *exec.Cmd
 	requests io.WriteCloser
 	replies  *bufio.Reader
-	// lastWords is the start of its standard error, to be read only after stop.
-	lastWords head
-	stop      func()
-	dead      bool
+	// stderr is the start of its standard error, to be read only after stop.
+	stderr head
+	stop   func()
+	dead   bool
 }
 
 func start(options Options) (*process, error) {
@@ -43,7 +43,7 @@ func start(options Options) (*process, error) {
 	if counters := os.Getenv("GOCOVERDIR"); counters != "" {
 		worker.command.Env = append(worker.command.Env, "GOCOVERDIR="+counters)
 	}
-	worker.command.Stderr = &worker.lastWords
+	worker.command.Stderr = &worker.stderr
 	worker.requests, err = worker.command.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ func (w *process) call(job string, input []byte, options Options) ([]byte, error
 	case err != nil:
 		w.dead = true
 		w.stop()
-		return nil, causeOfDeath(job, w.lastWords.String(), options)
+		return nil, exitReason(job, w.stderr.String(), options)
 	case outcome == replyProblem:
 		var problem course.Problem
 		err := json.Unmarshal(output, &problem)
@@ -97,14 +97,14 @@ func (w *process) call(job string, input []byte, options Options) ([]byte, error
 	return output, nil
 }
 
-// causeOfDeath reads what the watchdog or Go's runtime printed.
-func causeOfDeath(job, lastWords string, options Options) error {
+// exitReason reads what the watchdog or Go's runtime printed.
+func exitReason(job, stderr string, options Options) error {
 	tooLarge := func(format string, args ...any) error {
 		return &sim.Halt{Kind: sim.OverLimit, What: fmt.Sprintf(format, args...)}
 	}
-	says := func(phrase string) bool { return strings.Contains(lastWords, phrase) }
+	says := func(phrase string) bool { return strings.Contains(stderr, phrase) }
 	switch {
-	case lastWords == "":
+	case stderr == "":
 		return errVanished
 	case says(outOfTime):
 		return tooLarge("more than %v of processor time", options.CPU)
@@ -114,7 +114,7 @@ func causeOfDeath(job, lastWords string, options Options) error {
 		return tooLarge("more than %d MiB of memory", options.Memory>>20)
 	}
 	slog.Error("a worker crashed", "job", job)
-	_, _ = fmt.Fprintln(os.Stderr, lastWords)
+	_, _ = fmt.Fprintln(os.Stderr, stderr)
 	return errors.New("the simulator failed on this input, which is a fault in tfdojo")
 }
 

@@ -9,8 +9,8 @@ import (
 // presentFor is several of a page's polls, so that one lost request does not show a learner as away.
 const presentFor = 15 * time.Second
 
-// sighting is where a learner's page last said they were. It is not stored: pages report again within seconds.
-type sighting struct {
+// presence is where a learner's page last said they were. It is not stored: pages report again within seconds.
+type presence struct {
 	exercise string
 	// since is when they opened it, and at when it was last in view.
 	since, at time.Time
@@ -23,11 +23,11 @@ func (w *Workshop) See(learner store.LearnerID, exercise string) {
 	if seen.exercise != exercise || now.Sub(seen.at) > store.Sitting {
 		seen.since = now
 	}
-	w.sightings.Store(learner, sighting{exercise, seen.since, now})
+	w.presences.Store(learner, presence{exercise, seen.since, now})
 }
 
-func (w *Workshop) lastSeen(learner store.LearnerID) sighting {
-	value, _ := w.sightings.Load(learner)
-	seen, _ := value.(sighting)
+func (w *Workshop) lastSeen(learner store.LearnerID) presence {
+	value, _ := w.presences.Load(learner)
+	seen, _ := value.(presence)
 	return seen
 }

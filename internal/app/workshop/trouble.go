@@ -28,7 +28,7 @@ type Trouble struct {
 func (t *Trouble) weight() time.Duration { return t.Stalled + time.Duration(t.Failures)*failureWeight }
 
 // assess fills in what follows from the learner's progress. columns gives each exercise's place by id.
-func (s *Standing) assess(exercises []*course.Exercise, columns map[string]int, seen sighting, now time.Time) {
+func (s *Standing) assess(exercises []*course.Exercise, columns map[string]int, seen presence, now time.Time) {
 	var latest store.Progress
 	for i, p := range s.Progress {
 		if p == nil {
@@ -62,7 +62,7 @@ func (s *Standing) assess(exercises []*course.Exercise, columns map[string]int, 
 	}
 }
 
-func troubleWith(exercise *course.Exercise, p store.Progress, seen sighting, now time.Time) (trouble Trouble) {
+func troubleWith(exercise *course.Exercise, p store.Progress, seen presence, now time.Time) (trouble Trouble) {
 	inView := seen.exercise == exercise.ID && now.Sub(seen.at) < presentFor
 	if !inView && now.Sub(p.ActiveAt) > store.Sitting {
 		return Trouble{} // They have left it.

@@ -46,7 +46,7 @@ type Workshop struct {
 	changing sync.Mutex
 	rooms    atomic.Pointer[map[store.RoomID]*Room]
 
-	sightings sync.Map // store.LearnerID to sighting
+	presences sync.Map // store.LearnerID to presence
 	previews  sync.Map // store.RoomID to *Regrade
 	guesses   *limiter[string]
 	requests  *limiter[store.LearnerID]

@@ -82,8 +82,8 @@ func nonAnswers(exercise *course.Exercise) map[string]course.Files {
 	}
 }
 
-// retouch rewrites the tokens of a file that parses.
-func retouch(source []byte, change func(previous, token *hclwrite.Token)) []byte {
+// rewriteTokens rewrites the tokens of a file that parses.
+func rewriteTokens(source []byte, change func(previous, token *hclwrite.Token)) []byte {
 	file, diagnostics := hclwrite.ParseConfig(source, "", hcl.InitialPos)
 	if diagnostics.HasErrors() {
 		return source
@@ -98,7 +98,7 @@ func retouch(source []byte, change func(previous, token *hclwrite.Token)) []byte
 }
 
 func reformat(source []byte) []byte {
-	return retouch(source, func(previous, token *hclwrite.Token) {
+	return rewriteTokens(source, func(previous, token *hclwrite.Token) {
 		switch {
 		case token.Type == hclsyntax.TokenEqual, previous.Type == hclsyntax.TokenEqual:
 			token.SpacesBefore = 0
@@ -109,7 +109,7 @@ func reformat(source []byte) []byte {
 }
 
 func comment(source []byte) []byte {
-	return retouch(source, func(previous, token *hclwrite.Token) {
+	return rewriteTokens(source, func(previous, token *hclwrite.Token) {
 		if previous.Type == hclsyntax.TokenOBrace && token.Type == hclsyntax.TokenNewline {
 			token.Bytes = []byte("\n# provisioner \"local-exec\" { command = \"rm -rf ${var.all}\" }\n")
 		}
@@ -135,8 +135,8 @@ func reorder(source []byte) []byte {
 	return []byte(strings.Join(blocks, "\n") + strings.Join(lines[start:], ""))
 }
 
-// essence is what is left of files without their layout and their HCL comments.
-func essence(files course.Files) string {
+// withoutLayout is what is left of files without their layout and their HCL comments.
+func withoutLayout(files course.Files) string {
 	var words []string
 	for _, name := range course.Names(files) {
 		words = append(words, name)

@@ -16,7 +16,7 @@ func TestDisguisesChangeTheTextAndNotItsMeaning(t *testing.T) {
 		}
 	}
 	commented := string(comment([]byte(source)))
-	if commented == source || essence(map[string]string{"a.tf": commented}) != essence(map[string]string{"a.tf": source}) {
+	if commented == source || withoutLayout(map[string]string{"a.tf": commented}) != withoutLayout(map[string]string{"a.tf": source}) {
 		t.Errorf("comment gave\n%s", commented)
 	}
 }

@@ -133,13 +133,13 @@ func (r *review) checkAnswers(ctx context.Context) {
 	}
 	file := r.exercise.Path(course.AnswersFile)
 	accepts := 0
-	same := map[string]string{essence(r.exercise.Solution()): "the solution"}
+	same := map[string]string{withoutLayout(r.exercise.Solution()): "the solution"}
 	for _, answer := range answers {
 		files := course.Overlay(r.exercise.Solution(), answer.Layer)
 		if answer.Fails == "" {
-			twin := same[essence(files)]
+			twin := same[withoutLayout(files)]
 			r.require(twin == "", file, answer.Line, "%s differs from %s only in layout and comments", answer.Name, twin)
-			same[essence(files)] = answer.Name
+			same[withoutLayout(files)] = answer.Name
 			accepts++
 		}
 		graded := r.grade(ctx, files)

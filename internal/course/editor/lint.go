@@ -15,6 +15,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/course/editor/protocol"
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/ci/github"
+	"github.com/tfdojo/tfdojo/internal/sim/ci/github/workflow"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/config"
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/engine"
@@ -31,7 +32,7 @@ func Lint(request protocol.Request) protocol.Findings {
 	for _, name := range slices.Sorted(maps.Keys(request.Files)) {
 		text := request.Files[name]
 		switch {
-		case github.IsWorkflow(name):
+		case workflow.IsFile(name):
 			problems = append(problems, workflowProblems(name, text)...)
 		case isHCL(name):
 			// What follows a first syntax error is mostly its echo.

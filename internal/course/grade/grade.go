@@ -15,6 +15,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/course/verdict"
 	"github.com/tfdojo/tfdojo/internal/sim"
 	"github.com/tfdojo/tfdojo/internal/sim/ci/github"
+	"github.com/tfdojo/tfdojo/internal/sim/ci/github/workflow"
 	"github.com/tfdojo/tfdojo/internal/sim/lab"
 )
 
@@ -139,7 +140,7 @@ func undecodable(files course.Files) (warnings []verdict.Diagnostic) {
 // refusedWorkflows says why GitHub would not run each workflow that it refuses.
 func refusedWorkflows(files course.Files) (faults []verdict.Diagnostic) {
 	for _, name := range course.Names(files) {
-		if !github.IsWorkflow(name) {
+		if !workflow.IsFile(name) {
 			continue
 		}
 		for _, finding := range github.Lint(files[name]) {

@@ -117,7 +117,7 @@ func (o *observed) judge(index int) judgement {
 		if reason := cmp.Or(unevaluated, unworded); reason != nil {
 			check.Fault = course.ProblemsOf(o.spec.File, hcl.Diagnostics{reason})[0].Error()
 			if unworded != nil {
-				check.Message = o.excuse(o.decides[index], round, reason)
+				check.Message = o.fallbackMessage(o.decides[index], round, reason)
 			}
 		}
 		break
@@ -137,9 +137,9 @@ func (o *observed) lastStep(used *uses, round int) (last *verdict.StepRef) {
 // Unchecked starts a message that is not the author's own.
 const Unchecked = "This could not be checked: "
 
-// excuse stands in for a failure message that cannot be evaluated, mostly because a step failed or
+// fallbackMessage stands in for a failure message that cannot be evaluated, mostly because a step failed or
 // something has been renamed.
-func (o *observed) excuse(used *uses, round int, reason *hcl.Diagnostic) string {
+func (o *observed) fallbackMessage(used *uses, round int, reason *hcl.Diagnostic) string {
 	if last := o.lastStep(used, round); last != nil {
 		scenario := o.spec.Scenario(last.Scenario)
 		kept := o.playings[scenario][last.Variant]

@@ -30,7 +30,8 @@ var order = [][]string{
 	{"aws/ssm", "aws/traffic"},
 	{"ci/runner"},
 	{"hcp"},
-	{"providers", "programs"},
+	{"providers"},
+	{"programs"},
 	{"ci"},
 	{"lab"},
 }

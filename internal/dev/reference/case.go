@@ -68,7 +68,8 @@ func (c *Case) Want() ([]Observation, error) {
 	for _, file := range c.archive.Files {
 		if file.Name == wantFile {
 			var want []Observation
-			return want, json.Unmarshal(file.Data, &want)
+			err := json.Unmarshal(file.Data, &want)
+			return want, err
 		}
 	}
 	return nil, fmt.Errorf("%s has not been recorded", c.Path)

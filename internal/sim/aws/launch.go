@@ -25,7 +25,7 @@ func (c *Cloud) Launch(region, address string, spec Attrs) (*Object, error) {
 	if err := c.place(region, spec); err != nil {
 		return nil, err
 	}
-	id := c.NewID("i")
+	id := c.NewIDOf("aws_instance")
 	spec.Merge(Attrs{
 		"arn":                          ARN("ec2", region, "instance/"+id),
 		"region":                       region,
@@ -87,7 +87,7 @@ func (c *Cloud) checkLaunch(region string, spec Attrs) (*Image, error) {
 		return nil, err
 	}
 	if key := spec.String("key_name"); key != "" && c.Lookup("aws_key_pair", region, key) == nil {
-		return nil, Refuse("InvalidKeyPair.NotFound", "The key pair '%s' does not exist", key)
+		return nil, Refuse(c.NotFound("aws_key_pair"), "The key pair '%s' does not exist", key)
 	}
 	if profile := spec.String("iam_instance_profile"); profile != "" && c.Get("aws_iam_instance_profile", profile) == nil {
 		return nil, Refuse("InvalidParameterValue",
@@ -111,7 +111,7 @@ func (c *Cloud) place(region string, spec Attrs) error {
 	if subnetID != "" {
 		subnet = c.Lookup("aws_subnet", region, subnetID)
 		if subnet == nil {
-			return Refuse("InvalidSubnetID.NotFound", "The subnet ID '%s' does not exist", subnetID)
+			return Refuse(c.NotFound("aws_subnet"), "The subnet ID '%s' does not exist", subnetID)
 		}
 	}
 	if subnet == nil || zone != "" && zone != subnet.Attrs.String("availability_zone") {
@@ -152,7 +152,7 @@ func (c *Cloud) GroupsFor(subnet *Object, wanted []string) (Attrs, error) {
 			group = c.GroupNamed(vpc.ID, reference)
 		}
 		if group == nil {
-			return nil, Refuse("InvalidGroup.NotFound",
+			return nil, Refuse(c.NotFound("aws_security_group"),
 				"The security group '%s' does not exist in VPC '%s'", reference, vpc.ID)
 		}
 		if group.Attrs.String("vpc_id") != vpc.ID {
@@ -179,7 +179,7 @@ func (c *Cloud) GroupNamed(vpc, name string) *Object {
 }
 
 func (c *Cloud) rootVolume(image *Image, wanted Attrs) Attrs {
-	volume := wanted.With(Attrs{"volume_id": c.NewID("vol"), "device_name": image.RootDevice()})
+	volume := wanted.With(Attrs{"volume_id": c.NewIDOf("aws_ebs_volume"), "device_name": image.RootDevice()})
 	volume.Fill(Attrs{
 		"volume_size":           image.RootSize(),
 		"volume_type":           image.rootKind(),

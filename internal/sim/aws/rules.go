@@ -109,7 +109,7 @@ func (c *Cloud) CheckRules(group *Object, rules []Rule) error {
 	for _, rule := range rules {
 		namesOtherGroup := SourceList(rule.Source) == "security_groups" && rule.Source != group.ID
 		if namesOtherGroup && c.Lookup(group.Type, group.Region, rule.Source) == nil {
-			return Refuse("InvalidGroup.NotFound", "The security group '%s' does not exist", rule.Source)
+			return Refuse(c.NotFound("aws_security_group"), "The security group '%s' does not exist", rule.Source)
 		}
 		if (rule.Protocol == "tcp" || rule.Protocol == "udp") && (rule.From < 0 || rule.To > 65535 || rule.From > rule.To) {
 			return Refuse("InvalidParameterValue", "The port range %d to %d is not valid for %s", rule.From, rule.To,

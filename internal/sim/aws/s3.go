@@ -12,20 +12,20 @@ func (c *Cloud) Bucket(name string) (*Object, error) {
 	if bucket := c.Lookup("aws_s3_bucket", "", name); bucket != nil {
 		return bucket, nil
 	}
-	return nil, Refuse("NoSuchBucket", "The bucket %s does not exist", name)
+	return nil, Refuse(c.NotFound("aws_s3_bucket"), "The bucket %s does not exist", name)
 }
 
 var bucketName = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`)
 
 // DescribeBucket checks a new bucket's name, and returns the attributes that follow from it.
-func DescribeBucket(name, region string) (Attrs, error) {
+func (c *Cloud) DescribeBucket(name, region string) (Attrs, error) {
 	if !bucketName.MatchString(name) {
 		return nil, Refuse("InvalidBucketName",
 			"The bucket name %q is not valid. Use 3 to 63 lower-case letters, digits, dots and hyphens.", name)
 	}
 	return Attrs{
 		"bucket":                      name,
-		"arn":                         "arn:aws:s3:::" + name,
+		"arn":                         c.ARNOf("aws_s3_bucket", region, name),
 		"region":                      region,
 		"bucket_region":               region,
 		"bucket_namespace":            "global",

@@ -2,6 +2,7 @@ package aws
 
 import (
 	"cmp"
+	"os"
 	"strings"
 	"time"
 )
@@ -17,6 +18,10 @@ type Type struct {
 	IDPrefix string
 	// NotFound is AWS's error code for an object that does not exist.
 	NotFound string
+	// DuplicateCode is AWS's error code for a name that is taken.
+	DuplicateCode string
+	// ARN is a template, in which $region and $account are those, and any other $name is the object's name or id.
+	ARN string
 	// Filters are those that a describe call or a data source can apply, besides the ones on tags.
 	Filters Filters
 }
@@ -37,6 +42,30 @@ func (c *Cloud) Durations(typeName string) Durations {
 
 // NotFound gives AWS's error code for a missing object of a type.
 func (c *Cloud) NotFound(typeName string) string { return c.types[typeName].NotFound }
+
+// DuplicateCode gives AWS's error code for a second object of a type with the same name.
+func (c *Cloud) DuplicateCode(typeName string) string { return c.types[typeName].DuplicateCode }
+
+// NewIDOf draws an id for an object of an EC2 type.
+func (c *Cloud) NewIDOf(typeName string) string { return c.NewID(c.types[typeName].IDPrefix) }
+
+// stableIDOf is the id of an object that AWS itself makes for owner. It is the same in every lab.
+func (c *Cloud) stableIDOf(typeName, owner string) string {
+	return stableID(c.types[typeName].IDPrefix, owner)
+}
+
+// ARNOf gives the ARN of an object whose type's ARNs hold only one name or id.
+func (c *Cloud) ARNOf(typeName, region, name string) string {
+	return os.Expand(c.types[typeName].ARN, func(part string) string {
+		switch part {
+		case "region":
+			return region
+		case "account":
+			return Account
+		}
+		return name
+	})
+}
 
 // TypeOfID gives the type of an EC2 id such as "sg-0f3a…", or "" if no type has that IDPrefix.
 func (c *Cloud) TypeOfID(id string) string {

@@ -12,11 +12,11 @@ func (c *Cloud) Open(region string) {
 		return
 	}
 	c.state.Opened = append(c.state.Opened, region)
-	vpc := stableID("vpc", region)
-	gateway := stableID("igw", region)
-	c.putDefault("aws_internet_gateway", region, gateway, "internet-gateway", Attrs{"vpc_id": vpc})
+	vpc := c.stableIDOf("aws_vpc", region)
+	gateway := c.stableIDOf("aws_internet_gateway", region)
+	c.putDefault("aws_internet_gateway", region, gateway, Attrs{"vpc_id": vpc})
 	described := c.EquipVPC(region, vpc, Attrs{"cidr_block": "0.0.0.0/0", "gateway_id": gateway})
-	c.putDefault("aws_vpc", region, vpc, "vpc", described.With(Attrs{
+	c.putDefault("aws_vpc", region, vpc, described.With(Attrs{
 		"cidr_block":           "172.31.0.0/16",
 		"default":              true,
 		"instance_tenancy":     "default",
@@ -24,7 +24,7 @@ func (c *Cloud) Open(region string) {
 		"enable_dns_hostnames": true,
 	}))
 	for i, zone := range Zones(region) {
-		c.putDefault("aws_subnet", region, stableID("subnet", zone), "subnet", Attrs{
+		c.putDefault("aws_subnet", region, c.stableIDOf("aws_subnet", zone), Attrs{
 			"vpc_id":                  vpc,
 			"cidr_block":              fmt.Sprintf("172.31.%d.0/20", 16*i),
 			"default_for_az":          true,
@@ -38,10 +38,10 @@ func (c *Cloud) Open(region string) {
 // EquipVPC makes the main route table and the default security group that come with every VPC,
 // and returns the VPC's attributes that name them.
 func (c *Cloud) EquipVPC(region, vpc string, routes ...Attrs) Attrs {
-	table := stableID("rtb", vpc)
-	group := stableID("sg", vpc)
-	c.putDefault("aws_route_table", region, table, "route-table", Attrs{"vpc_id": vpc, "route": routes})
-	c.putDefault("aws_security_group", region, group, "security-group", Attrs{
+	table := c.stableIDOf("aws_route_table", vpc)
+	group := c.stableIDOf("aws_security_group", vpc)
+	c.putDefault("aws_route_table", region, table, Attrs{"vpc_id": vpc, "route": routes})
+	c.putDefault("aws_security_group", region, group, Attrs{
 		"vpc_id":      vpc,
 		"name":        "default",
 		"description": "default VPC security group",
@@ -57,8 +57,8 @@ func (c *Cloud) EquipVPC(region, vpc string, routes ...Attrs) Attrs {
 	}
 }
 
-func (c *Cloud) putDefault(typeName, region, id, kind string, values Attrs) {
-	values = values.With(Attrs{"region": region, "owner_id": Account, "arn": ARN("ec2", region, kind+"/"+id)})
+func (c *Cloud) putDefault(typeName, region, id string, values Attrs) {
+	values = values.With(Attrs{"region": region, "owner_id": Account, "arn": c.ARNOf(typeName, region, id)})
 	// No watcher waits on a network object, so none can fail here.
 	_, _ = c.Put(Object{Type: typeName, Region: region, ID: id, Attrs: values, Default: true})
 }
@@ -66,7 +66,7 @@ func (c *Cloud) putDefault(typeName, region, id, kind string, values Attrs) {
 // DefaultVPC returns the region's default VPC, or nil if it has been deleted.
 func (c *Cloud) DefaultVPC(region string) *Object {
 	c.Open(region)
-	return c.Lookup("aws_vpc", region, stableID("vpc", region))
+	return c.Lookup("aws_vpc", region, c.stableIDOf("aws_vpc", region))
 }
 
 // DefaultSubnet returns the default VPC's subnet in a zone, or in the first zone if zone is empty.
@@ -75,7 +75,7 @@ func (c *Cloud) DefaultSubnet(region, zone string) *Object {
 	if zones := Zones(region); zone == "" && len(zones) > 0 {
 		zone = zones[0]
 	}
-	return c.Lookup("aws_subnet", region, stableID("subnet", zone))
+	return c.Lookup("aws_subnet", region, c.stableIDOf("aws_subnet", zone))
 }
 
 // VPCOf returns the VPC of an object that has a subnet_id, or nil.

@@ -13,8 +13,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/terraform/command"
 )
 
-// bookmark is what plan -out writes: the plan itself stays with the service.
-type bookmark struct {
+// savedRemotePlan is what plan -out writes: the plan itself stays with the service.
+type savedRemotePlan struct {
 	Format   int    `json:"remote_plan_format"`
 	RunID    string `json:"run_id"`
 	Hostname string `json:"hostname"`
@@ -86,7 +86,7 @@ func (o *operation) planAndApply() hcl.Diagnostics {
 	}
 	switch {
 	case saved && o.run.Status != Errored:
-		text, _ := json.Marshal(bookmark{Format: 1, RunID: o.run.ID, Hostname: o.host}) // Strings and numbers always encode.
+		text, _ := json.Marshal(savedRemotePlan{Format: 1, RunID: o.run.ID, Hostname: o.host}) // Strings and numbers always encode.
 		if err := o.env.Files.WriteFile(o.Out, text, 0o644); err != nil {
 			return failure("Failed to write plan file", "%v", err)
 		}
@@ -133,7 +133,7 @@ func (o *operation) proceed(action runAction) hcl.Diagnostics {
 }
 
 func (o *operation) applySaved() hcl.Diagnostics {
-	var saved bookmark
+	var saved savedRemotePlan
 	if err := json.Unmarshal(o.PlanFile, &saved); err == nil {
 		o.run = o.service.findRun(saved.RunID)
 	}

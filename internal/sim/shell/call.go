@@ -34,7 +34,7 @@ func (sh *interpreter) call(cmd *syntax.CallExpr) {
 		traced = append(traced, name+"="+variable.String())
 	}
 	defer sh.restore(hidden)
-	if sh.leave != staying {
+	if sh.leave != normalFlow {
 		return
 	}
 	sh.trace(traced, args)
@@ -89,7 +89,7 @@ func (sh *interpreter) dispatch(args []string) int {
 	sh.frames = append(sh.frames, locals)
 	sh.stmt(body)
 	if sh.leave == returning {
-		sh.leave = staying
+		sh.leave = normalFlow
 	}
 	sh.restore(locals)
 	sh.params = params

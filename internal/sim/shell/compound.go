@@ -18,7 +18,7 @@ func (sh *interpreter) andOrList(list *syntax.BinaryCmd) {
 	if list.Op == syntax.OrStmt {
 		goOn = !held
 	}
-	if goOn && sh.leave == staying {
+	if goOn && sh.leave == normalFlow {
 		sh.stmt(list.Y)
 	}
 }
@@ -26,7 +26,7 @@ func (sh *interpreter) andOrList(list *syntax.BinaryCmd) {
 func (sh *interpreter) ifClause(clause *syntax.IfClause) {
 	for ; clause != nil; clause = clause.Else {
 		held := sh.testing(func() { sh.stmts(clause.Cond) }) // an else has none, so it holds
-		if sh.leave != staying {
+		if sh.leave != normalFlow {
 			return
 		}
 		if held {
@@ -41,7 +41,7 @@ func (sh *interpreter) loop(body []*syntax.Stmt, again func() bool) {
 	sh.looping++
 	defer func() { sh.looping-- }()
 	status := 0
-	for again() && sh.leave == staying {
+	for again() && sh.leave == normalFlow {
 		sh.stmts(body)
 		status = sh.status
 		if sh.leave == breaking || sh.leave == continuing {
@@ -50,12 +50,12 @@ func (sh *interpreter) loop(body []*syntax.Stmt, again func() bool) {
 				return
 			}
 			stop := sh.leave == breaking
-			sh.leave = staying
+			sh.leave = normalFlow
 			if stop {
 				break
 			}
 		}
-		if sh.leave != staying {
+		if sh.leave != normalFlow {
 			return
 		}
 	}
@@ -108,7 +108,7 @@ func (sh *interpreter) caseClause(clause *syntax.CaseClause) {
 		matched := fallen || slices.ContainsFunc(item.Patterns, func(word *syntax.Word) bool {
 			return sh.matches(word, subject)
 		})
-		if !matched || sh.leave != staying {
+		if !matched || sh.leave != normalFlow {
 			continue
 		}
 		sh.stmts(item.Stmts)

@@ -6,7 +6,7 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
-func (sh *interpreter) leaveBy(how leaving) builtin {
+func (sh *interpreter) leaveBy(how controlFlow) builtin {
 	return func(args []string) int {
 		sh.status = sh.count(args, sh.status) & 0xff
 		sh.leave = how
@@ -14,7 +14,7 @@ func (sh *interpreter) leaveBy(how leaving) builtin {
 	}
 }
 
-func (sh *interpreter) leaveLoops(how leaving) builtin {
+func (sh *interpreter) leaveLoops(how controlFlow) builtin {
 	return func(args []string) int {
 		if sh.looping > 0 {
 			levels := max(sh.count(args, 1), 1)
@@ -49,7 +49,7 @@ func (sh *interpreter) sourceFile(args []string) int {
 	}
 	sh.source(string(script))
 	if sh.leave == returning {
-		sh.leave = staying
+		sh.leave = normalFlow
 	}
 	return sh.status
 }

@@ -50,16 +50,16 @@ type interpreter struct {
 	substituted int
 	// tested is above zero inside a condition, where set -e does not apply.
 	tested  int
-	leave   leaving
+	leave   controlFlow
 	looping int // how many loops are running
 	loops   int // how many loops a break or continue has yet to leave
 }
 
-// leaving says why the statements that follow are being skipped.
-type leaving int
+// controlFlow says why the statements that follow are being skipped.
+type controlFlow int
 
 const (
-	staying leaving = iota
+	normalFlow controlFlow = iota
 	breaking
 	continuing
 	returning
@@ -117,7 +117,7 @@ func (sh *interpreter) subshell() *interpreter {
 
 // finish ends the shell and returns its status.
 func (sh *interpreter) finish() int {
-	sh.leave = staying
+	sh.leave = normalFlow
 	sh.runTrap("EXIT")
 	for _, closer := range slices.Backward(sh.closers) {
 		closer()
@@ -144,7 +144,7 @@ func (sh *interpreter) source(text string) {
 			return
 		}
 		sh.stmt(stmt)
-		if sh.leave != staying {
+		if sh.leave != normalFlow {
 			return
 		}
 	}

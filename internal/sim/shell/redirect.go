@@ -67,7 +67,7 @@ func (sh *interpreter) redirected(stmt *syntax.Stmt) bool {
 func (sh *interpreter) redirectAll(redirects []*syntax.Redirect) bool {
 	for _, redirect := range redirects {
 		ok := sh.redirect(redirect)
-		if !ok || sh.leave != staying {
+		if !ok || sh.leave != normalFlow {
 			return false
 		}
 	}

@@ -8,7 +8,7 @@ func (sh *interpreter) stmts(list []*syntax.Stmt) {
 	}
 	for _, stmt := range list {
 		sh.stmt(stmt)
-		if sh.leave != staying {
+		if sh.leave != normalFlow {
 			return
 		}
 	}
@@ -25,13 +25,13 @@ func (sh *interpreter) stmt(stmt *syntax.Stmt) {
 		sh.background(stmt)
 	case stmt.Negated:
 		sh.testing(func() { sh.redirected(stmt) })
-		if sh.leave == staying {
+		if sh.leave == normalFlow {
 			sh.status = statusOf(sh.status != 0)
 		}
 	default:
 		ran := sh.redirected(stmt)
 		failed := sh.status != 0 && (!ran || failsItself(stmt.Cmd))
-		if failed && sh.leave == staying && sh.tested == 0 {
+		if failed && sh.leave == normalFlow && sh.tested == 0 {
 			sh.runTrap("ERR")
 			if sh.options[errexit] {
 				sh.leave = exiting

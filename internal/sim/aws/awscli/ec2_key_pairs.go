@@ -12,7 +12,7 @@ var keyPairOperations = operations{
 func importKey(c *Call) (any, error) {
 	c.Subject = c.Value("key-name")
 	if c.Cloud.Lookup("aws_key_pair", c.Region, c.Subject) != nil {
-		return nil, aws.Refuse("InvalidKeyPair.Duplicate", "The keypair '%s' already exists.", c.Subject)
+		return nil, aws.Refuse(c.Cloud.DuplicateCode("aws_key_pair"), "The keypair '%s' already exists.", c.Subject)
 	}
 	key, err := aws.DescribeKey(c.Value("public-key-material"))
 	if err != nil {
@@ -22,7 +22,7 @@ func importKey(c *Call) (any, error) {
 		"key_name":    c.Subject,
 		"key_pair_id": c.Cloud.NewID("key"),
 		"region":      c.Region,
-		"arn":         aws.ARN("ec2", c.Region, "key-pair/"+c.Subject),
+		"arn":         c.Cloud.ARNOf("aws_key_pair", c.Region, c.Subject),
 	})
 	_, err = c.Cloud.Put(aws.Object{Type: "aws_key_pair", ID: c.Subject, Region: c.Region, Attrs: key})
 	return Fields{"KeyName": "key_name", "KeyPairId": "key_pair_id", "KeyFingerprint": "fingerprint"}.Of(key), err

@@ -59,14 +59,14 @@ func createGroup(c *Call) (any, error) {
 		return nil, err
 	}
 	if c.Cloud.GroupNamed(vpc.ID, c.Value("group-name")) != nil {
-		return nil, aws.Refuse("InvalidGroup.Duplicate",
+		return nil, aws.Refuse(c.Cloud.DuplicateCode("aws_security_group"),
 			"The security group '%s' already exists for VPC '%s'", c.Value("group-name"), vpc.ID)
 	}
 	tags, err := specifiedTags(c, "security-group")
 	if err != nil {
 		return nil, err
 	}
-	c.Subject = c.Cloud.NewID("sg")
+	c.Subject = c.Cloud.NewIDOf("aws_security_group")
 	_, err = c.Cloud.Put(aws.Object{
 		Type:   "aws_security_group",
 		ID:     c.Subject,
@@ -77,7 +77,7 @@ func createGroup(c *Call) (any, error) {
 			"vpc_id":      vpc.ID,
 			"tags_all":    tags,
 			"region":      c.Region,
-			"arn":         aws.ARN("ec2", c.Region, "security-group/"+c.Subject),
+			"arn":         c.Cloud.ARNOf("aws_security_group", c.Region, c.Subject),
 			"owner_id":    aws.Account,
 			"egress":      aws.GroupRules([]aws.Rule{{Protocol: "-1", Source: "0.0.0.0/0"}}, c.Subject),
 		},

@@ -29,7 +29,7 @@ func modifyListener(c *Call) (any, error) {
 	}
 	for _, arn := range append(action.Find("forward.target_group.arn"), action.Strings("target_group_arn")...) {
 		if c.Cloud.Get("aws_lb_target_group", arn) == nil {
-			return nil, aws.Refuse("TargetGroupNotFound", "The target group '%s' does not exist", arn)
+			return nil, aws.Refuse(c.Cloud.NotFound("aws_lb_target_group"), "The target group '%s' does not exist", arn)
 		}
 	}
 	err = c.Cloud.Update(listener, aws.Attrs{"default_action": []aws.Attrs{action}})

@@ -18,7 +18,7 @@ func openBucket(c *Call, name, action string) (*aws.Object, error) {
 
 func makeBucket(c *Call, name string) error {
 	c.Subject = name
-	described, err := aws.DescribeBucket(name, c.Region)
+	described, err := c.Cloud.DescribeBucket(name, c.Region)
 	if err != nil {
 		return err
 	}

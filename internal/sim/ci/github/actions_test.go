@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rhysd/actionlint"
+
+	"github.com/tfdojo/tfdojo/internal/sim/ci/github/workflow"
 )
 
 func codeList(names []string) string {
@@ -93,7 +95,7 @@ jobs:
       - run: echo
       - {uses: hashicorp/setup-terraform@v3, with: {v: 1, Terraform_Version: 1.9.0}}
 `)
-	want := []Finding{{
+	want := []workflow.Finding{{
 		Severity: "warning",
 		Rule:     "action",
 		Message: `input "v" is not defined in action "hashicorp/setup-terraform@v3". available inputs are ` +

@@ -8,14 +8,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/ci/github/workflow"
 )
 
-// Finding is a fault in a workflow file.
-type Finding = workflow.Finding
-
-// IsWorkflow reports whether a path from the repository's root names a workflow.
-func IsWorkflow(name string) bool { return workflow.IsFile(name) }
-
 // Lint lists the faults of a workflow file.
-func Lint(source string) []Finding {
+func Lint(source string) []workflow.Finding {
 	parsed, findings := workflow.Parse(source)
 	if parsed == nil {
 		return findings
@@ -29,7 +23,7 @@ func Lint(source string) []Finding {
 }
 
 // unknownInputs does actionlint's check of `with` for the actions that actionlint does not know.
-func unknownInputs(step *workflow.Step) []Finding {
+func unknownInputs(step *workflow.Step) []workflow.Finding {
 	name, _, _ := strings.Cut(step.Uses, "@")
 	used, _ := findAction(name)
 	if !used.lintInputs || !strings.HasPrefix(step.Uses, used.name+"@") {
@@ -37,12 +31,12 @@ func unknownInputs(step *workflow.Step) []Finding {
 	}
 	known := used.inputNames()
 	available := strings.Join(known, ", ")
-	var findings []Finding
+	var findings []workflow.Finding
 	for _, given := range sortedKeys(step.With) {
 		if slices.Contains(known, strings.ToLower(given)) {
 			continue
 		}
-		findings = append(findings, Finding{
+		findings = append(findings, workflow.Finding{
 			Severity: workflow.SeverityWarning,
 			Rule:     "action",
 			Message:  fmt.Sprintf("input %q is not defined in action %q. available inputs are %s", given, step.Uses, available),
@@ -55,5 +49,5 @@ func unknownInputs(step *workflow.Step) []Finding {
 
 // workflowFiles keeps the names that are those of workflows.
 func workflowFiles(names []string) []string {
-	return slices.DeleteFunc(names, func(name string) bool { return !IsWorkflow(name) })
+	return slices.DeleteFunc(names, func(name string) bool { return !workflow.IsFile(name) })
 }

@@ -13,7 +13,7 @@ import (
 
 type parsedFile struct {
 	workflow *workflow.Workflow
-	findings []Finding
+	findings []workflow.Finding
 }
 
 // parse reads a workflow file of a commit. The scheduler asks often, so each content is parsed once in a script.
@@ -159,7 +159,7 @@ func (g *GitHub) start(cause Trigger, file string) *RunState {
 	return r
 }
 
-func (g *GitHub) refuseFile(r *RunState, findings []Finding) {
+func (g *GitHub) refuseFile(r *RunState, findings []workflow.Finding) {
 	r.Status = Completed
 	r.Conclusion = Failure
 	r.Reason = "Invalid workflow file"

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 )
 
-// Folder is the file .tfdojo/lab.json. Its version is that of its World.
+// Folder is the file .tfdojo/lab.json. Only its World has a version. The rest may gain fields, and must keep those that it has.
 type Folder struct {
 	// World is from Encode.
 	World  json.RawMessage `json:"world"`

@@ -59,7 +59,7 @@ func (g *Guest) docker(p *shell.Process) int {
 		return g.runContainer(p, names[0], options)
 	case action == "pull" && len(names) == 1:
 		app := g.pull(p, names[0])
-		return status(app != nil, 1)
+		return exitUnless(app != nil, 1)
 	case action == "ps":
 		g.listContainers(p, options.Has("a"))
 		return 0

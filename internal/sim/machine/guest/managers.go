@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tfdojo/tfdojo/internal/sim/shell"
+	"github.com/tfdojo/tfdojo/internal/sim/shell/software"
 	"github.com/tfdojo/tfdojo/internal/sim/vfs"
 )
 
@@ -85,16 +86,13 @@ func (g *Guest) dpkg(p *shell.Process) int {
 	return g.listPackages(p, options.Operands, "ii  %s\n")
 }
 
-// snaps gives the package that stands for each snap.
-var snaps = map[string]string{"aws-cli": "awscli", "amazon-ssm-agent": "amazon-ssm-agent"}
-
 func (g *Guest) snap(p *shell.Process) int {
 	options, ok := p.ParseOptions(shell.Flag("classic"))
 	if !ok {
 		return 2
 	}
 	action, names := shift(options.Operands)
-	name := snaps[strings.Join(names, " ")]
+	name := software.PackageOfSnap(strings.Join(names, " "))
 	if action != "install" || name == "" {
 		return notSimulated(p)
 	}
@@ -144,16 +142,13 @@ func (g *Guest) rpm(p *shell.Process) int {
 	return g.listPackages(p, options.Operands, "%s.x86_64\n")
 }
 
-// extrasTopics gives the package of each topic of amazon-linux-extras.
-var extrasTopics = map[string]string{"nginx1": "nginx", "nginx1.12": "nginx", "docker": "docker"}
-
 func (g *Guest) extras(p *shell.Process) int {
 	options, ok := p.ParseOptions(shell.Flag("y"))
 	if !ok {
 		return 2
 	}
 	action, topics := shift(options.Operands)
-	name := extrasTopics[strings.Join(topics, " ")]
+	name := software.PackageOfTopic(strings.Join(topics, " "))
 	switch {
 	case name == "" || action != "install" && action != "enable":
 		return notSimulated(p)

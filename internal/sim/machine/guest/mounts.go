@@ -165,5 +165,5 @@ func (g *Guest) mountpoint(p *shell.Process) int {
 	default:
 		p.Printf("%s is not a mountpoint\n", name)
 	}
-	return status(mounted, mountFailure)
+	return exitUnless(mounted, mountFailure)
 }

@@ -97,7 +97,8 @@ func first(operands []string) string {
 	return operand
 }
 
-func status(ok bool, otherwise int) int {
+// exitUnless is the status of a program that fails with otherwise unless ok.
+func exitUnless(ok bool, otherwise int) int {
 	if ok {
 		return 0
 	}

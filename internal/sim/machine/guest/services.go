@@ -96,13 +96,14 @@ func (g *Guest) launch(name string) error {
 	if unit := g.readUnit(name); unit != nil {
 		return g.launchUnit(name, unit)
 	}
+	if isWebServer(name) {
+		return g.loadWebServer(name)
+	}
 	switch name {
 	case "ssh":
 		return g.Listen(22, Listener{Owner: name})
 	case "vault":
 		return g.Listen(8200, Listener{Owner: name})
-	case "nginx", "apache2", "httpd":
-		return g.loadWebServer(name)
 	case "docker":
 		g.restartContainers()
 	case AppService:

@@ -91,7 +91,7 @@ func (g *Guest) control(p *shell.Process, action, name string, now bool) int {
 	if err != nil {
 		p.Errorf("Job for %s failed: %v", unitName(name), err)
 	}
-	return status(err == nil, 1)
+	return exitUnless(err == nil, 1)
 }
 
 func (g *Guest) query(p *shell.Process, question, name string, quiet bool) int {
@@ -101,14 +101,14 @@ func (g *Guest) query(p *shell.Process, question, name string, quiet bool) int {
 		enabled = "enabled"
 	}
 	answer := service.Status()
-	exit := status(service.Active, 3)
+	exit := exitUnless(service.Active, 3)
 	switch question {
 	case "is-active":
 	case "is-failed":
-		exit = status(service.Failed, 1)
+		exit = exitUnless(service.Failed, 1)
 	case "is-enabled":
 		answer = enabled
-		exit = status(service.Enabled, 1)
+		exit = exitUnless(service.Enabled, 1)
 	case "status":
 		if !g.hasService(name) {
 			p.Errorf("Unit %s could not be found.", unitName(name))

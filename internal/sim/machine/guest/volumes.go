@@ -147,7 +147,10 @@ func (g *Guest) lsblk(p *shell.Process) int {
 		}
 		volumes = []Attachment{attached}
 	}
-	columns := strings.Split(cmp.Or(options.Value("o"), "NAME,FSTYPE,MOUNTPOINT"), ",")
+	columns := []string{"NAME", "FSTYPE", "MOUNTPOINT"}
+	if given := options.Value("o"); given != "" {
+		columns = strings.Split(given, ",")
+	}
 	if !options.Has("n") {
 		p.Printf("%s\n", strings.Join(columns, " "))
 	}

@@ -8,7 +8,8 @@ import (
 )
 
 var awsAutoScalingAttachment = awsType{
-	name: "aws_autoscaling_attachment",
+	name:    "aws_autoscaling_attachment",
+	retired: map[string]int{"alb_target_group_arn": 5},
 	resource: &resource{
 		Rules: model.Rules{
 			ReplaceAll: true,

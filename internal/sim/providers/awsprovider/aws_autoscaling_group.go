@@ -12,6 +12,7 @@ import (
 
 var awsAutoScalingGroup = awsType{
 	name:      "aws_autoscaling_group",
+	retired:   map[string]int{"tags": 5},
 	notFound:  "ValidationError",
 	durations: aws.Durations{Create: 5 * time.Second, Update: 2 * time.Second, Delete: time.Minute},
 	resource: &resource{

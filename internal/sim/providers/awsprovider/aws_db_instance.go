@@ -14,6 +14,7 @@ import (
 
 var awsDBInstance = awsType{
 	name:      "aws_db_instance",
+	retired:   map[string]int{"name": 5},
 	notFound:  "DBInstanceNotFound",
 	durations: aws.Durations{Create: 5 * time.Minute, Update: 90 * time.Second, Delete: 3 * time.Minute},
 	resource: &resource{

@@ -10,6 +10,7 @@ import (
 
 var awsEIP = awsType{
 	name:      "aws_eip",
+	retired:   map[string]int{"vpc": 6},
 	idPrefix:  "eipalloc",
 	notFound:  "InvalidAllocationID.NotFound",
 	durations: aws.Durations{Create: 2 * time.Second, Update: 2 * time.Second, Delete: 2 * time.Second},

@@ -11,6 +11,7 @@ import (
 
 var awsInstance = awsType{
 	name:      "aws_instance",
+	retired:   map[string]int{"cpu_core_count": 6, "cpu_threads_per_core": 6},
 	idPrefix:  "i",
 	notFound:  "InvalidInstanceID.NotFound",
 	durations: aws.Durations{Create: 13 * time.Second, Update: 2 * time.Second, Delete: 30 * time.Second},
@@ -134,12 +135,12 @@ func launchInstance(o *op) (*aws.Object, error) {
 	spec := known(o.Values)
 	for _, group := range spec.Strings("security_groups") {
 		if !spec.Has("subnet_id") && strings.HasPrefix(group, "sg-") {
-			return nil, aws.Refuse("InvalidGroup.NotFound",
+			return nil, aws.Refuse(o.Client.NotFound("aws_security_group"),
 				"security_groups takes names, and no group is named '%s'. Put ids in vpc_security_group_ids.", group)
 		}
 	}
 	for _, volume := range spec.Blocks("ebs_block_device") {
-		volume.Fill(values{"volume_id": o.Client.NewID("vol"), "volume_type": "gp2"})
+		volume.Fill(values{"volume_id": o.Client.NewIDOf("aws_ebs_volume"), "volume_type": "gp2"})
 	}
 	spec.Fill(values{"metadata_options": []values{{"http_endpoint": "enabled", "http_protocol_ipv6": "disabled"}}})
 	spec.Block("metadata_options").Fill(metadataDefaults(o.Client.Image(spec.String("ami"))))

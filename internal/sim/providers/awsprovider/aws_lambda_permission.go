@@ -26,7 +26,7 @@ var awsLambdaPermission = awsType{
 func checkPermission(o *op) error {
 	name := o.Values.String("function_name")
 	if find(o, "aws_lambda_function", name) == nil && o.Client.First("aws_lambda_function", "arn", name) == nil {
-		return aws.Refuse("ResourceNotFoundException", "Function not found: %s", name)
+		return aws.Refuse(o.Client.NotFound("aws_lambda_function"), "Function not found: %s", name)
 	}
 	return nil
 }

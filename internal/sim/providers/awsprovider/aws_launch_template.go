@@ -9,6 +9,7 @@ import (
 
 var awsLaunchTemplate = awsType{
 	name:      "aws_launch_template",
+	retired:   map[string]int{"elastic_gpu_specifications": 6, "elastic_inference_accelerator": 6},
 	idPrefix:  "lt",
 	durations: aws.Durations{Create: 6 * time.Second, Update: 6 * time.Second},
 	resource: &resource{

@@ -8,7 +8,8 @@ import (
 )
 
 var awsRoute = awsType{
-	name: "aws_route",
+	name:    "aws_route",
+	retired: map[string]int{"instance_id": 5},
 	resource: &resource{
 		Rules: model.Rules{
 			Replace:    append([]string{"route_table_id"}, routeDestinations...),

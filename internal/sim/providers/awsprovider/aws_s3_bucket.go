@@ -38,7 +38,7 @@ var awsS3Bucket = awsType{
 }
 
 func checkBucket(o *op) error {
-	described, err := aws.DescribeBucket(o.Values.String("bucket"), region(o))
+	described, err := o.Client.DescribeBucket(o.Values.String("bucket"), region(o))
 	o.Values.Fill(described)
 	return err
 }

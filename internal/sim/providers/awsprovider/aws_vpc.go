@@ -10,6 +10,7 @@ import (
 
 var awsVPC = awsType{
 	name:      "aws_vpc",
+	retired:   map[string]int{"enable_classiclink": 5, "enable_classiclink_dns_support": 5},
 	idPrefix:  "vpc",
 	notFound:  "InvalidVpcID.NotFound",
 	durations: aws.Durations{Create: 2 * time.Second},

@@ -127,7 +127,7 @@ func checkForwarding(o *op, balancer string, actions []values) error {
 		for _, arn := range append(action.Strings("target_group_arn"), weighted...) {
 			group := find(o, "aws_lb_target_group", arn)
 			if group == nil {
-				return aws.Refuse("TargetGroupNotFound", "The target group '%s' does not exist", arn)
+				return aws.Refuse(o.Client.NotFound("aws_lb_target_group"), "The target group '%s' does not exist", arn)
 			}
 			if vpc := group.Attrs.String("vpc_id"); vpc != "" && vpc != find(o, "aws_lb", balancer).Attrs.String("vpc_id") {
 				return aws.Refuse("InvalidConfigurationRequest",

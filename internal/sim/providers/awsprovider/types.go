@@ -18,6 +18,8 @@ type awsType struct {
 	durations aws.Durations
 	filters   aws.Filters
 
+	// retired gives the major version of the provider that removed each argument that older articles still show.
+	retired map[string]int
 	// resource is nil for a type that the provider only reads, or treats as it does any unmodelled one.
 	resource *resource
 	// dataSources read the type's objects, and are keyed by their own names.
@@ -26,7 +28,7 @@ type awsType struct {
 	describe *awscli.Listing
 }
 
-// awsTypes lists the types, each of which is in the file named after it.
+// awsTypes lists the types, each of which is in the file named after it, or after its family.
 var awsTypes = []awsType{
 	awsAMI,
 	awsAutoScalingAttachment,
@@ -107,12 +109,17 @@ func index(types []awsType) (aws.Types, awscli.Listings) {
 	forAccount := aws.Types{}
 	forCLI := awscli.Listings{}
 	for _, t := range types {
-		forAccount[t.name] = aws.Type{
+		facts := aws.Type{
 			IDPrefix:  t.idPrefix,
 			NotFound:  t.notFound,
 			Durations: t.durations,
 			Filters:   t.filters,
 		}
+		if t.resource != nil {
+			facts.DuplicateCode = t.resource.duplicateCode
+			facts.ARN = string(t.resource.arn)
+		}
+		forAccount[t.name] = facts
 		if t.describe != nil {
 			forCLI[t.name] = t.describe
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/tfdojo/tfdojo/internal/sim/providers/model"
 )
 
-// Placeholder is the value of each text result of a type that has no model.
-const Placeholder = "not-simulated"
+// placeholderText is the value of each text result of a type that has no model.
+const placeholderText = "not-simulated"
 
 // consequential lists the types without a model that would change what the lab does model.
 // Creating one to no effect would teach something false.
@@ -69,7 +69,7 @@ func createUnmodelled(o *op) error {
 		switch {
 		case o.Values[name] != attrs.Unknown:
 		case attribute.Type == cty.String && (name == "arn" || strings.HasSuffix(name, "_arn")):
-			o.Values[name] = aws.ARN(service, region(o), Placeholder+"/"+id)
+			o.Values[name] = aws.ARN(service, region(o), placeholderText+"/"+id)
 		case attribute.Type == cty.String || !attribute.Optional:
 			o.Values[name] = placeholderOf(attribute.Type)
 		}
@@ -90,7 +90,7 @@ func createUnmodelled(o *op) error {
 func placeholderOf(t cty.Type) any {
 	switch {
 	case t == cty.String:
-		return Placeholder
+		return placeholderText
 	case t.IsListType() || t.IsSetType():
 		return []any{placeholderOf(t.ElementType())}
 	case t.IsObjectType():

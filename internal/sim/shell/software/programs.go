@@ -1,6 +1,7 @@
 package software
 
 // programs holds every name that the lab knows. Any other is taken for a slip, and is "command not found".
+// A job's image may lack terraform, and an action may install more: see ci/github/runner.go.
 // The rows are in order of name within each part.
 var programs = map[string]Program{
 	// The shell's own.

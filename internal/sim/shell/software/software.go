@@ -76,6 +76,10 @@ type Package struct {
 	NoCandidateOn Computers
 	// ExtrasTopic is what amazon-linux-extras must enable before Amazon Linux 2 has the package.
 	ExtrasTopic string
+	// OtherTopics of amazon-linux-extras install it too.
+	OtherTopics []string
+	// Snap is its name for snap install, if it has one.
+	Snap string
 }
 
 // FindProgram returns a program's row.
@@ -95,6 +99,26 @@ func ProgramNames() []string { return slices.Sorted(maps.Keys(programs)) }
 
 // PackageNames lists every package, in order.
 func PackageNames() []string { return slices.Sorted(maps.Keys(packages)) }
+
+// PackageOfTopic names the package that a topic of amazon-linux-extras installs, or is empty.
+func PackageOfTopic(topic string) string {
+	for name, row := range packages {
+		if topic != "" && (row.ExtrasTopic == topic || slices.Contains(row.OtherTopics, topic)) {
+			return name
+		}
+	}
+	return ""
+}
+
+// PackageOfSnap names the package that stands for a snap, or is empty.
+func PackageOfSnap(snap string) string {
+	for name, row := range packages {
+		if snap != "" && row.Snap == snap {
+			return name
+		}
+	}
+	return ""
+}
 
 // Preinstalled lists the packages that an image comes with, in order.
 func Preinstalled(image Computers) []string {

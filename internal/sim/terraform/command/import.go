@@ -42,7 +42,10 @@ func (r *run) importObject(args []string) int {
 		}
 		r.printf("%s: Importing from ID %q...\n", to, operands[1])
 		next, diags := r.engine(cfg).Import(s.current, inputs, to, operands[1])
-		if !r.report(diags) || !s.save(next) {
+		if !r.report(diags) {
+			return 1
+		}
+		if !s.save(next) {
 			return 1
 		}
 		r.printf("%s: Import prepared!\n  Prepared %s for import\n%[1]s: Refreshing state... [id=%[3]s]\n\n%s\n\n"+

@@ -124,7 +124,10 @@ func (r *run) providersLock(args []string) int {
 		from = install.Method{Kind: install.NetworkMirror, Location: *url}
 	}
 	diags := r.providerInstaller().Hash(required, lock, from, *platforms)
-	if !r.report(diags) || !r.writeLock(lock) {
+	if !r.report(diags) {
+		return 1
+	}
+	if !r.writeLock(lock) {
 		return 1
 	}
 	r.printf("\n%s Terraform has updated the lock file. Review the change, and commit it.\n", r.highlight("Success!"))

@@ -107,7 +107,10 @@ func (r *run) switchWorkspace(name string, mayBeNew, mayExist bool) int {
 		r.printf("Switched to workspace %q.\n", name)
 	default:
 		s = r.storeAt(s.choice, name)
-		if s == nil || !s.read() || !s.save(state.New()) {
+		if s == nil || !s.read() {
+			return 1
+		}
+		if !s.save(state.New()) {
 			return 1
 		}
 		r.printf("Created and switched to workspace %q!\n\nIt has a state of its own, which is empty.\n", name)

@@ -123,7 +123,10 @@ func (a *applier) beginInstance(i *instance) bool {
 			return true
 		}
 	}
-	return i.preconditions() && i.postconditions(i.siblings.values[i.at.Key])
+	if !i.preconditions() {
+		return false
+	}
+	return i.postconditions(i.siblings.values[i.at.Key])
 }
 
 func (a *applier) storeOutputs() {

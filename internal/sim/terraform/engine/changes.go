@@ -50,7 +50,7 @@ const (
 	ReadCheckNested       Reason = "read_because_check_nested"
 )
 
-// Plan is what an apply would do. It is plain data, and its JSON form is a saved plan's core.
+// Plan is what an apply would do. A field that a plan file must keep is in savedPlan too.
 type Plan struct {
 	Mode    Mode
 	Targets []addr.Target

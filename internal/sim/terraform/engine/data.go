@@ -40,7 +40,10 @@ func (p *planner) data(i *instance) bool {
 	if change.Reason != "" && p.options.Mode == Normal {
 		p.add(i, change)
 	}
-	return ok && i.postconditions(change.After)
+	if !ok {
+		return false
+	}
+	return i.postconditions(change.After)
 }
 
 func (p *planner) readNow(i *instance, args arguments) (cty.Value, bool) {

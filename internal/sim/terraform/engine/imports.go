@@ -49,7 +49,10 @@ func (w *walker) importElements(block *config.Import) ([]place, bool) {
 
 func (w *walker) validateImport(block *config.Import) bool {
 	places, ok := w.importElements(block)
-	return ok && every(places, func(at place) bool {
+	if !ok {
+		return false
+	}
+	return every(places, func(at place) bool {
 		_, ok := w.importID(at, block)
 		return ok
 	})
@@ -81,7 +84,10 @@ func (p *planner) requestImport(block *config.Import) bool {
 		return true
 	}
 	places, ok := p.importElements(block)
-	return ok && every(places, func(at place) bool { return p.requestElement(at, block) })
+	if !ok {
+		return false
+	}
+	return every(places, func(at place) bool { return p.requestElement(at, block) })
 }
 
 func (p *planner) requestElement(at place, block *config.Import) bool {

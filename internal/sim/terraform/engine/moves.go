@@ -253,5 +253,8 @@ func (p *planner) convertMoved(i *instance) bool {
 		return false
 	}
 	value, diags := client.Move(from.Type, i.at.Type, unmarked(before))
-	return i.reportProvider(diags) && i.store(*i.object(), value)
+	if !i.reportProvider(diags) {
+		return false
+	}
+	return i.store(*i.object(), value)
 }

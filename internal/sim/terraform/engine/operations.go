@@ -65,7 +65,10 @@ func (a *applier) write(change *Change, action Action) bool {
 	} else {
 		ok = a.change(i, change, action, args)
 	}
-	return ok && i.postconditions(i.siblings.values[i.at.Key])
+	if !ok {
+		return false
+	}
+	return i.postconditions(i.siblings.values[i.at.Key])
 }
 
 func (a *applier) change(i *instance, change *Change, action Action, args arguments) bool {

@@ -124,7 +124,12 @@ func (p *planner) run() {
 
 func (p *planner) resource(n *node) bool {
 	instances, ok := p.expand(n)
-	ok = ok && p.report(siblingCycle(n.resource(), instances)) && every(n.imports, p.requestImport)
+	if ok {
+		ok = p.report(siblingCycle(n.resource(), instances))
+	}
+	if ok {
+		ok = every(n.imports, p.requestImport)
+	}
 	stored := p.unvisited[n.addr]
 	delete(p.unvisited, n.addr)
 	if !ok {

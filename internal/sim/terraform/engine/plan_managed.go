@@ -38,7 +38,10 @@ func (p *planner) managed(i *instance) bool {
 	p.add(i, change)
 	i.updateDependencies(change.Action == NoOp)
 	i.publish(change.After)
-	return p.mayDestroy(i, change.Action) && i.postconditions(change.After)
+	if !p.mayDestroy(i, change.Action) {
+		return false
+	}
+	return i.postconditions(change.After)
 }
 
 // planRefreshOnly stands in for planning when only the refresh matters. Before a destroy, Terraform still works

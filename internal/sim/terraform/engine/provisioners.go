@@ -132,7 +132,10 @@ func (i *instance) provision(at place, provisioners []*config.Provisioner, share
 			continue
 		}
 		run, ok := i.prepare(at, p, shared)
-		if !ok || !i.runProvisioner(p, run, idOf(at.self)) {
+		if !ok {
+			return false
+		}
+		if !i.runProvisioner(p, run, idOf(at.self)) {
 			return false
 		}
 	}

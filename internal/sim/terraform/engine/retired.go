@@ -21,7 +21,7 @@ func (i *instance) explainRetired(diags hcl.Diagnostics) hcl.Diagnostics {
 			continue
 		}
 		name := quoted[1]
-		removedIn := i.Providers[i.provider.Source].Retired[i.at.Type+"."+name]
+		removedIn := i.Providers[i.provider.Source].Retired[i.at.Type][name]
 		if removedIn == 0 {
 			continue
 		}

@@ -89,8 +89,8 @@ type Registry map[string]Release
 // Release is a provider and the versions that init can choose from. They all behave alike.
 type Release struct {
 	Provider Provider
-	// Versions is oldest first, and empty for Builtin.
+	// Versions is oldest first, and empty for addr.BuiltIn.
 	Versions []string
-	// Retired gives the major version that removed an argument, by "type.argument".
-	Retired map[string]int
+	// Retired gives the major version that removed an argument, by type and argument.
+	Retired map[string]map[string]int
 }

@@ -34,7 +34,7 @@ export interface CommandResult {
   pictures: picture.Set;
   earlier?: picture.Set;
   revision?: number;
-  standing?: worker.Standing;
+  standing?: worker.LabSummary;
   draft?: store.Draft;
 }
 
@@ -51,7 +51,7 @@ export interface ConsoleState {
   prompt?: Prompt;
   pictures: picture.Set;
   earlier: picture.Set;
-  standing: worker.Standing;
+  standing: worker.LabSummary;
   replay?: string;
   has_earlier_lab: boolean;
 }

@@ -13,6 +13,11 @@ export interface LabFile {
   generated: boolean;
 }
 
+export interface LabSummary {
+  dir: string;
+  lab_files: LabFile[];
+}
+
 export interface Printed {
   command: string;
   output: string;
@@ -23,9 +28,4 @@ export interface Shown {
   commands: Printed[];
   pictures: picture.Set;
   faults?: string[];
-}
-
-export interface Standing {
-  dir: string;
-  lab_files: LabFile[];
 }
